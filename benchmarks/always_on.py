@@ -20,7 +20,7 @@ import sqlalchemy as sa
 from benchmarks.stretched import CORPUS, stretched_days, write
 from benchmarks.timing import E1BRIEF
 from e1brief.pipeline.windows import DAY, cutoff_on, day_of
-from e1brief.workers.coordinator.days import Progress, put_progress
+from e1brief.workers.days.progress import Progress, put_progress
 from e1brief.workers.ledger.backlog import ROLES, dead_letters
 from e1brief.workers.ledger.connection import open_ledger
 from e1brief.workers.ledger.tables import notes, now, work

@@ -9,10 +9,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from e1brief.pipeline.brief.render import to_json
 from e1brief.pipeline.decide import decide
-from e1brief.pipeline.render import to_json
 from e1brief.schemas.inputs import Inputs, Note
-from e1brief.workers.replay import Replayed, replay
+from e1brief.workers.days.replay import Replayed, replay
 from e1brief.workers.workspace.settings import open_workspace
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"

@@ -8,8 +8,8 @@ import sys
 import time
 from collections.abc import Callable
 
-from e1brief.pipeline.audit import audit
-from e1brief.pipeline.render import to_html, to_json, to_markdown
+from e1brief.pipeline.brief.audit import audit
+from e1brief.pipeline.brief.render import to_html, to_json, to_markdown
 from tests.support.days import Days, paper
 
 LINK = "https://arxiv.org/abs/2603.00001"

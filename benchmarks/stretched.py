@@ -9,7 +9,7 @@ from functools import cache
 from itertools import count, islice
 from pathlib import Path
 
-from e1brief.pipeline.note_times import date_in_name
+from e1brief.pipeline.notes.times import date_in_name
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus" / "august"
 FIRST_DAY = dt.date(2026, 7, 28)

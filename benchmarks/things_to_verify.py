@@ -9,14 +9,14 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from e1brief.pipeline.checks import find_checks
-from e1brief.pipeline.checks.caveats import own_caveats
 from e1brief.pipeline.document.read import read_document
+from e1brief.pipeline.doubts import find_checks
+from e1brief.pipeline.doubts.caveats import own_caveats
 from e1brief.pipeline.stories.gather import tellings_of
 from e1brief.pipeline.stories.join import join_stories
 from e1brief.schemas.brief import Check
 from e1brief.schemas.inputs import Inputs
-from e1brief.workers.replay import replay
+from e1brief.workers.days.replay import replay
 from e1brief.workers.workspace.settings import open_workspace
 
 SEED = 1

@@ -3,13 +3,13 @@
 import datetime as dt
 from typing import NamedTuple
 
-from e1brief.pipeline.audit import Holdings
-from e1brief.pipeline.note_times import date_in_name
-from e1brief.pipeline.reading.note import read_note
+from e1brief.pipeline.brief.audit import Holdings
+from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.notes.times import date_in_name
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.notes import BriefMark
-from e1brief.workers.day import brief_mark
-from e1brief.workers.holdings import holdings_of
+from e1brief.workers.days.day import brief_mark
+from e1brief.workers.days.holdings import holdings_of
 from e1brief.workers.ledger.tables import now
 from e1brief.workers.workspace.settings import Workspace
 

@@ -2,9 +2,9 @@
 
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.explain import explain
-from e1brief.pipeline.matching.lookup import already_covered
 from e1brief.pipeline.phrases import say
-from e1brief.workers.replay import Replayed
+from e1brief.pipeline.stories.lookup import already_covered
+from e1brief.workers.days.replay import Replayed
 
 MOST_PLACES = 5
 MOST_QUOTED = 160

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import typer
 
+from e1brief.pipeline.brief.render import to_html, to_json
 from e1brief.pipeline.plurals import counted
-from e1brief.pipeline.render import to_html, to_json
 from e1brief.schemas.errors import UsageError
-from e1brief.workers.consult import consult
-from e1brief.workers.replay import Replayed, replay
-from e1brief.workers.replay.ahead import spare_processes
+from e1brief.workers.days.replay import Replayed, replay
+from e1brief.workers.days.replay.ahead import spare_processes
+from e1brief.workers.outside.consult import consult
 from e1brief.workers.workspace.files import write_atomic
 from e1brief.workers.workspace.layout import CARDS, INBOX, KNOWLEDGE, STATE_FOLDER, brief_stem
 from e1brief.workers.workspace.settings import Workspace
@@ -56,7 +56,7 @@ def run_replay(
         if out:
             typer.echo(_write(replayed, out))
         if publish:
-            from e1brief.workers.coordinator.reissue import reissue
+            from e1brief.workers.roles.publishing.reissue import reissue
 
             typer.echo(workspace.root / reissue(workspace, replayed))
     gc.freeze()  # Spares the interpreter a last search of all the caches on its way out.

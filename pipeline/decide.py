@@ -5,18 +5,18 @@ It comes in two halves, so that the world can ask outside services about the sho
 
 from dataclasses import dataclass
 
-from e1brief.pipeline.checks import carry_checks, find_checks
 from e1brief.pipeline.document.read import read_document
-from e1brief.pipeline.editor import edit, rerank
+from e1brief.pipeline.doubts import carry_checks, find_checks
+from e1brief.pipeline.doubts.primary import apply_primary
+from e1brief.pipeline.editing import edit, rerank
 from e1brief.pipeline.memory import as_told, carried, recent_statistics, still_competing, with_day, with_told
 from e1brief.pipeline.phrases import say
-from e1brief.pipeline.primary import apply_primary
-from e1brief.pipeline.ranking.assess import Assessment, Assessor, Passed
-from e1brief.pipeline.ranking.choice import choose
+from e1brief.pipeline.picking.assess import Assessment, Assessor, Passed
+from e1brief.pipeline.picking.choice import choose
+from e1brief.pipeline.picking.writing.accounts import Fates, baseline_report, note_reports, passed_over
+from e1brief.pipeline.picking.writing.shortlist import missed_pins, shortlist_of
 from e1brief.pipeline.stories.gather import tellings_of
 from e1brief.pipeline.stories.join import join_stories
-from e1brief.pipeline.writing.accounts import Fates, baseline_report, note_reports, passed_over
-from e1brief.pipeline.writing.shortlist import missed_pins, shortlist_of
 from e1brief.schemas.answers import Answers
 from e1brief.schemas.brief import Brief, Check
 from e1brief.schemas.document import Document

@@ -3,18 +3,18 @@
 import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
 
-from e1brief.pipeline.cues import cue
-from e1brief.pipeline.matching.known import index_of
-from e1brief.pipeline.matching.likeness import LEAD_LENGTH
-from e1brief.pipeline.matching.terms import fold
-from e1brief.pipeline.matching.told import ToldIndex
-from e1brief.pipeline.ranking.keywords import keywords_of
-from e1brief.pipeline.ranking.statistics import day_statistics
-from e1brief.pipeline.reading.links import keys_in, url_of
+from e1brief.pipeline.evidence.own_text import body_of
+from e1brief.pipeline.links.identity import keys_in, url_of
+from e1brief.pipeline.picking.keywords import keywords_of
+from e1brief.pipeline.picking.statistics import day_statistics
 from e1brief.pipeline.stories.facts import combined, facts_of, facts_on_record
 from e1brief.pipeline.stories.gather import tellings_of
 from e1brief.pipeline.stories.join import join_stories, main_key
-from e1brief.pipeline.stories.text import body_of
+from e1brief.pipeline.stories.known import index_of
+from e1brief.pipeline.stories.likeness import LEAD_LENGTH
+from e1brief.pipeline.stories.told import ToldIndex
+from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.terms import fold
 from e1brief.schemas.base import Cite
 from e1brief.schemas.brief import Carried
 from e1brief.schemas.document import Document

@@ -10,12 +10,12 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from e1brief.pipeline.render.data import json_schema
+from e1brief.pipeline.brief.render.data import json_schema
 from e1brief.schemas.brief import Brief
+from e1brief.workers.days.replay import replay
 from e1brief.workers.ledger.briefs import find_brief, load_brief
 from e1brief.workers.ledger.connection import open_ledger
 from e1brief.workers.ledger.frozen import load_inputs, load_state
-from e1brief.workers.replay import replay
 from e1brief.workers.workspace.settings import open_workspace
 
 SAMPLES = sorted((Path(__file__).parent / "samples").glob("published-*"))

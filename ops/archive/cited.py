@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from e1brief.ops.archive.shelf import Shelf, ask_ledger
-from e1brief.pipeline.reading.decode import decode
+from e1brief.pipeline.text.decode import decode
 from e1brief.pipeline.windows import cutoff_on
 from e1brief.schemas.document import Snapshot
 from e1brief.workers.ledger.briefs import BriefRecord

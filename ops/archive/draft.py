@@ -9,18 +9,18 @@ import sqlalchemy as sa
 
 from e1brief.ops.archive.shelf import ask_ledger
 from e1brief.pipeline.decide import decide
-from e1brief.pipeline.note_times import note_time
+from e1brief.pipeline.notes.times import note_time
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.inputs import Correction
-from e1brief.workers.coordinator.gather import gather_day
+from e1brief.workers.days.gather import gather_day
+from e1brief.workers.days.replay import replay
 from e1brief.workers.ledger.backlog import backlogs
 from e1brief.workers.ledger.connection import find_ledger
 from e1brief.workers.ledger.drafts import load_draft
 from e1brief.workers.ledger.facts import get_fact
 from e1brief.workers.ledger.heartbeats import roles_alive
 from e1brief.workers.ledger.tables import now
-from e1brief.workers.replay import replay
 from e1brief.workers.workspace.corrections import read_corrections
 from e1brief.workers.workspace.documents import read_snapshot
 from e1brief.workers.workspace.extras import Extras, read_extras

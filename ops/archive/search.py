@@ -12,9 +12,9 @@ from itertools import count
 
 from e1brief.ops.archive.shelf import Entry, Shelf, ask_ledger
 from e1brief.ops.archive.unpublished import Stretch, stretches
-from e1brief.pipeline.matching.names import keys_of_query
-from e1brief.pipeline.matching.terms import fold
-from e1brief.pipeline.render.text import one_line
+from e1brief.pipeline.stories.names import keys_of_query
+from e1brief.pipeline.text.display import one_line
+from e1brief.pipeline.text.terms import fold
 from e1brief.schemas.base import Cite
 from e1brief.schemas.brief import Brief, Increment, PassedOver
 from e1brief.schemas.errors import E1briefError, UsageError

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 import sqlalchemy as sa
 from pydantic import ValidationError
 
-from e1brief.pipeline.reading.decode import Unreadable
+from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.ledger.briefs import BriefRecord, list_briefs, load_brief

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from e1brief.ops.archive.draft import Drafts
 from e1brief.ops.archive.shelf import Shelf
-from e1brief.pipeline.matching.names import answers_to
+from e1brief.pipeline.stories.names import answers_to
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.brief import Brief, Increment, PassedOver
 from e1brief.schemas.inputs import Correction

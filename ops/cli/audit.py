@@ -33,8 +33,8 @@ def audit(
     ] = None,
 ) -> None:
     """Check anybody's brief. It finds miscounts, broken caps and false confirmation. Exit 1 on an error."""
-    from e1brief.pipeline.audit import audit as audit_text
-    from e1brief.pipeline.reading.decode import Unreadable, decode
+    from e1brief.pipeline.brief.audit import audit as audit_text
+    from e1brief.pipeline.text.decode import Unreadable, decode
     from e1brief.workers.workspace.files import read_regular
 
     if workspace is None and (topic or date):

@@ -63,7 +63,7 @@ def why(
     from collections import deque
 
     from e1brief.ops.fates import tell_fate
-    from e1brief.workers.replay import replay as replay_days
+    from e1brief.workers.days.replay import replay as replay_days
     from e1brief.workers.workspace.settings import open_workspace
 
     opened = open_workspace(workspace)
@@ -83,8 +83,8 @@ def items(
     ] = False,
 ) -> None:
     """Show how a note is cut into items."""
-    from e1brief.pipeline.reading.decode import Unreadable
-    from e1brief.pipeline.reading.note import read_note
+    from e1brief.pipeline.notes.note import read_note
+    from e1brief.pipeline.text.decode import Unreadable
     from e1brief.workers.workspace.files import read_regular
 
     if file.is_dir() or not (file.is_symlink() or file.exists()):

@@ -12,7 +12,7 @@ from e1brief.ops.cli.options import DateOption, OneTopic, WorkspaceArgument
 from e1brief.schemas.errors import UsageError
 
 if TYPE_CHECKING:
-    from e1brief.workers.filing.apply import Applied
+    from e1brief.workers.roles.filing.apply import Applied
 
 app = typer.Typer()
 
@@ -30,10 +30,10 @@ def apply(
 ) -> None:
     """File a brief's increments in the living document (E2)."""
     from e1brief.pipeline.filing.diff import to_diff
-    from e1brief.workers.filing.apply import apply_day, undo_day
-    from e1brief.workers.filing.desk import Desk, open_desk
     from e1brief.workers.ledger.connection import find_ledger, open_ledger
     from e1brief.workers.logs import configure_logging
+    from e1brief.workers.roles.filing.apply import apply_day, undo_day
+    from e1brief.workers.roles.filing.desk import Desk, open_desk
     from e1brief.workers.workspace.settings import open_workspace
 
     if undo and (dry_run or only):
@@ -70,7 +70,7 @@ def _numbers(values: list[str]) -> list[int]:
 
 
 def _report(applied: "Applied", filed: str) -> Iterator[str]:
-    from e1brief.pipeline.render.text import clip
+    from e1brief.pipeline.text.display import clip
 
     _, outcomes, before, after = applied.revision
     for number, increment, result, entry in outcomes:

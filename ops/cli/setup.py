@@ -40,8 +40,8 @@ def init(
     from e1brief.ops.example import FIRST_DAY, LAST_DAY
     from e1brief.ops.scaffold.create import create_example, create_workspace
     from e1brief.ops.scaffold.settings import STARTER_TOPIC, machine_zone, new_topic, settings_text
-    from e1brief.workers.sources.starter import starter_sources
-    from e1brief.workers.sources.tables import source_table
+    from e1brief.workers.outside.sources.starter import starter_sources
+    from e1brief.workers.outside.sources.tables import source_table
     from e1brief.workers.workspace.settings import documents_in
 
     quoted = shlex.quote(str(folder))

@@ -10,7 +10,7 @@ from e1brief.ops.cli.options import WorkspaceArgument
 from e1brief.pipeline.plurals import counted
 
 if TYPE_CHECKING:
-    from e1brief.workers.sources.scout import Outcome
+    from e1brief.workers.outside.sources.scout import Outcome
 
 app = typer.Typer()
 
@@ -20,7 +20,7 @@ def collect(folder: WorkspaceArgument) -> None:
     """Poll every source once. What is new goes into the inboxes. Exit 1 if a source failed."""
     from e1brief.workers.ledger.connection import open_ledger
     from e1brief.workers.logs import configure_logging
-    from e1brief.workers.sources.collect import collect_all
+    from e1brief.workers.outside.sources.collect import collect_all
     from e1brief.workers.workspace.settings import SETTINGS_FILE, open_workspace
 
     configure_logging()
@@ -43,7 +43,7 @@ def import_opml(
     inbox: Annotated[str, typer.Option(metavar="AGENT", help="The inbox for their notes.")] = "jay",
 ) -> None:
     """Add the feeds of an OPML file to the settings. Those already there are left out."""
-    from e1brief.workers.sources import opml
+    from e1brief.workers.outside.sources import opml
     from e1brief.workers.workspace.settings import SETTINGS_FILE, open_workspace
 
     added, present, refused = opml.import_opml(open_workspace(folder), file, inbox)

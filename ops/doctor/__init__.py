@@ -4,7 +4,7 @@ from pathlib import Path
 
 from e1brief.ops.doctor import folder, services
 from e1brief.ops.doctor.finding import Finding
-from e1brief.pipeline.render.text import one_line
+from e1brief.pipeline.text.display import one_line
 from e1brief.schemas.errors import UsageError
 from e1brief.workers.workspace.settings import open_workspace
 

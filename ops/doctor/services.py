@@ -10,14 +10,14 @@ from e1brief.ops.status.broker import redis_at
 from e1brief.ops.status.gather import gather_status
 from e1brief.ops.status.spans import ago
 from e1brief.pipeline.phrases import say
-from e1brief.pipeline.render.text import is_web_address
+from e1brief.pipeline.text.display import is_web_address
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.settings.environment import Environment
-from e1brief.workers.delivery.channels import channels_of, check_channel, send
-from e1brief.workers.delivery.links import public_url
-from e1brief.workers.delivery.message import DeliveryError, Message
 from e1brief.workers.ledger.connection import find_ledger
 from e1brief.workers.ledger.tables import now
+from e1brief.workers.outside.delivery.channels import channels_of, check_channel, send
+from e1brief.workers.outside.delivery.links import public_url
+from e1brief.workers.outside.delivery.message import DeliveryError, Message
 from e1brief.workers.workspace.settings import Workspace
 
 MOUNTS = Path("/proc/mounts")

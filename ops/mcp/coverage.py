@@ -6,14 +6,14 @@ from typing import Literal
 
 from e1brief.ops.archive.shelf import Shelf
 from e1brief.pipeline.document.read import read_document, trail_of
-from e1brief.pipeline.matching.lookup import already_covered
-from e1brief.pipeline.render.text import clip
+from e1brief.pipeline.stories.lookup import already_covered
+from e1brief.pipeline.text.display import clip
 from e1brief.schemas.base import Model, Quote
 from e1brief.schemas.document import Document, Standing
 from e1brief.schemas.stories import State
-from e1brief.workers.replay.notes import Inboxes
-from e1brief.workers.replay.records import open_records
-from e1brief.workers.replay.topic import TopicReplay
+from e1brief.workers.days.replay.notes import Inboxes
+from e1brief.workers.days.replay.records import open_records
+from e1brief.workers.days.replay.topic import TopicReplay
 from e1brief.workers.workspace.documents import read_snapshot
 from e1brief.workers.workspace.inbox import list_notes
 from e1brief.workers.workspace.settings import Workspace

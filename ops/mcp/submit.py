@@ -4,8 +4,8 @@ import datetime as dt
 import hashlib
 import re
 
-from e1brief.pipeline.reading.decode import Unreadable
-from e1brief.pipeline.reading.note import read_note
+from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.text.decode import Unreadable
 from e1brief.pipeline.windows import day_of, local
 from e1brief.schemas.base import Model
 from e1brief.schemas.errors import UsageError

@@ -12,9 +12,9 @@ from e1brief.ops.choices import one_topic
 from e1brief.ops.mcp.coverage import Coverage, CoverageIndex
 from e1brief.ops.mcp.submit import Receipt, submit_note
 from e1brief.ops.status.gather import gather_status
-from e1brief.pipeline.audit import audit
-from e1brief.pipeline.reading.decode import decode
-from e1brief.pipeline.render import to_json, to_markdown
+from e1brief.pipeline.brief.audit import audit
+from e1brief.pipeline.brief.render import to_json, to_markdown
+from e1brief.pipeline.text.decode import decode
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.audit import Finding
 from e1brief.schemas.base import Model

@@ -9,14 +9,14 @@ from e1brief.ops.status.forecast import PERIOD
 from e1brief.ops.status.problems import problems_of
 from e1brief.ops.status.records import Records, read_records
 from e1brief.ops.status.topics import topic_statuses
-from e1brief.pipeline.note_times import note_time
+from e1brief.pipeline.notes.times import note_time
 from e1brief.pipeline.windows import day_of, local, sliding_window
 from e1brief.schemas.base import Language
 from e1brief.schemas.status import AgentStatus, ChannelStatus, FailedTask, Process, RoleStatus, Status
-from e1brief.workers.delivery.channels import channels_of
-from e1brief.workers.lag import lag_of
+from e1brief.workers.jobs.lag import lag_of
 from e1brief.workers.ledger.backlog import ROLES, Backlog
 from e1brief.workers.ledger.tables import now as clock
+from e1brief.workers.outside.delivery.channels import channels_of
 from e1brief.workers.workspace.inbox import list_notes
 from e1brief.workers.workspace.layout import brief_stem
 from e1brief.workers.workspace.settings import Workspace

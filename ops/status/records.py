@@ -12,7 +12,7 @@ from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.sources import SourceHealth
 from e1brief.schemas.status import Server
-from e1brief.workers.coordinator.days import allowance, owed_days
+from e1brief.workers.days.progress import allowance, owed_days
 from e1brief.workers.ledger import deliveries
 from e1brief.workers.ledger.backlog import Backlog, DeadLetter, backlogs, dead_letters
 from e1brief.workers.ledger.briefs import BriefRecord, list_briefs
@@ -21,7 +21,7 @@ from e1brief.workers.ledger.drafts import DraftSummary, draft_summaries
 from e1brief.workers.ledger.heartbeats import Heartbeat, all_heartbeats
 from e1brief.workers.ledger.noon import NoonCheck, last_noon_check
 from e1brief.workers.ledger.notes import last_note_by_agent
-from e1brief.workers.sources.reports import source_health
+from e1brief.workers.outside.sources.reports import source_health
 from e1brief.workers.workspace.settings import Workspace
 
 

@@ -15,8 +15,9 @@ from e1brief.ops.status.spans import ago, span
 from e1brief.ops.web import routes
 from e1brief.ops.web.guards import Refusal
 from e1brief.ops.web.site import site_of
+from e1brief.pipeline.links.labels import label_of
 from e1brief.pipeline.phrases import say
-from e1brief.pipeline.render.text import INVISIBLE, is_web_address, label_of
+from e1brief.pipeline.text.display import INVISIBLE, is_web_address
 from e1brief.pipeline.windows import day_of, local
 from e1brief.schemas.base import Language
 from e1brief.schemas.status import Status

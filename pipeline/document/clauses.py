@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from e1brief.pipeline.document.marks import standing_in, standing_marks
-from e1brief.pipeline.reading.inline import Span, Text
+from e1brief.pipeline.markdown.inline import Span, Text
 from e1brief.schemas.document import Standing
 
 SENTENCE_END = r"[。；！？]|[;.!?] (?=\S)"

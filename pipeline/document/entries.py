@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from e1brief.pipeline.document.clauses import Clause, clauses_of
 from e1brief.pipeline.document.marks import Filed, filed_on, standing_in, standing_marks
-from e1brief.pipeline.document.names import is_coined, names_in
 from e1brief.pipeline.document.titles import marked_title, plain_title
-from e1brief.pipeline.reading.blocks import Block
-from e1brief.pipeline.reading.inline import Text, is_wide
-from e1brief.pipeline.reading.links import key_of, keys_in
+from e1brief.pipeline.links.identity import key_of, keys_in
+from e1brief.pipeline.markdown.blocks import Block
+from e1brief.pipeline.markdown.inline import Text, is_wide
+from e1brief.pipeline.text.names import is_coined, names_in
 from e1brief.schemas.base import Lines
 from e1brief.schemas.document import Entry, Standing
 

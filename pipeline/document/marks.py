@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from e1brief.pipeline.cues import cue
+from e1brief.pipeline.text.cues import cue
 from e1brief.schemas.document import Standing
 
 FILED = re.compile(r"<!-- e1brief (\d{4}-\d\d-\d\d)(?: ([^\s<>]+))? -->")

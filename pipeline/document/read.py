@@ -9,8 +9,8 @@ from typing import NamedTuple
 from e1brief.pipeline.document.entries import EntryReader, is_navigation
 from e1brief.pipeline.document.marks import standing_in
 from e1brief.pipeline.document.stamp import find_stamp
-from e1brief.pipeline.reading.blocks import Block, parse
-from e1brief.pipeline.reading.limits import Unreadable
+from e1brief.pipeline.markdown.blocks import Block, parse
+from e1brief.pipeline.text.limits import Unreadable
 from e1brief.schemas.document import Document, DocumentFile, Entry, Section, Snapshot, Standing
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.notes import Passage

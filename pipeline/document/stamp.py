@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from e1brief.pipeline.cues import cue
 from e1brief.pipeline.document.marks import FILED
-from e1brief.pipeline.document.names import names_in
-from e1brief.pipeline.note_times import written_zone
+from e1brief.pipeline.notes.times import written_zone
+from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.names import names_in
 from e1brief.schemas.document import DocumentFile
 
 HEAD_LINES = 40

@@ -3,8 +3,8 @@
 import re
 
 from e1brief.pipeline.document.marks import standing_marks
-from e1brief.pipeline.document.names import names_in
-from e1brief.pipeline.reading.inline import Text
+from e1brief.pipeline.markdown.inline import Text
+from e1brief.pipeline.text.names import names_in
 
 LONGEST = 300
 TAG = re.compile(r"[^\w(（\[【]{0,6}(?:[(（\[【][^()（）\[\]【】]{0,40}[)）\]】]\s*)?")

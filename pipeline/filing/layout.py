@@ -9,7 +9,7 @@ from e1brief.pipeline.document.read import Part
 from e1brief.pipeline.filing.saved import SavedFile
 from e1brief.pipeline.filing.tables import as_rows, columns_of
 from e1brief.pipeline.filing.wording import Wording
-from e1brief.pipeline.reading.blocks import Block
+from e1brief.pipeline.markdown.blocks import Block
 from e1brief.schemas.document import Section
 
 BULLET = re.compile(r"( {0,3})(?:([-*+])|(\d{1,8})([.)]))([ \t]{1,4})")

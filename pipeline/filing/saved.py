@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from e1brief.pipeline.reading.decode import Decoded, Unreadable, decode
+from e1brief.pipeline.text.decode import Decoded, Unreadable, decode
 from e1brief.schemas.base import Language
 from e1brief.schemas.document import DocumentFile
 from e1brief.schemas.errors import E1briefError

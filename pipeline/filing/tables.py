@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from e1brief.pipeline.cues import cue
 from e1brief.pipeline.filing.wording import Wording
-from e1brief.pipeline.reading.blocks import Block
+from e1brief.pipeline.markdown.blocks import Block
+from e1brief.pipeline.text.cues import cue
 
 # A heading such as "Paper link" is of the first kind that it names.
 KINDS = ("link", "standing", "date", "year", "points", "title")

@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from e1brief.pipeline.document.marks import filed_comment
+from e1brief.pipeline.links.identity import clean_url, key_of
+from e1brief.pipeline.links.labels import label_of
+from e1brief.pipeline.markdown.escaping import escape, escape_address, escape_label, escape_opening
+from e1brief.pipeline.markdown.inline import is_wide
 from e1brief.pipeline.phrases import say
-from e1brief.pipeline.reading.inline import is_wide
-from e1brief.pipeline.reading.links import clean_url, key_of
-from e1brief.pipeline.render.escaping import escape, escape_address, escape_label, escape_opening
-from e1brief.pipeline.render.text import label_of
 from e1brief.schemas.base import Language
 from e1brief.schemas.brief import Brief, Increment
 from e1brief.schemas.document import Standing

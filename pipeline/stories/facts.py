@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import get_args
 
-from e1brief.pipeline.cues import cue
-from e1brief.pipeline.matching.terms import fold, numbers_in
-from e1brief.pipeline.rating.figures import figures_in
-from e1brief.pipeline.stories.text import body_of
+from e1brief.pipeline.evidence.own_text import body_of
+from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.figures import figures_in
+from e1brief.pipeline.text.terms import fold, numbers_in
 from e1brief.schemas.evidence import Depth
 from e1brief.schemas.stories import Facts, Telling
 

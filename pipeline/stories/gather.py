@@ -3,9 +3,9 @@
 import datetime as dt
 from collections.abc import Iterable, Iterator
 
-from e1brief.pipeline.matching.known import match_note
+from e1brief.pipeline.evidence.weigh import weigh_note
 from e1brief.pipeline.memo import by_identity
-from e1brief.pipeline.rating.evidence import weigh_note
+from e1brief.pipeline.stories.known import match_note
 from e1brief.schemas.document import Document, Match
 from e1brief.schemas.evidence import Evidence
 from e1brief.schemas.inputs import Note

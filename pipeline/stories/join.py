@@ -4,12 +4,12 @@ import hashlib
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from e1brief.pipeline.matching.keys import UNLINKED, form_of, is_numbered, numbered_apart
-from e1brief.pipeline.matching.likeness import LEAD_LENGTH, Wording, WordingIndex, wording
-from e1brief.pipeline.matching.names import name_key
+from e1brief.pipeline.evidence.own_text import body_of, length_of
+from e1brief.pipeline.links.identity import is_discussion, key_of, url_of
+from e1brief.pipeline.links.kinds import UNLINKED, form_of, is_numbered, numbered_apart
 from e1brief.pipeline.memo import by_identity
-from e1brief.pipeline.reading.links import is_discussion, key_of, url_of
-from e1brief.pipeline.stories.text import body_of, length_of
+from e1brief.pipeline.stories.likeness import LEAD_LENGTH, Wording, WordingIndex, wording
+from e1brief.pipeline.stories.names import name_key
 from e1brief.schemas.notes import Item
 from e1brief.schemas.stories import Story, Telling
 

@@ -10,7 +10,7 @@ from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
 from e1brief.ops.web.app import create_app
-from e1brief.workers.lag import sample_lag
+from e1brief.workers.jobs.lag import sample_lag
 from e1brief.workers.ledger import deliveries
 from e1brief.workers.ledger.backlog import ROLES
 from e1brief.workers.ledger.connection import open_ledger

@@ -5,9 +5,9 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from e1brief.pipeline.audit import audit
+from e1brief.pipeline.brief.audit import audit
+from e1brief.pipeline.brief.render import to_html, to_json, to_markdown
 from e1brief.pipeline.decide import decide
-from e1brief.pipeline.render import to_html, to_json, to_markdown
 from e1brief.schemas.stories import State
 from tests.support.days import Days, entry, paper
 

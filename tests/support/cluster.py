@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
-from e1brief.workers.coordinator.days import progress_of
+from e1brief.workers.days.progress import progress_of
 from e1brief.workers.ledger.backlog import ROLES
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.heartbeats import roles_alive

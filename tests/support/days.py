@@ -4,11 +4,11 @@ import datetime as dt
 import hashlib
 
 from e1brief.pipeline.decide import decide
-from e1brief.pipeline.reading.note import read_note
+from e1brief.pipeline.notes.note import read_note
 from e1brief.schemas.document import DocumentFile, Snapshot
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.stories import State
-from e1brief.workers.day import build_inputs, make_note
+from e1brief.workers.days.day import build_inputs, make_note
 from e1brief.workers.workspace.extras import Extras
 
 FIRST_DAY = dt.date(2026, 3, 2)

@@ -12,11 +12,11 @@ from pathlib import Path
 import structlog
 
 from e1brief.ops.cli.main import main
-from e1brief.workers import stages
-from e1brief.workers.coordinator import files, publish
-from e1brief.workers.queues.celery_app import CeleryBroker
+from e1brief.workers.days import stages
+from e1brief.workers.jobs.celery_app import CeleryBroker
 from e1brief.workers.roles import tom
-from e1brief.workers.watcher import intake
+from e1brief.workers.roles.intake import intake
+from e1brief.workers.roles.publishing import files, publish
 
 POINTS = {
     "read": (stages, "read_note"),

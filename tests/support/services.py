@@ -16,11 +16,11 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from e1brief.pipeline.reading.note import read_note
+from e1brief.pipeline.notes.note import read_note
 from e1brief.workers.ledger.connection import open_ledger
-from e1brief.workers.sources import arxiv_api
-from e1brief.workers.sources.collect import collect_all
-from e1brief.workers.sources.kinds import arxiv, feed, github_releases, github_search, hf_papers
+from e1brief.workers.outside.sources import arxiv_api
+from e1brief.workers.outside.sources.collect import collect_all
+from e1brief.workers.outside.sources.kinds import arxiv, feed, github_releases, github_search, hf_papers
 from e1brief.workers.workspace.settings import open_workspace
 
 BLOCK_PAGE = "<!DOCTYPE html><html><head><title>Just a moment...</title></head><body>Wait</body></html>"

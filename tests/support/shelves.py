@@ -2,7 +2,7 @@
 
 import pytest
 
-from e1brief.pipeline.render import to_json
+from e1brief.pipeline.brief.render import to_json
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.briefs import DOCUMENT, NOTE
 

@@ -2,10 +2,10 @@
 
 import datetime as dt
 
-from e1brief.pipeline.checks import find_checks
 from e1brief.pipeline.document.read import read_document
-from e1brief.pipeline.rating.evidence import weigh_note
-from e1brief.pipeline.reading.links import keys_in
+from e1brief.pipeline.doubts import find_checks
+from e1brief.pipeline.evidence.weigh import weigh_note
+from e1brief.pipeline.links.identity import keys_in
 from e1brief.pipeline.windows import sliding_window
 from e1brief.schemas.document import DocumentFile, Snapshot
 from e1brief.schemas.inputs import Inputs

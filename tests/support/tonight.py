@@ -9,11 +9,11 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from e1brief.ops.example import copy_example
-from e1brief.pipeline.reading.note import read_note
+from e1brief.pipeline.notes.note import read_note
+from e1brief.workers.jobs.runner import drain
+from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.connection import open_ledger
-from e1brief.workers.queues.runner import drain
-from e1brief.workers.site import Site
-from e1brief.workers.watcher.scanner import Scanner
+from e1brief.workers.roles.intake.scanner import Scanner
 from e1brief.workers.workspace.settings import open_workspace
 
 DAY = dt.timedelta(days=1)

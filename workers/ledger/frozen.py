@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
-from e1brief.pipeline.reading.note import read_note
+from e1brief.pipeline.notes.note import read_note
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.document import Snapshot
 from e1brief.schemas.inputs import Inputs, Note

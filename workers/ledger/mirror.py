@@ -7,8 +7,8 @@ import sqlalchemy as sa
 from e1brief.schemas.base import Model
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.settings import Settings
+from e1brief.workers.http.addresses import redacted
 from e1brief.workers.ledger.facts import get_fact, put_fact
-from e1brief.workers.sources.addresses import redacted
 
 
 class Mirror(Model):

@@ -2,15 +2,15 @@
 
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.settings import Settings
-from e1brief.workers.coordinator.files import write_brief
+from e1brief.workers.days.stages import Stages
+from e1brief.workers.jobs.outcomes import Moot, topic_of
+from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.briefs import BriefRecord, brief_records, load_brief
 from e1brief.workers.ledger.documents import record_document
 from e1brief.workers.ledger.frozen import load_inputs
 from e1brief.workers.ledger.tables import briefs, now
 from e1brief.workers.ledger.work import Job, Owed
-from e1brief.workers.roles.jobs import Moot, topic_of
-from e1brief.workers.site import Site
-from e1brief.workers.stages import Stages
+from e1brief.workers.roles.publishing.files import write_brief
 from e1brief.workers.workspace.documents import read_snapshot
 
 
@@ -24,14 +24,14 @@ def write(site: Site, settings: Settings, job: Job) -> list[Owed]:
 
 
 def push(site: Site, settings: Settings, job: Job) -> list[Owed]:
-    from e1brief.workers.delivery.outbox import enqueue_brief
+    from e1brief.workers.outside.delivery.outbox import enqueue_brief
 
     enqueue_brief(site.ledger, site.workspace().settings, _published(site, job)[1], now())
     return []
 
 
 def derive(site: Site, settings: Settings, job: Job) -> list[Owed]:
-    from e1brief.workers.derived import write_derived
+    from e1brief.workers.roles.derived import write_derived
 
     topic_of(settings, job)
     record, brief = _published(site, job)
@@ -43,7 +43,7 @@ def derive(site: Site, settings: Settings, job: Job) -> list[Owed]:
 
 
 def apply(site: Site, settings: Settings, job: Job) -> list[Owed]:
-    from e1brief.workers.filing.nightly import file_nightly
+    from e1brief.workers.roles.filing.nightly import file_nightly
 
     workspace, topic = site.workspace(), topic_of(settings, job)
     file_nightly(workspace, site.ledger, _published(site, job)[1])

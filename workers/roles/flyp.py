@@ -2,12 +2,12 @@
 
 from e1brief.pipeline.decide import draft_day
 from e1brief.schemas.settings import Settings
-from e1brief.workers.coordinator.gather import gather_day
+from e1brief.workers.days.gather import gather_day
+from e1brief.workers.days.stages import Stages
+from e1brief.workers.jobs.outcomes import Moot, note_of, topic_of
+from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.work import Job, Owed
-from e1brief.workers.roles.jobs import Moot, note_of, topic_of
 from e1brief.workers.roles.tom import redrafts
-from e1brief.workers.site import Site
-from e1brief.workers.stages import Stages
 
 VERIFY_SECONDS = 30
 
@@ -22,7 +22,7 @@ def weigh(site: Site, settings: Settings, job: Job) -> list[Owed]:
 
 def verify(site: Site, settings: Settings, job: Job) -> list[Owed]:
     """The answers are cached in the ledger, so the cutoff need not wait for them."""
-    from e1brief.workers.verify import verify_shortlist
+    from e1brief.workers.outside.primary import verify_shortlist
 
     if job.date is None:
         raise Moot

@@ -4,14 +4,14 @@ import datetime as dt
 
 from e1brief.pipeline.windows import DAY
 from e1brief.schemas.settings import Settings
-from e1brief.workers.coordinator.days import progress_of
-from e1brief.workers.day import is_candidate
+from e1brief.workers.days.day import is_candidate
+from e1brief.workers.days.progress import progress_of
+from e1brief.workers.days.stages import Stages, as_note
+from e1brief.workers.jobs.outcomes import note_of
+from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.notes import update_note
 from e1brief.workers.ledger.tables import now
 from e1brief.workers.ledger.work import Job, Owed
-from e1brief.workers.roles.jobs import note_of
-from e1brief.workers.site import Site
-from e1brief.workers.stages import Stages, as_note
 
 
 def read(site: Site, settings: Settings, job: Job) -> list[Owed]:

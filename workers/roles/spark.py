@@ -1,10 +1,10 @@
 """spark matches a note's items against each topic's living document."""
 
 from e1brief.schemas.settings import Settings
+from e1brief.workers.days.stages import Stages
+from e1brief.workers.jobs.outcomes import note_of
+from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.work import Job, Owed
-from e1brief.workers.roles.jobs import note_of
-from e1brief.workers.site import Site
-from e1brief.workers.stages import Stages
 
 
 def match(site: Site, settings: Settings, job: Job) -> list[Owed]:

@@ -1,17 +1,17 @@
 """stephen publishes at the cutoff, checks the day at noon and keeps the ledger small."""
 
 from e1brief.schemas.settings import Settings
-from e1brief.workers.coordinator.days import owed_days
-from e1brief.workers.coordinator.grace import close_window
-from e1brief.workers.coordinator.noon import check_noon
-from e1brief.workers.coordinator.publish import publish_day
-from e1brief.workers.coordinator.spoilers import set_aside_spoilers
+from e1brief.workers.days.progress import owed_days
+from e1brief.workers.jobs.outcomes import topic_of
+from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger import retention
 from e1brief.workers.ledger.tables import now
 from e1brief.workers.ledger.work import WORKER_DIED, Job, Owed
-from e1brief.workers.roles.jobs import topic_of
+from e1brief.workers.roles.publishing.grace import close_window
+from e1brief.workers.roles.publishing.noon import check_noon
+from e1brief.workers.roles.publishing.publish import publish_day
+from e1brief.workers.roles.publishing.spoilers import set_aside_spoilers
 from e1brief.workers.roles.tom import give_way, redrafts
-from e1brief.workers.site import Site
 
 
 def publish(site: Site, settings: Settings, job: Job) -> list[Owed]:

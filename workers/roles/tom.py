@@ -5,13 +5,13 @@ import datetime as dt
 from e1brief.pipeline.decide import decide
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.settings import Settings
-from e1brief.workers.coordinator.gather import gather_day
+from e1brief.workers.days.gather import gather_day
+from e1brief.workers.jobs.outcomes import Later, topic_of
+from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.drafts import store_draft
 from e1brief.workers.ledger.heartbeats import roles_alive
 from e1brief.workers.ledger.tables import now, work
 from e1brief.workers.ledger.work import PENDING, Job, Owed, jobs, last_run
-from e1brief.workers.roles.jobs import Later, topic_of
-from e1brief.workers.site import Site
 
 GATHERING_SECONDS = 2
 """Notes come in bunches, and one draft serves a whole bunch."""

@@ -7,23 +7,23 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from e1brief.pipeline.windows import cutoff_on, next_cutoff
-from e1brief.workers.coordinator.alerts import deliver
-from e1brief.workers.coordinator.beginning import begin_topics
-from e1brief.workers.coordinator.clock import tick
-from e1brief.workers.coordinator.days import owed_days
+from e1brief.workers.days.progress import owed_days
+from e1brief.workers.jobs.runner import drain
+from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.sweep import reclaim
 from e1brief.workers.ledger.briefs import BriefRecord, brief_records
 from e1brief.workers.ledger.connection import open_ledger
 from e1brief.workers.ledger.tables import briefs, now, work
 from e1brief.workers.ledger.work import PENDING, WORKER_DIED, Job, jobs
-from e1brief.workers.queues.runner import drain
-from e1brief.workers.queues.sweep import reclaim
+from e1brief.workers.roles.intake.scanner import Scanner
+from e1brief.workers.roles.publishing.alerts import deliver
+from e1brief.workers.roles.publishing.beginning import begin_topics
+from e1brief.workers.roles.publishing.clock import tick
 from e1brief.workers.service.supervisor import run_child
-from e1brief.workers.site import Site
-from e1brief.workers.watcher.scanner import Scanner
 from e1brief.workers.workspace.settings import Workspace
 
 if TYPE_CHECKING:
-    from e1brief.workers.sources.scout import Outcome
+    from e1brief.workers.outside.sources.scout import Outcome
 
 PAUSE_SECONDS = 0.1
 ON_NOTES = work.c.note.is_not(None)
@@ -58,7 +58,7 @@ def run_once(workspace: Workspace) -> Report:
 def _collect(site: Site, workspace: Workspace) -> list["Outcome"]:
     if not workspace.settings.sources:
         return []
-    from e1brief.workers.sources.collect import collect_all
+    from e1brief.workers.outside.sources.collect import collect_all
 
     polls = collect_all(workspace, site.ledger, _closing(site))
     _take_notes(site)

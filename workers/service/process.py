@@ -10,14 +10,14 @@ from pathlib import Path
 import structlog
 
 from e1brief.schemas.settings.environment import Environment
-from e1brief.workers.coordinator.clock import tick
+from e1brief.workers.jobs.repeat import Repeat
+from e1brief.workers.jobs.site import Broker, Site
+from e1brief.workers.jobs.sweep import sweep
 from e1brief.workers.ledger.connection import LedgerError, open_ledger
 from e1brief.workers.ledger.heartbeats import BEAT_SECONDS, beat, sign_off
 from e1brief.workers.ledger.tables import now
 from e1brief.workers.logs import get_logger
-from e1brief.workers.queues.sweep import sweep
-from e1brief.workers.service.repeat import Repeat
-from e1brief.workers.site import Broker, Site
+from e1brief.workers.roles.publishing.clock import tick
 
 log = get_logger()
 
@@ -32,7 +32,7 @@ def broker_url() -> str | None:
 def open_broker() -> Broker | None:
     if (url := broker_url()) is None:
         return None
-    from e1brief.workers.queues.celery_app import CeleryBroker
+    from e1brief.workers.jobs.celery_app import CeleryBroker
 
     return CeleryBroker(url)
 

@@ -3,11 +3,11 @@
 import time
 from pathlib import Path
 
-from e1brief.workers.coordinator.alerts import deliver
-from e1brief.workers.lag import sample_lag
+from e1brief.workers.jobs.lag import sample_lag
+from e1brief.workers.jobs.repeat import Repeat
 from e1brief.workers.ledger.tables import now
+from e1brief.workers.roles.publishing.alerts import deliver
 from e1brief.workers.service.process import on_duty, open_site, stop_event, timekeeper
-from e1brief.workers.service.repeat import Repeat
 
 
 def run_scheduler(root: Path) -> None:

@@ -35,7 +35,7 @@ def serve(root: Path, more: Mapping[str, Part]) -> None:
     open_site(root).close()
     parts: dict[str, Part] = {"watcher": partial(_watcher, root)}
     parts |= {role: partial(_worker, root, role) for role in ROLES}
-    celery = ["e1brief.workers.queues.celery_app"] if broker_url() else []
+    celery = ["e1brief.workers.jobs.celery_app"] if broker_url() else []
     supervise({**parts, "scheduler": partial(_scheduler, root), **more}, [*PRELOAD, *celery])
 
 

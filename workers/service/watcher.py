@@ -4,15 +4,15 @@ import time
 from functools import partial
 from pathlib import Path
 
-from e1brief.workers.coordinator.alerts import deliver
-from e1brief.workers.lag import sample_lag
+from e1brief.workers.jobs.lag import sample_lag
+from e1brief.workers.jobs.repeat import Guarded, Repeat
+from e1brief.workers.jobs.runner import drain, of_role
+from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.mirror import last_mirror
 from e1brief.workers.ledger.tables import now, work
-from e1brief.workers.queues.runner import drain, of_role
+from e1brief.workers.roles.intake.watch import Watch
+from e1brief.workers.roles.publishing.alerts import deliver
 from e1brief.workers.service.process import on_duty, open_site, stop_event, timekeeper
-from e1brief.workers.service.repeat import Guarded, Repeat
-from e1brief.workers.site import Site
-from e1brief.workers.watcher.watch import Watch
 
 STEP_SECONDS = 0.1
 
@@ -39,7 +39,7 @@ def run_watcher(root: Path) -> None:
 def _collect(site: Site) -> None:
     workspace = site.workspace()
     if workspace.settings.sources:
-        from e1brief.workers.sources.collect import collect_due
+        from e1brief.workers.outside.sources.collect import collect_due
 
         collect_due(workspace, site.ledger)
 

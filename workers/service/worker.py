@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from e1brief.workers.days.stages import code_version
+from e1brief.workers.jobs.repeat import Guarded, Repeat
+from e1brief.workers.jobs.runner import drain, handlers_of, of_role, perform
+from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.tables import now, work
 from e1brief.workers.ledger.work import startable
-from e1brief.workers.queues.runner import drain, handlers_of, of_role, perform
 from e1brief.workers.service.process import broker_url, on_duty, open_site, stop_event, timekeeper
-from e1brief.workers.service.repeat import Guarded, Repeat
-from e1brief.workers.site import Site
-from e1brief.workers.stages import code_version
 
 POLL_SECONDS = 0.15
 UNDELIVERED = dt.timedelta(seconds=2)
@@ -37,7 +37,7 @@ def run_worker(root: Path, role: str, concurrency: int = 1) -> None:
 
 
 def _consume(site: Site, url: str, role: str, concurrency: int, chores: list[Repeat]) -> None:
-    from e1brief.workers.queues.celery_app import consume
+    from e1brief.workers.jobs.celery_app import consume
 
     def perform_job(job: int) -> None:
         Guarded(lambda: perform(site, job, startable() & of_role(role)))()

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from e1brief.pipeline.reading.decode import Unreadable
+from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.inputs import Card
 from e1brief.workers.workspace.files import SMALL_FILE, read_text
 from e1brief.workers.workspace.inbox import list_texts

@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from e1brief.pipeline.reading.decode import Unreadable
-from e1brief.pipeline.reading.links import keys_in
+from e1brief.pipeline.links.identity import keys_in
+from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.inputs import Correction
 from e1brief.workers.workspace.edits import edit_text
 from e1brief.workers.workspace.files import SMALL_FILE, read_text

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from e1brief.pipeline.reading.decode import Unreadable
+from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.document import DocumentFile, Snapshot
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.workspace.files import on_disk, read_text

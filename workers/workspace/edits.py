@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from e1brief.pipeline.reading.decode import Unreadable, decode
+from e1brief.pipeline.text.decode import Unreadable, decode
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.workspace.files import locate, update_file
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from e1brief.pipeline.phrases import say
-from e1brief.pipeline.reading.decode import Unreadable
+from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.base import Model
 from e1brief.schemas.brief import Notice
 from e1brief.schemas.inputs import Card, Correction, QueueEntry

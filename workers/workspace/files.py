@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from e1brief.pipeline.reading.decode import Unreadable, decode
-from e1brief.pipeline.reading.limits import MOST_BYTES
+from e1brief.pipeline.text.decode import Unreadable, decode
+from e1brief.pipeline.text.limits import MOST_BYTES
 
 SMALL_FILE = 2**20
 """The limit for what people type: settings, cards, the work queue and corrections."""

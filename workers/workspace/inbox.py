@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from e1brief.pipeline.reading.decode import Unreadable
+from e1brief.pipeline.text.decode import Unreadable
 from e1brief.workers.workspace.files import cause, locate, on_disk, read_file, shown
 from e1brief.workers.workspace.layout import INBOX, is_litter, is_text_name
 

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from e1brief.pipeline.reading.links import keys_in
+from e1brief.pipeline.links.identity import keys_in
 from e1brief.schemas.inputs import QueueEntry
 from e1brief.workers.workspace.files import SMALL_FILE, read_text
 from e1brief.workers.workspace.layout import QUEUE

@@ -8,8 +8,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from e1brief.pipeline.cues import built_in_cues
-from e1brief.pipeline.reading.decode import Unreadable, decode
+from e1brief.pipeline.text.cues import built_in_cues
+from e1brief.pipeline.text.decode import Unreadable, decode
 from e1brief.schemas.errors import UsageError
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.settings.base import SAFE_NAME

@@ -6,8 +6,8 @@ import subprocess
 from functools import lru_cache
 from pathlib import Path
 
-from e1brief.pipeline.reading.decode import Unreadable, decode
-from e1brief.pipeline.reading.limits import MOST_BYTES
+from e1brief.pipeline.text.decode import Unreadable, decode
+from e1brief.pipeline.text.limits import MOST_BYTES
 from e1brief.schemas.document import DocumentFile, Snapshot
 from e1brief.workers.workspace.files import on_disk, shown
 from e1brief.workers.workspace.layout import is_litter, is_text_name, natural_order

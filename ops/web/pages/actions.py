@@ -10,12 +10,12 @@ from e1brief.ops.web import routes
 from e1brief.ops.web.guards import Refusal
 from e1brief.ops.web.site import SiteOf
 from e1brief.ops.web.visit import VisitOf
-from e1brief.pipeline.render.text import one_line
+from e1brief.pipeline.text.display import one_line
 from e1brief.schemas.inputs import Correction
-from e1brief.workers.delivery.channels import channels_of
-from e1brief.workers.delivery.links import OPERATIONS_ROUTE
 from e1brief.workers.ledger import backlog, deliveries
 from e1brief.workers.ledger.connection import open_ledger
+from e1brief.workers.outside.delivery.channels import channels_of
+from e1brief.workers.outside.delivery.links import OPERATIONS_ROUTE
 from e1brief.workers.workspace.corrections import add_correction, remove_corrections
 
 Field = Annotated[str, Form()]

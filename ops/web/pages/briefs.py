@@ -15,8 +15,8 @@ from e1brief.ops.web import routes
 from e1brief.ops.web.funnel import funnel_of
 from e1brief.ops.web.guards import Refusal
 from e1brief.ops.web.visit import Visit, VisitOf
-from e1brief.pipeline.matching.names import answers_to
-from e1brief.pipeline.render import brief_body
+from e1brief.pipeline.brief.render import brief_body
+from e1brief.pipeline.stories.names import answers_to
 from e1brief.schemas.brief import Brief, Increment, PassedOver, Reason
 from e1brief.schemas.inputs import Correction
 from e1brief.workers.workspace.corrections import read_corrections

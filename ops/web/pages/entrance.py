@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse, RedirectResponse, Response
 from e1brief.ops.web import routes
 from e1brief.ops.web.guards import SESSION_COOKIE
 from e1brief.ops.web.visit import VisitOf
-from e1brief.pipeline.render import stylesheet
+from e1brief.pipeline.brief.render import stylesheet
 
 SESSION_SECONDS = 30 * 24 * 3600
 

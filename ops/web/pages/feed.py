@@ -8,7 +8,7 @@ from fastapi.responses import Response
 
 from e1brief.ops.archive.shelf import Entry
 from e1brief.ops.web.visit import VisitOf
-from e1brief.pipeline.render import brief_body, first_screen
+from e1brief.pipeline.brief.render import brief_body, first_screen
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.settings.environment import Environment
 

@@ -11,7 +11,7 @@ from e1brief.ops.choices import YEARS
 from e1brief.ops.web import routes
 from e1brief.ops.web.guards import Refusal
 from e1brief.ops.web.visit import VisitOf
-from e1brief.pipeline.reading.decode import Unreadable
+from e1brief.pipeline.text.decode import Unreadable
 
 LINES_BEFORE = 150
 LINES_A_PAGE = 1_000

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from e1brief.pipeline.render import to_markdown
+from e1brief.pipeline.brief.render import to_markdown
 from tests.support.briefs import DOCUMENT, NOTE, a_brief
 
 SOUND = to_markdown(a_brief())

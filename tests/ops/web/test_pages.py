@@ -7,11 +7,11 @@ import pytest
 
 from e1brief.ops.example import LAST_DAY, copy_example
 from e1brief.ops.web.plot import plot, scale_for
-from e1brief.workers.coordinator.reissue import reissue
-from e1brief.workers.lag import lag_history, sample_lag
+from e1brief.workers.days.replay import replay
+from e1brief.workers.jobs.lag import lag_history, sample_lag
 from e1brief.workers.ledger import backlog, heartbeats, tables
-from e1brief.workers.replay import replay
-from e1brief.workers.watcher.scanner import Scanner
+from e1brief.workers.roles.intake.scanner import Scanner
+from e1brief.workers.roles.publishing.reissue import reissue
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.briefs import DAY, NOTE, a_brief, a_passed_over, a_point, an_increment
 from tests.support.pages import dom, press, texts

@@ -2,8 +2,8 @@ import datetime as dt
 
 import pytest
 
-from e1brief.pipeline.document.names import names_in
 from e1brief.pipeline.document.read import read_document, trail_of
+from e1brief.pipeline.text.names import names_in
 from e1brief.schemas.document import DocumentFile, Snapshot
 from e1brief.schemas.errors import E1briefError
 

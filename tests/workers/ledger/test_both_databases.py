@@ -12,7 +12,7 @@ from alembic.migration import MigrationContext
 
 import e1brief.workers.ledger as package
 from e1brief.schemas.errors import UsageError
-from e1brief.workers.coordinator.gather import draft_brief
+from e1brief.workers.days.gather import draft_brief
 from e1brief.workers.ledger import work
 from e1brief.workers.ledger.backlog import backlogs, dead_letters, retry
 from e1brief.workers.ledger.backup import back_up

@@ -6,7 +6,7 @@ import resource
 import httpx
 import pytest
 
-from e1brief.workers.coordinator.days import progress_of, put_progress
+from e1brief.workers.days.progress import progress_of, put_progress
 from e1brief.workers.ledger.backlog import dead_letters
 from e1brief.workers.ledger.briefs import brief_records
 from e1brief.workers.ledger.drafts import load_draft

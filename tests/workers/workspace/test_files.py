@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from e1brief.pipeline.reading.decode import Unreadable
+from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.workspace.edits import edit_text
 from e1brief.workers.workspace.files import read_file, update_file, write_atomic, write_new

@@ -1,0 +1,1 @@
+"""A brief as a file: its name, rendering, parsing and audit."""

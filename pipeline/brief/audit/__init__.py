@@ -1,0 +1,28 @@
+"""Audits a brief by anyone. A false alarm costs more than a miss, so what is unclear passes."""
+
+from e1brief.pipeline.brief.audit.caps import check_caps
+from e1brief.pipeline.brief.audit.counts import check_counts
+from e1brief.pipeline.brief.audit.files import check_duplicates
+from e1brief.pipeline.brief.audit.grounding import Holdings, check_grounding
+from e1brief.pipeline.brief.audit.layout import layout_of
+from e1brief.pipeline.brief.audit.origins import check_independence, check_review
+from e1brief.pipeline.brief.audit.papers import check_papers
+from e1brief.pipeline.brief.audit.status import check_status
+from e1brief.pipeline.brief.audit.window import check_window
+from e1brief.schemas.audit import Finding
+
+__all__ = ["Holdings", "audit"]
+
+CHECKS = (
+    check_counts, check_papers, check_window, check_caps, check_status, check_duplicates, check_independence,
+    check_review,
+)  # fmt: skip
+
+
+def audit(text: str, holdings: Holdings | None = None) -> list[Finding]:
+    """The findings in the order of their lines. With `holdings`, the workspace is checked too."""
+    layout = layout_of(text)
+    findings = [finding for check in CHECKS for finding in check(layout)]
+    if holdings is not None:
+        findings += check_grounding(layout, holdings)
+    return sorted(dict.fromkeys(findings), key=lambda finding: (finding.lines, finding.code))

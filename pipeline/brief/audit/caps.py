@@ -1,0 +1,143 @@
+"""Is an increment rated above a cap that the brief states, or that its kind of evidence sets?"""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from e1brief.pipeline.brief.audit.claims import NUMBER_WORDS, asserted, clause_before, finding, value_of
+from e1brief.pipeline.brief.audit.files import paths_in, source_list
+from e1brief.pipeline.brief.audit.layout import Entry, Layout
+from e1brief.pipeline.brief.audit.rows import Row, says
+from e1brief.pipeline.text.cues import cue
+from e1brief.schemas.audit import Finding
+
+SMALL = "|".join(["[1-5]", *(word for word, value in NUMBER_WORDS.items() if 1 <= value <= 5)])
+STARS = re.compile(
+    rf"[★⭐] ?[×x*] ?([1-5])|([★⭐]+)|(?<![\d.])({SMALL})[ -]?(?:/ ?5(?!\d)|颗?星|stars?\b|out of 5|[★⭐])",
+    re.IGNORECASE,
+)
+BARE = re.compile(r"(?<![\w.])([1-5])(?= ?(?:$|[,;。)]|\.(?!\d)))", re.ASCII)
+LEAD_IN = re.compile(r"[ :=(]*(?:为|是|只能|给|评|at|of|is|to|rating)?[ :]*")
+RUBRIC = {
+    "audit_cap_snippet": (3, "only a snippet was seen"),
+    "audit_cap_claim": (3, "the claim is unaudited"),
+    "audit_cap_none": (2, "there is no source"),
+}
+FILLERS = re.compile(r"\b(?:an?|the|for|is|are|of|at|to|and|with|stars?|evidence)\b|[的为是均]")
+
+
+class Cap(NamedTuple):
+    stars: int
+    row: Row
+    why: str
+
+
+def check_caps(layout: Layout) -> Iterator[Finding]:
+    general = [rule for row in (*layout.rows_in("increments"), *layout.summary) for rule in _legend(row)][:20]
+    by_file = {
+        PurePosixPath(listed.path).name: cap
+        for listed in source_list(layout)
+        if listed.path and (cap := _stated(listed.row))
+    }
+    for entry in layout.entries:
+        row = next(iter(entry.rows_in("credibility")), entry.heading)
+        stars = _rating(row)
+        caps = [
+            *_own_caps(entry),
+            *_inherited(entry, by_file),
+            *(cap for cap in general if _applies(cap.why, entry)),
+        ]
+        if broken := [cap for cap in caps if cap.stars < stars]:
+            cap = broken[0]
+            where = f"line {cap.row.number}: {cap.why}"
+            message = f"line {row.number} gives {stars} stars, above the cap of {cap.stars} ({where})"
+            yield finding(
+                "cap_exceeded", message, row, *([cap.row] if cap.row.number > entry.heading.number else [])
+            )
+
+
+def _count(found: re.Match[str]) -> int:
+    return len(found[2]) if found[2] else value_of(found[1] or found[3])
+
+
+def _rating(row: Row) -> int:
+    """Of the credibility field. A heading's stars count only where an entry has no such field."""
+    if row.field != "credibility":
+        return max(row.text.count("★"), row.text.count("⭐"))
+    found = STARS.search(row.value)
+    if found and not says("audit_cap", clause_before(row.value, found.start())):
+        return _count(found)
+    return int(row.value[0]) if re.match(r"[1-5](?![\d.])", row.value) else 0
+
+
+def _stated(row: Row) -> Cap | None:
+    """The words for a cap with stars right after them, or right before."""
+    lowered = row.text.lower()
+    for word in cue("audit_cap").finditer(lowered):
+        lead_in = LEAD_IN.match(lowered, word.end())
+        start = lead_in.end() if lead_in else word.end()
+        before = re.search(
+            rf"({SMALL})[ -]?(?:星|stars?) ?$", lowered[max(0, word.start() - 14) : word.start()]
+        )
+        if says(
+            "audit_lifted",
+            clause_before(lowered, word.start()) + lowered[word.end() : word.end() + 24].partition(";")[0],
+        ):
+            continue
+        if found := STARS.match(lowered, start):
+            return Cap(_count(found), row, "stated there")
+        if found := before or BARE.match(lowered, start):
+            return Cap(value_of(found[1]), row, "stated there")
+    return None
+
+
+def _own_caps(entry: Entry) -> Iterator[Cap]:
+    rows = entry.rows_in("credibility", "source")
+    yield from (stated := list(filter(None, map(_stated, rows))))
+    if stated or any(asserted("evidence_full_read", entry.text_in("credibility", "source"))):
+        return
+    several = len(paths_in(entry.text_in("source"))) > 1
+    for row in entry.rows_in("credibility") if several else rows:
+        for name, (stars, why) in RUBRIC.items():
+            found = says(name, row.value)
+            if found and not says("evidence_negation", clause_before(row.value, found.start())[-6:]):
+                yield Cap(stars, row, why)
+
+
+def _inherited(entry: Entry, by_file: dict[str, Cap]) -> list[Cap]:
+    """The loosest cap of its notes, if the list of sources caps them all."""
+    caps = [by_file.get(PurePosixPath(path).name) for path in paths_in(entry.text_in("source"))]
+    return [max(filter(None, caps), key=lambda cap: cap.stars)] if caps and all(caps) else []
+
+
+def _legend(row: Row) -> Iterator[Cap]:
+    """Caps by kind of evidence, as in "caps: abstract only 3, single issue 2". `why` is the kind."""
+    for sentence in re.split(r"。|\. ", row.text.lower()):
+        if not says("audit_cap", sentence) or not re.search(
+            "可信|评级|星|[★⭐]|credib|rating|star", sentence
+        ):
+            continue
+        for clause in re.split(r"[,;、]", sentence):
+            if found := STARS.search(clause) or BARE.search(clause):
+                stars = _count(found) if found.re is STARS else int(found[1])
+                kind = clause[: found.start()].rstrip(" :=≤").rpartition(":")[2]
+                kind = cue("audit_field_credibility").sub("", cue("audit_cap").sub("", kind))
+                yield Cap(stars, row, kind.strip())
+
+
+def _applies(kind: str, entry: Entry) -> bool:
+    """The entry's credibility uses all the words of the kind. Chinese words are pairs of characters."""
+    said = entry.text_in("credibility").lower()
+    if says("audit_preprint", entry.text_in("source")) and not says("evidence_accepted", said):
+        said += " 预印本 preprint"
+    kind = FILLERS.sub(" ", kind)
+    if runs := re.findall(r"[\u4e00-\u9fff]{2,}", kind):
+        pairs = [
+            [run[start : start + 2] for start in (max(0, at - 1), min(at, len(run) - 2))]
+            for run in runs
+            for at in range(len(run))
+        ]
+        return all(any(pair in said for pair in either) for either in pairs)
+    words = re.findall(r"[a-z]{2,}", kind)
+    return bool(words) and all(word.removesuffix("s") in said for word in words)

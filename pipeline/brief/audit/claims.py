@@ -1,0 +1,58 @@
+"""What the checks share: reading a claim's words, and reporting on it."""
+
+import re
+from collections.abc import Iterator
+
+from e1brief.pipeline.brief.audit.rows import Row, says
+from e1brief.schemas.audit import SEVERITIES, Finding
+
+ARXIV = re.compile(
+    r"(?<![\d.])(\d{4}\.\d{4,5}|(?<![\w./-])[a-z]{2,8}(?:-[a-z]{2,3})?(?:\.[a-zA-Z]{2})?/\d{7})(?!\d|\.\d)"
+)
+ENGLISH = (
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+)
+CHINESE = ("零", "一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二")
+NUMBER_WORDS = {word: value for words in (ENGLISH, CHINESE) for value, word in enumerate(words)} | {"两": 2}
+SPELT = "|".join(sorted(NUMBER_WORDS, key=len, reverse=True))
+NUMBER = rf"(?<![A-Za-z\d./#§十])(?<!\d:)(\d{{1,3}}|{SPELT})(?![A-Za-z\d]|[.:/]\d)"
+QUOTED = re.compile(r"「[^「」]*」|“[^“”]*”")
+SENTENCE_END = re.compile(r"[。;]|\.(?: |$)")
+CLAUSE_END = re.compile(r"[。;,()|]|\.(?: |$)| [+·—] ")
+
+
+def finding(code: str, message: str, *rows: Row) -> Finding:
+    numbers = [row.number for row in rows] or [1]
+    return Finding(code=code, severity=SEVERITIES[code], lines=(min(numbers), max(numbers)), message=message)
+
+
+def value_of(number: str) -> int:
+    return int(number) if number.isdecimal() else NUMBER_WORDS[number.lower()]
+
+
+def arxiv_ids(text: str) -> list[str]:
+    """Without version suffixes or repeats."""
+    return list(dict.fromkeys(ARXIV.findall(text)))
+
+
+def clause_before(text: str, position: int) -> str:
+    return CLAUSE_END.split(text[max(0, position - 60) : position])[-1]
+
+
+def asserted(name: str, text: str) -> Iterator[str]:
+    """The clauses that use one of the cue's words, and neither deny nor merely wish for it."""
+    for clause in CLAUSE_END.split(text):
+        if says(name, clause) and not says("evidence_negation", clause) and not says("audit_denial", clause):
+            yield clause

@@ -1,0 +1,141 @@
+"""Do the counts of arXiv ids agree with the ids that the brief lists?"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from e1brief.pipeline.brief.audit.claims import ARXIV, NUMBER, arxiv_ids, clause_before, finding, value_of
+from e1brief.pipeline.brief.audit.layout import Layout
+from e1brief.pipeline.brief.audit.rows import Row, says
+from e1brief.schemas.audit import Finding
+
+GROUPS = ("near", "carried", "changed", "new")
+LABELLED = re.compile(
+    r"arxiv ?(?:号|编号|论文|ids?|numbers?|papers|identifiers)[^:,;()|]{0,12}[:|]", re.IGNORECASE
+)
+LEADING = re.compile(
+    rf"{NUMBER} ?(?:[个件篇条] ?)?(?:涉及的?|新增?|new|cited|distinct)? ?arxiv(?![:.]| ?\d)", re.IGNORECASE
+)
+COUNT = re.compile(rf"{NUMBER}(\+| ?[多余])?( ?[个件篇条])?", re.IGNORECASE)
+BRACKETED = re.compile(r"\([^()]*\)")
+NEXT_WORDS = re.compile(r"[^,;()|:+]{0,30}")
+MOST_CLAIMS = 12
+
+
+class Claim(NamedTuple):
+    row: Row
+    said: int | None
+    """None where it is open-ended, as in "20+"."""
+    group: str
+    listed: list[str]
+    """The ids that follow it on its line."""
+
+
+def check_papers(layout: Layout) -> Iterator[Finding]:
+    claims = [claim for row in (*layout.summary, *layout.footer) for claim in _claims(row)][:MOST_CLAIMS]
+    for claim in claims:
+        siblings = [other.said or 0 for other in claims if other.row is claim.row]
+        if claim.said is None or len(claim.listed) == sum(siblings) > 0:
+            continue
+        tallies, rows, place = _tallies(layout, claim, claims)
+        if tallies and claim.said not in tallies:
+            which = f" ({claim.group})" if claim.group else ""
+            message = (
+                f"line {claim.row.number} says {claim.said} arXiv ids{which}, but {place} lists {tallies[0]}"
+            )
+            yield finding("arxiv_count_mismatch", message, claim.row, *rows)
+
+
+def group_of(row: Row) -> str:
+    """What a line of the arXiv list says of its paper. A title or a section's name may say anything."""
+    if not row.cells:
+        return _group_in(row.label if ARXIV.match(row.value) else row.text)
+    return next(
+        filter(
+            None,
+            (_group_in(cell.partition("→")[0]) for cell in row.cells[:0:-1][: max(1, len(row.cells) - 2)]),
+        ),
+        "",
+    )
+
+
+def ids_of(row: Row) -> list[str]:
+    """A table's row is about its first id; a labelled line lists several."""
+    return arxiv_ids(row.text)[: None if row.label and not row.cells and ARXIV.match(row.value) else 1]
+
+
+def _group_in(text: str) -> str:
+    return next((group for group in GROUPS if says(f"audit_group_{group}", text)), "")
+
+
+def _claims(row: Row) -> Iterator[Claim]:
+    if says("audit_earlier", row.label):
+        return
+    if labelled := LABELLED.search(row.text):
+        yield from _counts_in(
+            row,
+            row.text[labelled.end() :].partition(" · ")[0],
+            _group_in(clause_before(row.text, labelled.end() - 1)[-16:].replace("本次", "")),
+        )
+    elif leading := LEADING.search(row.text):
+        before = clause_before(row.text, leading.start())
+        if not says("audit_earlier", before) and not says("audit_quantifier", before[-9:]):
+            listed = _whole_list(row.text[leading.end() :])
+            yield Claim(row, value_of(leading[1]), _group_in(before[-6:] + leading[0]), listed)
+
+
+def _counts_in(row: Row, text: str, group: str) -> Iterator[Claim]:
+    """Each count, with the ids between it and the next. Numbers in brackets or in names are no counts."""
+    masked = BRACKETED.sub(lambda found: " " * len(found[0]), text)
+    first_id = ARXIV.search(masked)
+    ids_start = first_id.start() if first_id else len(text)
+    counts = [found for found in COUNT.finditer(masked) if _is_count(found, ids_start)][:MOST_CLAIMS]
+    ends = [*(found.start() for found in counts[1:]), len(text)]
+    for found, end in zip(counts, ends, strict=False):
+        closes_list = len(counts) == 1 and ids_start < found.start()
+        listed = _whole_list(text if closes_list else text[found.end() : end])
+        after = NEXT_WORDS.match(text, found.end())
+        words = f"{clause_before(text, found.start())} {after[0] if after else ''}"
+        is_open = found[2] or masked.endswith(("+", "~", "约", "约 "), 0, found.start())
+        yield Claim(row, None if is_open else value_of(found[1]), _group_in(words) or group, listed)
+
+
+def _is_count(number: re.Match[str], ids_start: int) -> bool:
+    """Among the ids, a number with no measure word is more likely part of a paper's name."""
+    opens_clause = number.string.endswith(("; ", "= "), 0, number.start())
+    return bool(number[3]) or (number[1].isascii() and (number.start() < ids_start or opens_clause))
+
+
+def _whole_list(text: str) -> list[str]:
+    named = re.sub(r"(?<=\d) ?\([^()]*\)", lambda found: found[0] if ARXIV.search(found[0]) else "", text)
+    return [] if says("audit_partial", named) else arxiv_ids(text)
+
+
+def _tallies(layout: Layout, claim: Claim, claims: list[Claim]) -> tuple[list[int], list[Row], str]:
+    """The numbers that the claim may fairly mean, from the nearest list that the brief gives."""
+    if claim.listed:
+        return [len(claim.listed)], [], "that line"
+    for row in layout.summary:
+        if row is not claim.row and row.field == "arxiv" and (ids := _whole_list(row.text)):
+            theirs = [other for other in claims if other.row is row]
+            alike = [len(other.listed) for other in theirs if other.group == claim.group and other.listed]
+            if alike or not (claim.group or any(other.group for other in theirs)):
+                return alike or [len(ids)], [row], f"line {row.number}"
+    return _table_tallies(layout, claim.group), [], "the arXiv table"
+
+
+def _table_tallies(layout: Layout, group: str) -> list[int]:
+    groups: dict[str, str] = {}
+    for row in layout.rows_in("papers"):
+        for arxiv in ids_of(row):
+            groups.setdefault(arxiv, group_of(row))
+    kinds = list(groups.values())
+    told = kinds.count("new") + kinds.count("changed")
+    if not kinds:
+        return []
+    if not group:
+        return [len(kinds), told, told + kinds.count("near")] if told else [len(kinds)]
+    # Rows that do not say what they are may belong to any group.
+    certain = kinds.count(group)
+    possible = (told if group == "new" else certain) + kinds.count("")
+    return list(range(certain, possible + 1))

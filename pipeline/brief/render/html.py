@@ -1,0 +1,61 @@
+"""The brief as a self-contained page, or as a body for the web page to embed."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from e1brief.pipeline.brief.render.compose import compose, title_of
+from e1brief.pipeline.brief.render.detail import LEVELS
+from e1brief.pipeline.brief.render.page import Page
+from e1brief.pipeline.text.display import one_line
+from e1brief.schemas.base import Language, Lines
+from e1brief.schemas.brief import Brief, Increment
+
+
+def to_html(brief: Brief) -> str:
+    title = title_of(Page(brief, LEVELS[0], brief.language))
+    template = _templates().get_template("page.html")
+    return template.render(
+        language=brief.language, title=title, style=Markup(stylesheet()), body=brief_body(brief)
+    )
+
+
+def brief_body(
+    brief: Brief,
+    *,
+    language: Language | None = None,
+    link: Callable[[str, Lines], str | None] | None = None,
+    actions: Callable[[Increment], Markup] | None = None,
+) -> Markup:
+    """An `<article>` with no script and no inline style.
+
+    `link` gives the address of cited lines, `actions` what goes in each increment's header, and
+    `language` overrides that of the headings.
+    """
+    page = Page(brief, LEVELS[0], language or brief.language)
+    template = _templates().get_template("brief.html")
+    return Markup(template.render(page=page, outline=compose(page), link=link, actions=actions))
+
+
+@cache
+def stylesheet() -> str:
+    return (
+        files("e1brief.pipeline.brief.render").joinpath("templates", "brief.css").read_text(encoding="utf-8")
+    )
+
+
+@cache
+def _templates() -> Environment:
+    return Environment(
+        loader=PackageLoader("e1brief.pipeline.brief.render"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=lambda value: one_line(value) if type(value) is str else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )

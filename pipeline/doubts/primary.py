@@ -1,0 +1,131 @@
+"""Holds a shortlisted story against what its primary source answered."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from e1brief.pipeline.doubts.entry import make_check
+from e1brief.pipeline.doubts.sides import label_of, title_quote
+from e1brief.pipeline.evidence.rubric import rate
+from e1brief.pipeline.phrases import say
+from e1brief.pipeline.text.display import clip
+from e1brief.pipeline.text.figures import agree, figures_in, same_value
+from e1brief.pipeline.text.terms import is_chinese, overlap, terms_of
+from e1brief.schemas.base import Quote
+from e1brief.schemas.brief import Check, Point, Priority
+from e1brief.schemas.evidence import Figure
+from e1brief.schemas.inputs import Inputs
+from e1brief.schemas.primary import PrimaryAnswer
+from e1brief.schemas.stories import Candidate, Story, Telling
+
+Mark = Literal["found", "not_found", "unconfirmed"]
+
+NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+TEX_SIGNS = {r"\times": "×", r"\sim": "~", "{,}": ",", r"\%": "%", r"\,": " ", "--": "–", "$": "", "}": ""}
+TITLE_TERMS_TO_JUDGE = 3
+
+
+def apply_primary(
+    candidate: Candidate, answer: PrimaryAnswer, inputs: Inputs
+) -> tuple[Candidate, list[Check]]:
+    """Mark the figures, rate again and say what is left to verify. An unreachable source changes nothing."""
+    story, increment = candidate.story, candidate.increment
+    if answer.outcome == "unreachable":
+        return candidate, []
+    if _is_another_paper(story, answer):
+        # Its venue, code and figures are those of a paper that the notes do not mean.
+        checks = [_check("title_mismatch", "P1", story, inputs, story.key, title=answer.title or "")]
+        answer = PrimaryAnswer(outcome="missing")
+    else:
+        checks = list(_standing_checks(story, answer, inputs))
+    points = _marked(increment.points, answer)
+    checks += _missing_figures(story, points, inputs)
+    code = [answer.code_url] if answer.code_url and answer.code_url != increment.url else []
+    changes = {
+        "points": points,
+        "credibility": rate(story, inputs.settings, answer),
+        "urls": tuple(dict.fromkeys([*increment.urls, *code])),
+    }
+    return candidate.model_copy(update={"increment": increment.model_copy(update=changes)}), checks
+
+
+def _marked(points: Sequence[Point], answer: PrimaryAnswer) -> tuple[Point, ...]:
+    text = f"{answer.title or ''}\n{answer.text}"
+    stated = (*figures_in(text), *figures_in(_without_tex(text)))
+    numbers = {number.replace(",", "") for number in NUMBER.findall(text)}
+
+    def mark(figure: Figure) -> Mark:
+        if any(same_value(figure, other) for other in stated):
+            return "found"
+        # A table keeps its units in the header, and "4× faster" may be told as "75% less".
+        own = {number.replace(",", "") for number in NUMBER.findall(figure.text)}
+        plausible = own <= numbers or any(
+            agree(figure, other) for other in stated if other.unit != figure.unit
+        )
+        return "not_found" if answer.outcome == "full" and not plausible else "unconfirmed"
+
+    return tuple(
+        point.model_copy(update={"figures": {figure.text: mark(figure) for figure in figures_in(point.text)}})
+        for point in points
+    )
+
+
+def _without_tex(text: str) -> str:
+    for tex, plain in TEX_SIGNS.items():
+        text = text.replace(tex, plain)
+    return text
+
+
+def _missing_figures(story: Story, points: Sequence[Point], inputs: Inputs) -> list[Check]:
+    """One check for the story, however many of its figures are missing."""
+    doubted = [point for point in points if "not_found" in point.figures.values()]
+    missing = dict.fromkeys(text for p in doubted for text, mark in p.figures.items() if mark == "not_found")
+    sides = [Quote(path=point.path, lines=point.lines, text=point.text) for point in doubted]
+    return [_check("figure_not_found", "P1", story, inputs, ", ".join(missing), sides)] if doubted else []
+
+
+def _standing_checks(story: Story, answer: PrimaryAnswer, inputs: Inputs) -> Iterator[Check]:
+    if answer.withdrawn:
+        yield _check("withdrawn", "P0", story, inputs)
+    if answer.outcome == "missing" and story.key.startswith("arxiv:"):
+        yield _check("bad_id", "P1", story, inputs, story.key.removeprefix("arxiv:"))
+    elif answer.outcome == "missing":
+        yield _check("dead_link", "P2", story, inputs)
+
+
+def _check(
+    kind: str,
+    priority: Priority,
+    story: Story,
+    inputs: Inputs,
+    about: str = "",
+    sides: Sequence[Quote] = (),
+    title: str = "",
+) -> Check:
+    """With the same `kind` and `about`, it merges with a check that the notes alone have raised."""
+    values = {"subject": label_of(story), "about": about, "title": clip(title, 80)}
+    text, action = (
+        say(inputs.settings.language, f"primary.{name}", **values) for name in (kind, f"{kind}_action")
+    )
+    sides = sides or [title_quote(telling.path, telling.item) for telling in story.tellings[:1]]
+    return make_check(kind, priority, text, action, story=story.key, sides=sides, about=about)
+
+
+def _is_another_paper(story: Story, answer: PrimaryAnswer) -> bool:
+    """Notes shorten, reword and translate titles, so only one that shares almost nothing is a mismatch."""
+    if not story.key.startswith("arxiv:") or not answer.title:
+        return False
+    verdicts = [_tells_of(telling, answer.title, answer.text) for telling in story.tellings]
+    return False in verdicts and True not in verdicts
+
+
+def _tells_of(telling: Telling, title: str, abstract: str) -> bool | None:
+    """None where the note has too few English words to judge by."""
+    item, paper = telling.item, terms_of(f"{title}\n{abstract}")
+    own = frozenset(filter(str.isascii, terms_of(item.title)))
+    said = terms_of("\n".join([item.title, *(passage.text for passage in item.passages)]))
+    if item.title == title or (own and 2 * len(own & paper) >= len(own)):
+        return True
+    if len(terms_of(title)) >= TITLE_TERMS_TO_JUDGE and overlap(terms_of(title), said) >= 0.6:
+        return True
+    return None if is_chinese(item.title) or len(own) < TITLE_TERMS_TO_JUDGE else False

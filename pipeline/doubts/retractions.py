@@ -1,0 +1,170 @@
+"""Withdrawn papers, and stories that refute what the living document states."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from e1brief.pipeline.doubts.entry import phrased_check
+from e1brief.pipeline.doubts.sides import label_of, quote_with, title_quote
+from e1brief.pipeline.doubts.stated import stated_in
+from e1brief.pipeline.evidence.statements import objections, withdrawal
+from e1brief.pipeline.links.identity import key_of, keys_in
+from e1brief.pipeline.text.display import clip
+from e1brief.pipeline.text.names import names_in
+from e1brief.pipeline.text.prose import Prose, prose_of
+from e1brief.pipeline.text.terms import terms_of
+from e1brief.schemas.base import Quote
+from e1brief.schemas.brief import Check
+from e1brief.schemas.document import Document, Entry
+from e1brief.schemas.inputs import Inputs
+from e1brief.schemas.stories import Story, Telling, Told
+
+_FEW_MENTIONS = 3
+"""A name that the document uses more often is a subject of many statements, not of one."""
+_SHARED_TERMS = 3
+_DENIAL = re.compile(
+    r"(?:(?:is|are|was)(?: not|n't)|does(?: not|n't)) (?:actually |really |truly |in fact )?([a-z-]{5,})"
+    r"|(?:并非|并不是|其实不是|并不)(?:真正的?|完全)?[“\"「]?([\u4e00-\u9fff]{2})"
+)
+_DENIED_OF = re.compile(r"([A-Za-z][A-Za-z0-9.-]{2,40})(?: 在[^，。]{1,20}[上下时]| ?其实)? ?$")
+
+
+def withdrawals(stories: Sequence[Story], inputs: Inputs, document: Document) -> Iterator[Check]:
+    for story in stories:
+        for telling in story.tellings:
+            found = telling.evidence.withdrawn and withdrawal(prose_of(telling.item, inputs.settings))
+            if not found:
+                continue
+            cited = _entry_of(story, document)
+            if not (cited and any(Prose(cited.text, inputs.settings.cues).statements("evidence_withdrawn"))):
+                yield phrased_check(
+                    *("withdrawn", "P0", "withdrawn_cited" if cited else "withdrawn", inputs),
+                    story=story.key,
+                    sides=[quote_with(telling, found.word), *([cited] if cited else [])],
+                    subject=label_of(story),
+                )
+            break
+
+
+def refutations(
+    stories: Sequence[Story], inputs: Inputs, document: Document, told: Sequence[Told]
+) -> Iterator[Check]:
+    """P0 where the document states what is refuted; P1 where an earlier brief or another note does."""
+    reported = {key for earlier in told if earlier.first_told < inputs.date for key in earlier.keys}
+    for story in stories:
+        found = [pair for telling in story.tellings for pair in _refuted_by(telling, story, inputs, document)]
+        said, stated = next((pair for pair in found if pair[1]), found[0] if found else (None, None))
+        believers = [telling for telling in story.tellings if not telling.evidence.refuted]
+        if said and stated:
+            if not any(
+                _already_noted(entry, document, inputs)
+                for entry in (stated, _entry_of(story, document))
+                if entry
+            ):
+                yield _check("refutes_document", story, (said, stated), stated, inputs)
+        elif said and (believers or not reported.isdisjoint(story.keys)):
+            others = [title_quote(telling.path, telling.item) for telling in believers[:1]]
+            yield _check("refuted", story, (said, *others), said, inputs)
+
+
+def _check(phrase: str, story: Story, sides: Sequence[Quote], shown: Quote, inputs: Inputs) -> Check:
+    return phrased_check(
+        *("refutation", "P1" if phrase == "refuted" else "P0", phrase, inputs),
+        story=story.key,
+        sides=sides,
+        subject=label_of(story),
+        statement=clip(shown.text, 90),
+    )
+
+
+def _refuted_by(
+    telling: Telling, story: Story, inputs: Inputs, document: Document
+) -> Iterator[tuple[Quote, Quote | None]]:
+    """The note's refuting sentence, and the document's statement that it is aimed at."""
+    if telling.evidence.kind == "issue" or telling.item.roundup:
+        return
+    prose = prose_of(telling.item, inputs.settings)
+    for found in islice(objections(prose), _FEW_MENTIONS):
+        said = quote_with(telling, found.word)
+        aim = f"{telling.item.title}\n{said.text}" if telling.evidence.refuted else said.text
+        stated = _named(aim, document) or _worded(said, document)
+        if telling.evidence.refuted:
+            yield said, _linked(telling, aim, document) or stated or _entry_of(story, document)
+        elif stated:
+            yield said, stated
+    for denial in _DENIAL.finditer(prose.text[:1500]):
+        if stated := _denied(denial, document):
+            yield quote_with(telling, denial[0]), stated
+
+
+def _quote(entry: Entry) -> Quote:
+    return Quote(path=entry.path, lines=entry.lines, text=entry.text)
+
+
+def _entry_of(story: Story, document: Document) -> Quote | None:
+    match = next((telling.match for telling in story.tellings if telling.match), None)
+    if match:
+        return Quote(path=match.where.path, lines=match.where.lines, text=match.text)
+    return next(map(_quote, stated_in(document).entries([story.key])), None)
+
+
+def _linked(telling: Telling, aim: str, document: Document) -> Quote | None:
+    """The entry of a paper that the refuting words identify, or of the only one that the item cites."""
+    item = telling.item
+    cited = {*item.keys[1:], *filter(None, map(key_of, item.background))}
+    papers = {key for key in cited if key.startswith(("arxiv:", "doi:"))}
+    keys = (set(keys_in(aim)) - set(item.keys[:1])) or (papers if len(papers) == 1 else set())
+    return next(map(_quote, stated_in(document).entries(keys)), None)
+
+
+def _named(aim: str, document: Document) -> Quote | None:
+    """Among the statements about a name that the refutation is aimed at, the one closest in wording."""
+    terms = terms_of(aim)
+    for name in _targets(aim):
+        stated = stated_in(document).about(name)
+        shared = [len(terms & terms_of(quote.text) - terms_of(name)) for quote in stated]
+        if stated and (len(stated) <= _FEW_MENTIONS or max(shared) >= _SHARED_TERMS):
+            return stated[shared.index(max(shared))]
+    return None
+
+
+def _targets(text: str) -> list[str]:
+    """Its names, but for acronyms, part numbers and what the work was only run on."""
+    opening = re.findall(r"(?m)^([A-Z][a-z]{3,})(?:['’]s|:| is| does| fails| cannot)", text)
+    return [
+        name
+        for name in dict.fromkeys((*opening, *(name for line in text.split("\n") for name in names_in(line))))
+        if terms_of(name)
+        and not re.fullmatch(r"[A-Z]{1,4}s?|[A-Z]{1,4}\d+[A-Z]?", name)
+        and not re.search(
+            rf"(?:\b(?:on|with|using|under|by|from) |在 ?|用 ?){re.escape(name)}(?!['’]s| ?的)", text
+        )
+    ]
+
+
+def _worded(said: Quote, document: Document) -> Quote | None:
+    """A sentence of the document that the refutation all but repeats."""
+    terms = terms_of(said.text)
+    for quote in stated_in(document).sharing(terms, more_than=_SHARED_TERMS):
+        own = terms_of(quote.text)
+        if len(own & terms) > max(_SHARED_TERMS, len(own) / 2):
+            return quote
+    return None
+
+
+def _denied(denial: re.Match[str], document: Document) -> Quote | None:
+    """For "Foo is not lossless", the sentence that calls Foo lossless."""
+    quality = denial[1] or denial[2]
+    lead = _DENIED_OF.search(denial.string, max(0, denial.start() - 70), denial.start())
+    if not lead or lead[1].islower() or not terms_of(lead[1]) or not _targets(f"{lead[1]} is"):
+        return None
+    affirmed = re.compile(
+        rf"{re.escape(lead[1])}(?:(?!not\b|n't|[不非未])(?!\. )[^。;；]){{1,80}}?{re.escape(quality)}"
+    )
+    return next((q for q in stated_in(document).about(lead[1]) if affirmed.search(q.text)), None)
+
+
+def _already_noted(stated: Quote, document: Document, inputs: Inputs) -> bool:
+    passages = (p for section in document.sections if section.path == stated.path for p in section.passages)
+    around = (passage.text for passage in passages if passage.lines[0] <= stated.lines[0] <= passage.lines[1])
+    return Prose("\n".join((stated.text, *around)), inputs.settings.cues).says("evidence_refuted")

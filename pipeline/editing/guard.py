@@ -1,0 +1,103 @@
+"""Holds a model's sentence to the lines that it cites. When in doubt it refuses: the quote is still there."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+from e1brief.pipeline.links.identity import keys_in
+from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.figures import place_figures
+from e1brief.pipeline.text.names import is_coined
+from e1brief.pipeline.text.quantities import quantities_in
+from e1brief.pipeline.text.terms import is_chinese
+from e1brief.schemas.base import Language
+
+LONGEST = 400
+LEAST_SHARED = 0.5
+"""The share of a rewritten sentence's words that its source must have, where both are in one language."""
+
+TERM = re.compile(r"[A-Za-z0-9]+(?:[-._/#@:+][A-Za-z0-9]+)*")
+ADDRESS = re.compile(r"://|www\.|\]\(|<[a-z/!]|\[\.\]|\w。(?:com|cn|org|net|io|ai)\b")
+TITLED = re.compile(r"[《「『“\"]([^《》「」『』“”\"]{1,80})[》」』”\"]")
+SENTENCE_START = re.compile(r"(?:^|[.!?;:] )\W{0,2}$")
+
+
+def objection(sentence: str, source: str, language: Language, names: Collection[str] = ()) -> str | None:
+    """What a sentence states that its source does not, or None if it may stand.
+
+    `names` are known product names in lower case, which are caught even where they look like words.
+    """
+    if not sentence.strip() or len(sentence) > LONGEST or not all(map(_is_readable, sentence)):
+        return "form"
+    sentence, source = unicodedata.normalize("NFKC", sentence), unicodedata.normalize("NFKC", source)
+    said, given = sentence.lower(), source.lower()
+    if any(mark not in given for mark in ADDRESS.findall(said)) or set(keys_in(sentence)) - set(
+        keys_in(source)
+    ):
+        return "link"
+    if quantities_in(said) - quantities_in(given) or _measures(sentence) - _measures(source):
+        return "number"
+    if _has_unknown_term(sentence, given, names) or any(title not in given for title in TITLED.findall(said)):
+        return "name"
+    return None if is_chinese(sentence) == (language == "zh") else "language"
+
+
+def retells(sentence: str, source: str) -> bool:
+    """Whether a rewritten point is still about its source, and has not turned it round."""
+    said, given = (unicodedata.normalize("NFKC", text).lower() for text in (sentence, source))
+    for one, other in ((said, given), (given, said)):
+        if cue("editor_denial").search(one) and not _is_negative(other):
+            return False
+    if is_chinese(said) == is_chinese(given):
+        words = _words(said)
+        return len(words & _words(given)) >= LEAST_SHARED * len(words)
+    # All that a translation can be held to is what no language changes.
+    numbers = quantities_in(given)
+    anchors = numbers | {term.lower() for term in TERM.findall(source) if is_coined(term)}
+    return not anchors or bool(anchors & (quantities_in(said) | set(TERM.findall(said))))
+
+
+def _is_readable(character: str) -> bool:
+    """No control characters, and no alphabet in which a name or a number could pass unseen."""
+    if character.isascii() or not character.isalnum():
+        return character.isprintable()
+    return "\u4e00" <= character <= "\u9fff" or "\uff10" <= character <= "\uff5a" or character in "μµ²³αβγλ"
+
+
+def _measures(text: str) -> set[tuple[float, str]]:
+    """Values with their units: 72% in a source does not vouch for 72×."""
+    figures = (placed.figure for placed in place_figures(text))
+    return {(value, figure.unit) for figure in figures for value in (figure.low, figure.high)}
+
+
+def _has_unknown_term(sentence: str, given: str, names: Collection[str]) -> bool:
+    terms = set(TERM.findall(given))
+    known = terms | {part for term in terms for part in re.split("[-/:+]", term)}
+    measured = [range(placed.start, placed.end) for placed in place_figures(sentence)]
+    chinese = is_chinese(sentence)
+    for found in TERM.finditer(sentence):
+        term = found[0].lower()
+        if known & {term, term + "s", term.removesuffix("s")} or not re.search("[a-z]", term):
+            continue
+        if any(found.start() in span and found.end() - 1 in span for span in measured):
+            continue
+        # In a Chinese sentence, every Latin word is a name or a term.
+        if chinese or term in names or not _is_plain_word(found):
+            return True
+    return False
+
+
+def _is_plain_word(found: re.Match[str]) -> bool:
+    if re.fullmatch("[a-z]+(?:-[a-z]+)*", found[0]):
+        return True
+    opens = SENTENCE_START.search(found.string[: found.start()])
+    return bool(opens and found[0].istitle() and cue("sentence_openers").fullmatch(found[0].lower()))
+
+
+def _is_negative(text: str) -> bool:
+    return bool(cue("editor_denial").search(text) or cue("editor_negative").search(text))
+
+
+def _words(text: str) -> set[str]:
+    """Chinese characters, and the stems of Latin words."""
+    return {word[:5] for word in re.findall("[\u4e00-\u9fff]|[a-z]{4,}", text)}

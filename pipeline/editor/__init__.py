@@ -1,6 +1,0 @@
-"""The LLM editor's decisions. They work on recorded replies, and change nothing without any."""
-
-from e1brief.pipeline.editor.edits import Edited, edit
-from e1brief.pipeline.editor.ranking import rerank
-
-__all__ = ["Edited", "edit", "rerank"]

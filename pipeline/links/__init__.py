@@ -1,0 +1,1 @@
+"""What a link stands for: its identity, its kind and its publisher."""

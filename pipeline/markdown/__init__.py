@@ -1,0 +1,1 @@
+"""Markdown as a tree of blocks with their lines, and escaping text for Markdown."""

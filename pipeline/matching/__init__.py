@@ -1,1 +1,0 @@
-"""Recognising that two texts tell of the same thing."""

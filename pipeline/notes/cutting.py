@@ -1,0 +1,147 @@
+"""Walks a settled outline, and sorts its text into items and asides."""
+
+from dataclasses import replace
+
+from e1brief.pipeline.notes.clauses import clauses
+from e1brief.pipeline.notes.entries import Entry, clause_entry
+from e1brief.pipeline.notes.labels import is_rubric, word_width
+from e1brief.pipeline.notes.names import SourceList
+from e1brief.pipeline.notes.nodes import Node
+from e1brief.pipeline.notes.passages import passage_of, placed, quoted
+from e1brief.pipeline.notes.subjects import Links
+from e1brief.pipeline.notes.titles import clean_title
+from e1brief.pipeline.notes.wholes import is_source_list
+from e1brief.pipeline.text.limits import MOST_ITEMS, Unreadable
+from e1brief.schemas.notes import Item, Passage
+
+Context = tuple[str, ...]
+
+LEAST_PROSE = 30
+"""The width of text that an entry without a link needs to be an item."""
+
+
+class Cutter:
+    def __init__(self, note: Node) -> None:
+        self.items: list[Item] = []
+        self.asides: list[Passage] = []
+        self._sources = SourceList(_source_lists(note))
+        self._note_has_links = note.linked
+
+    def add(self, entry: Entry, context: Context) -> None:
+        if len(self.items) >= MOST_ITEMS:
+            raise Unreadable(f"it has more than {MOST_ITEMS:,} items; split it into several notes")
+        self.items.append(entry.item(context))
+
+    def set_aside(self, nodes: list[Node], context: Context) -> None:
+        places = placed(nodes, context[-1] if context else "")
+        self.asides += [passage for place in places if (passage := passage_of(place))]
+
+    def cut(self, parent: Node, context: Context) -> None:
+        """Take in what stands under a node that is only context."""
+        part = parent.part
+        if name := clean_title(part.label if part.marked else part.words):
+            context = (*context, name)
+        if not parent.is_heading and word_width(part.words) > LEAST_PROSE:
+            self.set_aside([replace(parent, children=[])], context[:-1])
+        linked = sum(node.linked for node in parent.children)
+        among_items = not self._note_has_links or 2 * linked > len(parent.children)
+        for node in parent.children:
+            if is_source_list(node) or not (node.size or node.linked):
+                continue
+            if not node.whole and node.kind != "background":
+                self.cut(node, context)
+            elif not self._take(node, context, among_items, parent.kind == "aspect"):
+                self.set_aside([node], context)
+
+    def _take(self, node: Node, context: Context, among_items: bool, is_remark: bool) -> bool:
+        if node.shape != "row" and node.kind in ("field", "background", "references"):
+            return False
+        if node.linked and self._take_clauses(node, context):
+            return True
+        entry = Entry(node)
+        if not entry.links.own and entry.titled and self._sources:
+            text = " ".join([entry.title, *(passage.text for passage in entry.passages)])
+            if source := self._sources.link_for(entry.title, text):
+                entry.links = Links([source], entry.links.background)
+        if entry.links.own:
+            taken = not _is_navigation(entry)
+        else:
+            taken = not is_remark and _stands_without_link(node, entry, among_items)
+        if taken:
+            self.add(entry, context)
+        return taken
+
+    def _take_clauses(self, node: Node, context: Context) -> bool:
+        if node.shape == "row":
+            return self._take_cells(node, context)
+        if node.is_heading or not all(child.part.is_link_line for child in node.children):
+            return False
+        found = clauses(node.part)
+        if not found or (node.children and not _only_repeats(node)):
+            return False
+        part = node.part
+        lead = (name,) if part.titled and (name := clean_title(part.label)) else ()
+        if found[0].start > part.start and (
+            opening := quoted(part.text, part.start, found[0].start, "".join(context[-1:]))
+        ):
+            self.asides.append(opening)
+        for clause in found:
+            self.add(clause_entry(node, clause), context + lead)
+        return True
+
+    def _take_cells(self, row: Node, context: Context) -> bool:
+        """A row whose cells each tell of their own things, as in a comparison."""
+        telling = [
+            cell
+            for cell in row.children
+            if cell.linked and not cell.part.is_link_line and cell.kind not in ("field", "link")
+        ]
+        keys = {cell.part.refs[0].key for cell in telling}
+        declared = any(
+            cell.part.is_link_line or (cell.part.titled and cell.linked and cell.part.refs[0].start == 0)
+            for cell in row.children
+        )
+        if declared or not telling or (len(keys) < 2 and not clauses(telling[0].part)):
+            return False
+        if not row.children[0].linked and (name := clean_title(row.children[0].part.text.text)):
+            context = (*context, name)
+        for cell in telling:
+            if not self._take_clauses(cell, context):
+                entry = Entry(cell)
+                entry.shape = "clause"
+                self.add(entry, context)
+        self.set_aside([cell for cell in row.children[1:] if not cell.linked], context)
+        return True
+
+
+def _only_repeats(node: Node) -> bool:
+    """The link lines under a text give addresses for several things that it names, and for no other."""
+    below = {ref.key for child in node.children for ref in child.part.refs}
+    return len(below) > 1 and below <= {ref.key for ref in node.part.refs}
+
+
+def _source_lists(node: Node) -> list[Node]:
+    if not node.linked or not node.children:
+        return []
+    if is_source_list(node):
+        return [node]
+    return [] if node.whole else [found for child in node.children for found in _source_lists(child)]
+
+
+def _is_navigation(entry: Entry) -> bool:
+    """A project's or a site's name, linked, with nothing said about it."""
+    family = entry.links.own[0].family
+    return (
+        family in ("repo", "index")
+        and entry.prose < 8
+        and len(entry.title.split()) <= 2
+        and entry.shape not in ("row", "section")
+    )
+
+
+def _stands_without_link(node: Node, entry: Entry, among_items: bool) -> bool:
+    if entry.prose < (LEAST_PROSE if among_items else 2 * LEAST_PROSE) or node.kind not in (None, "title"):
+        return False
+    if node.shape == "row" or not (node.is_heading or node.part.titled):
+        return among_items and (node.shape != "paragraph" or node.part.numbered or entry.titled)
+    return not is_rubric(entry.title)

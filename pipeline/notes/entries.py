@@ -1,0 +1,222 @@
+"""Makes the item for a heading, bullet, paragraph, row or clause that is about one thing."""
+
+import re
+from dataclasses import replace
+
+from e1brief.pipeline.markdown.inline import is_wide
+from e1brief.pipeline.notes.clauses import Clause
+from e1brief.pipeline.notes.labels import is_rubric, label_kind, unnumbered, width, word_width
+from e1brief.pipeline.notes.nodes import Node
+from e1brief.pipeline.notes.parts import OPENERS, Part, is_citation, is_linked_title
+from e1brief.pipeline.notes.passages import Placed, passage_of, placed, quoted
+from e1brief.pipeline.notes.refs import Ref
+from e1brief.pipeline.notes.subjects import Links, links_of
+from e1brief.pipeline.notes.titles import clean_title, first_clause
+from e1brief.pipeline.text.cues import cue
+from e1brief.schemas.base import Lines
+from e1brief.schemas.notes import Item, Passage, Shape
+
+SHAPES: dict[str, Shape] = {"bullet": "bullet", "paragraph": "paragraph", "row": "row", "cell": "row"}
+QUOTED_TITLE = re.compile(r"《([^《》]{4,})》")
+# An English title within Chinese prose.
+LATIN_TITLE = re.compile(r"(?<![^\u2e80-\uffef ])[A-Z][^\s\u2e80-\uffef]*+(?: [^\s\u2e80-\uffef]++){4,}")
+SENTENCE_END = re.compile(r"[。；]|\.(?: |$)")
+NARROWEST_TITLE = 16
+CLAUSE_END = " ,，、;；"
+
+
+class Entry:
+    """An item in the making: its title, passages and links."""
+
+    def __init__(self, node: Node, *, guess: bool = True) -> None:
+        self.lines: Lines = (node.first, node.last)
+        self.shape: Shape = SHAPES.get(node.shape, "section")
+        rest = node.children
+        if node.shape == "row":
+            head = _naming_cell(rest)
+            node, rest = head, [cell for cell in rest if cell is not head]
+        self.places = [Placed(node, node.column, "body"), *placed(rest)]
+        self.title = _given_title(node)
+        self.passages = _head_passages(node, self.title) + [
+            p for place in self.places[1:] if (p := passage_of(place))
+        ]
+        self.titled = bool(self.title)
+        self.links: Links = links_of(self.title, self.places, guess=guess)
+
+    @property
+    def prose(self) -> int:
+        """How much it says beyond its title."""
+        return sum(width(passage.text[:200]) for passage in self.passages if passage.role == "body")
+
+    def item(self, context: tuple[str, ...]) -> Item:
+        own, background, rivals = self.links
+        head = self.places[0].node.part
+        passages = self.passages
+        if all(passage.role != "body" for passage in passages) and (
+            title := quoted(head.text, *(head.lead if head.marked and head.lead else (head.start, head.end)))
+        ):
+            passages = [title, *(passage for passage in passages if passage.text != title.text)]
+        urls = tuple(dict.fromkeys(ref.url for ref in own))
+        # Validation would copy every passage, and the types are already checked.
+        return Item.model_construct(
+            title=self._full_title(passages, context),
+            url=urls[0] if urls else None,
+            urls=urls,
+            background=tuple(dict.fromkeys(ref.url for ref in background)),
+            keys=tuple(dict.fromkeys(ref.key for ref in own if _identifies(ref))),
+            lines=self.lines,
+            shape=self.shape,
+            context=context,
+            passages=tuple(passages),
+            roundup=rivals > 0,
+        )
+
+    def _full_title(self, passages: list[Passage], context: tuple[str, ...]) -> str:
+        main = self.links.own[0] if self.links.own else None
+        # Before a change, a short lead such as "ROCm" or "b1234" only says where it belongs.
+        labels = bool(main and main.family in ("issue", "release")) and self.shape not in (
+            "section",
+            "article",
+            "increment",
+        )
+        if self.title and not (labels and word_width(self.title) < NARROWEST_TITLE):
+            return self.title
+        head = self.places[0].node.part
+        if not self.title and main and main in head.refs[:9] and (named := _title_at(head, main)):
+            return named
+        opening = next(
+            (clause for p in passages if p.role == "body" and (clause := first_clause(p.text))), ""
+        )
+        if self.title and opening and self.title not in opening:
+            return f"{self.title}{': ' if opening.isascii() else '：'}{opening}"
+        return opening or self.title or (_name_from(main) if main else context[-1] if context else "…")
+
+
+def clause_entry(node: Node, clause: Clause) -> Entry:
+    part = node.part
+    words = part.text.text[clause.start : clause.end]
+    joint = cue("clause_opening").match(words.lstrip().lower()) if clause.start > part.start else None
+    rest = words.lstrip()[joint.end() if joint else 0 :].lstrip(CLAUSE_END)
+    start, end = clause.end - len(rest), clause.start + len(words.rstrip(CLAUSE_END))
+    # The lead is this clause's title only where the clause's link stands in it or its sentence runs on.
+    if (
+        part.lead
+        and part.marked
+        and clause.start <= part.lead[0]
+        and not part.lead[1] <= part.start <= clause.refs[0].start
+    ):
+        own = replace(part, refs=clause.refs, end=max(end, part.start))
+    else:
+        own = Part(part.text, clause.refs, start=max(start, part.start), end=end)
+    lines = part.text.part(clause.start, clause.end)
+    trailing = clause.refs[-1].start >= part.end
+    entry = Entry(Node("bullet", own, lines.line, part.text.last_line if trailing else lines.last_line))
+    entry.shape = "clause"
+    return entry
+
+
+def _title_at(part: Part, ref: Ref) -> str:
+    """In untitled prose, the words of the main link, or the title that its address follows."""
+    words = part.text.text
+    if is_linked_title(part, ref):
+        return clean_title(words[ref.start : ref.end])
+    if ref.family == "issue" or not is_citation(part, ref):
+        return ""
+    before = words[max(part.start, ref.start - 300) : ref.start]
+    if quoted_title := QUOTED_TITLE.search(before):
+        return clean_title(quoted_title[1])
+    after = words[ref.end : ref.end + 20]
+    label = re.match(r"\s*([^:：\s]+)[:：]", after)
+    if (re.match(r"\s*[—–|·]", after) or (label and label_kind(label[1]))) and not SENTENCE_END.search(
+        before
+    ):
+        return clean_title(before.rstrip(OPENERS))
+    latin = LATIN_TITLE.search(before) if ref.family == "paper" and any(map(is_wide, words[:400])) else None
+    return clean_title(latin[0]) if latin else ""
+
+
+def _identifies(ref: Ref) -> bool:
+    """A home page stands for its product, but a listing stands for nothing."""
+    return ref.family != "index" or "/" not in ref.key
+
+
+def _name_from(ref: Ref) -> str:
+    kind, _, name = ref.key.partition(":")
+    return f"arXiv:{name}" if kind == "arxiv" else name.rpartition("/")[2] if kind == "url" else name
+
+
+def _given_title(node: Node) -> str:
+    part = node.part
+    words = part.text.text
+    if node.is_heading:
+        if (link := node.title_link) and (
+            link.end - link.start + 12 > len(words) or "⭐" in words[link.end :]
+        ):
+            return clean_title(words[link.start : link.end]) or clean_title(words)
+        cited = [
+            ref.start
+            for ref in part.refs
+            if ref.start > 4 and is_citation(part, ref) and len(words) - ref.end < 3
+        ]
+        return clean_title(words[: cited[0]].rstrip("([（") if cited else words)
+    if part.kind == "title":
+        return clean_title(part.words or words[part.start :])
+    if part.titled:
+        return clean_title(part.label)
+    if node.shape == "cell" or node.children:
+        named = _title_at(part, part.refs[0]) if part.refs and node.children else ""
+        whole = named or clean_title(part.words)
+        return whole if width(whole) < 120 and not SENTENCE_END.search(part.words) else ""
+    return ""
+
+
+def _head_passages(node: Node, title: str) -> list[Passage]:
+    """The head's own words, and as a field whatever marks were taken off its title."""
+    part = node.part
+    words = part.text.text
+    if node.is_heading:
+        marked = title != unnumbered(words) and (
+            cue("title_mark").search(words.lower()) or "/" in words[-5:] or "⭐" in words
+        )
+        found = [quoted(part.text, 0, len(words), role="field") if marked else None]
+    elif part.kind == "title" or (not part.marked and (node.shape == "cell" or node.children) and title):
+        found = [
+            quoted(part.text, part.start, part.end, node.column)
+            if width(part.words) > 40 and node.shape == "cell"
+            else None
+        ]
+    else:
+        before = part.lead[0] if part.lead and part.marked and part.start > part.lead[0] else 0
+        byline = node.children and re.search(r"et al\.?$", part.words) and width(part.words) < 60
+        found = [
+            quoted(part.text, 0, before, role="field") if before > 4 else None,
+            quoted(
+                part.text,
+                part.start,
+                part.end,
+                node.column or (part.label if part.kind else ""),
+                "field" if byline else "body",
+            ),
+        ]
+    return [passage for passage in found if passage]
+
+
+def _naming_cell(cells: list[Node]) -> Node:
+    """The cell that names a row's thing: not its number, severity, status or address."""
+    first = cells[0]
+    return first if _cell_rank(first) == 0 else min(cells, key=_cell_rank)
+
+
+def _cell_rank(cell: Node) -> int:
+    part, kind = cell.part, label_kind(cell.column)
+    if (kind == "field" and not part.refs) or part.is_link_line:
+        return 6
+    linked = bool(part.refs) and part.refs[0].start <= 4
+    if linked and part.titled:
+        return 0 if part.refs[0].family != "repo" or "/" in part.label else 2
+    named = word_width(clean_title(part.words if not part.titled else part.label))
+    if not named:
+        return 6
+    if kind == "title":
+        return 1
+    return 2 if linked else 5 if is_rubric(part.words) else 3 if named >= 4 else 4

@@ -1,0 +1,102 @@
+"""How a text presents a link, and whether two of its links are the same thing."""
+
+import re
+from typing import NamedTuple
+
+from e1brief.pipeline.links.identity import repo_of
+from e1brief.pipeline.notes.names import shares_name
+from e1brief.pipeline.notes.parts import Part, is_citation
+from e1brief.pipeline.notes.refs import Ref
+from e1brief.pipeline.text.cues import cue
+
+BESIDE_LEAD = re.compile(r"[\W_]{0,8}(?:(?:PR|Issue|RFC) ?)?", re.IGNORECASE)
+LAST_PAUSE = re.compile(r".*(?:[。；;，]|[.,] )", re.DOTALL)
+FIX_TO_LINK = re.compile(
+    r"(?:[\s:：]|by|in|via|is|open|proposed|pending|pr|issue|见|为|了|于){0,10}(?:#\d|$)"
+)
+CUE_REACH = 36
+
+
+class Sighting(NamedTuple):
+    """A reference in its text. `declared` ones are given as the item's address, not met in a sentence."""
+
+    ref: Ref
+    part: Part
+    declared: bool
+
+
+def subject_of(part: Part) -> Ref | None:
+    """The reference that a text opens with, or that stands in or right beside its title."""
+    for ref in part.refs[:3]:
+        if ref.family == "index" and is_citation(part, ref):
+            continue
+        edge = part.lead[1] if part.lead and part.titled else part.start
+        if ref.start <= edge or BESIDE_LEAD.fullmatch(part.text.text, edge, ref.start):
+            return ref
+    return None
+
+
+def is_declared(part: Part, ref: Ref) -> bool:
+    return ref.start >= part.end or part.kind == "link" or ref is subject_of(part)
+
+
+def cued(name: str, part: Part, ref: Ref) -> bool:
+    """One of the cue's words comes just before the reference, in the same clause."""
+    floor = part.start if part.start <= ref.start else 0
+    before = part.text.text[max(floor, ref.start - CUE_REACH) : ref.start]
+    if pause := LAST_PAUSE.match(before):
+        before = before[pause.end() :]
+    words = part.text.text[ref.start : ref.end] if ref.end - ref.start < 20 else ""
+    return bool(cue(name).search(f"{before}{words}".lower()))
+
+
+def is_fix(part: Part, ref: Ref) -> bool:
+    """ "Fixed by #2", "fixes #1", "PR #2 fixes it"; not "a fix for the cache (#2)"."""
+    words = part.text.text
+    before = words[max(0, ref.start - CUE_REACH) : ref.end].lower()
+    if any(FIX_TO_LINK.match(before, found.end()) for found in cue("link_fix").finditer(before)):
+        return True
+    return bool(cue("link_fixes_it").match(words[ref.end : ref.end + CUE_REACH].lower().lstrip(" )）")))
+
+
+def bears_name(sighting: Sighting, title: str) -> bool:
+    ref, part, _ = sighting
+    return shares_name(title, part.text.text[ref.start : ref.end], ref.key)
+
+
+def is_same_thing(main: Sighting, other: Sighting, title: str, issues: int) -> bool:
+    """`issues` counts the issues and pull requests that the item mentions besides its main link."""
+    ours, theirs = main.ref.family, other.ref.family
+    if theirs == "index" or cued("link_related", other.part, other.ref):
+        return False
+    if theirs == "thread":
+        return ours != "thread"
+    if theirs == "issue":
+        return _is_same_change(main, other, title, issues)
+    if theirs == "repo":
+        return ours in ("paper", "page", "thread") and (
+            bears_name(other, title)
+            or ((other.declared or cued("label_link", other.part, other.ref)) and ours == "paper")
+        )
+    if theirs == ours == "paper":
+        return other.declared and other.ref.key[:4] != main.ref.key[:4]
+    if theirs == "paper" and ours == "page" and other.part is main.part:
+        # Among outlets, a paper may only be on the same subject. One that is called "the paper" is not.
+        return other.declared and cued("label_names", other.part, other.ref)
+    return other.declared and ours != "issue" and (theirs == "page" or ours in ("page", "repo"))
+
+
+def _is_same_change(main: Sighting, other: Sighting, title: str, issues: int) -> bool:
+    """An issue and its fix, or a release and the one change that it ships."""
+    ours, theirs = main.ref, other.ref
+    if repo_of(ours.key) != repo_of(theirs.key):
+        return False
+    if ours.family == "release":
+        return issues == 1 and not re.search(r"@v?\d+\.\d", ours.key)
+    if ours.family != "issue" or issues > 2 or (ours.is_pull and theirs.is_pull):
+        return False
+    if is_fix(other.part, theirs):
+        return True
+    said = f"{title} {main.part.text.text[:600]} {other.part.label}".lower()
+    paired = ours.is_pull != theirs.is_pull and issues == 1 and other.declared
+    return paired and bool(cue("link_fix").search(said))

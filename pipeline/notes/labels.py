@@ -1,0 +1,85 @@
+"""What a label, a column's name or a heading says about the text under it."""
+
+import re
+from functools import cache, lru_cache
+from typing import Literal, cast
+
+from e1brief.pipeline.text.cues import cue
+
+LabelKind = Literal["title", "link", "field", "background", "references", "aspect"]
+KINDS: tuple[LabelKind, ...] = ("title", "references", "link", "field", "background", "aspect")
+
+NUMBERING = re.compile(
+    r"\s*(?:\d{1,4}(?:\.\d{1,2}){0,3}(?:[.．](?!\d)|[、)）])"
+    r"|[(（\[【]\d{1,4}[)）\]】]|[①-⑳❶-❿]|[(（]?[一二三四五六七八九十]{1,3}[、)）.．]|\d\ufe0f?\u20e3)\s*"
+)
+# "2.1 Results", but not "2.1 倍" or "2.1 GB".
+SECTION_NUMBER = re.compile(r"[1-9]\d?(?:\.\d{1,2}){1,3} (?![\da-z×%倍万亿秒]|[KMGT]?[BKMX]\b)")
+DATE = re.compile(r"(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?")
+REMARK = re.compile(r"[(（][^()（）]{0,80}[)）]")
+NOT_WORDS = re.compile(r"[\W_]+")
+WORDS = re.compile(r"[^\W_](?:.*[^\W_])?")
+JOINED = re.compile(r" ?[/&、] ?| and |与|和")
+WIDEST_LABEL = 40
+
+
+def width(text: str) -> int:
+    """About how many columns a text fills, which makes Chinese and English lengths comparable."""
+    return len(text) if text.isascii() else (len(text) + len(text.encode())) // 2
+
+
+def word_width(text: str) -> int:
+    """The width of its letters and digits. It tells short texts apart, so only the opening is measured."""
+    return width(NOT_WORDS.sub("", text[:120]))
+
+
+def unnumbered(text: str) -> str:
+    found = NUMBERING.match(text)
+    return text[found.end() :] if found else text
+
+
+def _bare(label: str) -> str:
+    found = WORDS.search(REMARK.sub("", unnumbered(label[:120])))
+    return found[0].lower() if found else ""
+
+
+@lru_cache(maxsize=4096)
+def label_kind(label: str) -> LabelKind | None:
+    """The kind of a known label, alone ("Source") or with a qualifier before it ("Primary source")."""
+    words = _bare(label) if len(label) < 2 * WIDEST_LABEL else ""
+    if not words or width(words) > WIDEST_LABEL:
+        return None
+    if kind := _known(words):
+        return kind
+    if (qualifier := cue("label_qualifier").match(words)) and (
+        kind := _known(words[qualifier.end() :].strip())
+    ):
+        return kind if kind != "title" else None
+    first, *others = JOINED.split(words)
+    return label_kind(first) if others and any(map(label_kind, others)) else None
+
+
+def _known(words: str) -> LabelKind | None:
+    found = _labels().fullmatch(words)
+    return cast("LabelKind", found.lastgroup) if found else None
+
+
+@cache
+def _labels() -> re.Pattern[str]:
+    return re.compile("|".join(f"(?P<{kind}>{cue(f'label_{kind}').pattern})" for kind in KINDS))
+
+
+@lru_cache(maxsize=4096)
+def is_rubric(heading: str) -> bool:
+    """A heading such as "Today's highlights" or a date, which names a department and no thing."""
+    words = DATE.sub("", _bare(heading))
+    return word_width(cue("heading_rubric").sub("", words)) <= 0.25 * word_width(words)
+
+
+def names_digest(title: str) -> bool:
+    """The title of a note that gathers several things: it says so, or is little more than a date."""
+    dated = (
+        bool(DATE.search(title))
+        and word_width(cue("heading_rubric").sub("", DATE.sub("", _bare(title)))) < 10
+    )
+    return dated or is_rubric(title) or bool(cue("title_digest").search(title.lower()))

@@ -1,0 +1,69 @@
+"""One entry of a note's outline."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, Self
+
+from e1brief.pipeline.notes.labels import LabelKind, label_kind
+from e1brief.pipeline.notes.parts import Part
+from e1brief.pipeline.notes.refs import Ref
+
+NodeShape = Literal["section", "details", "quote", "bullet", "paragraph", "row", "cell", "code", "rule"]
+
+
+@dataclass(slots=True)
+class Node:
+    shape: NodeShape
+    part: Part
+    """Its heading or its own words."""
+    first: int
+    last: int
+    children: list["Node"] = field(default_factory=list)
+    column: str = ""
+    size: int = 0
+    """The bytes of text in it and under it."""
+    linked: bool = False
+    """Something in it or under it points somewhere."""
+    whole: bool = True
+    """It is about one thing. Otherwise it is only the context of what stands under it."""
+
+    @property
+    def is_heading(self) -> bool:
+        return self.shape in ("section", "details")
+
+    @property
+    def kind(self) -> LabelKind | None:
+        return self.part.kind or (label_kind(self.column) if self.column else None)
+
+    @property
+    def title_link(self) -> Ref | None:
+        """The link that makes up most of a heading."""
+        if not self.is_heading or not self.part.refs:
+            return None
+        ref = self.part.refs[0]
+        return (
+            ref
+            if ref.written == "link"
+            and 2 * (ref.end - ref.start) + 12 > len(self.part.text.text)
+            and ref.start < 12
+            else None
+        )
+
+    @property
+    def is_link_row(self) -> bool:
+        """`| URL | … |`, in a table of one thing's properties."""
+        return len(self.children) == 2 and label_kind(self.children[0].part.text.text) == "link"
+
+    def closed(self) -> Self:
+        """Take in the lines, size and links of the children, once they are all there."""
+        self.size, self.linked = len(self.part.text.text.encode()), bool(self.part.refs)
+        for child in self.children:
+            self.size += child.size
+            self.linked |= child.linked
+            self.last = max(self.last, child.last)
+        return self
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()

@@ -1,0 +1,133 @@
+"""jay's stage: the bytes of a note to its items."""
+
+import re
+
+from e1brief.pipeline.links.identity import clean_url, ids_in, url_of, urls_in
+from e1brief.pipeline.markdown.blocks import front_matter, parse
+from e1brief.pipeline.markdown.inline import Text
+from e1brief.pipeline.notes.briefs import brief_mark, cut_brief, with_headings
+from e1brief.pipeline.notes.cutting import LEAST_PROSE, Cutter
+from e1brief.pipeline.notes.entries import Entry
+from e1brief.pipeline.notes.nodes import Node
+from e1brief.pipeline.notes.outline import outline
+from e1brief.pipeline.notes.parts import Part
+from e1brief.pipeline.notes.records import is_title_line
+from e1brief.pipeline.notes.refs import Ref, ref_to
+from e1brief.pipeline.notes.scope import settle
+from e1brief.pipeline.notes.subjects import Links
+from e1brief.pipeline.notes.wholes import is_source_list
+from e1brief.pipeline.text.decode import decode
+from e1brief.pipeline.text.limits import MOST_BYTES, Unreadable
+from e1brief.schemas.notes import Reading
+
+STAMP_FIELDS = ("datetime", "timestamp", "time", "created", "created_at", "date", "published", "updated")
+SOURCE_FIELDS = (
+    "url",
+    "source_url",
+    "source",
+    "link",
+    "canonical_url",
+    "original",
+    "paper",
+    "arxiv",
+    "arxiv_id",
+    "doi",
+)
+
+
+def read_note(data: bytes) -> Reading:
+    """Never raises: a note that cannot be read gives a failed reading with the cause."""
+    text = ""
+    try:
+        if len(data) > MOST_BYTES:
+            raise Unreadable(f"it is larger than {MOST_BYTES >> 20} MB; split it into several notes")
+        text = decode(data).text
+        return _read(text)
+    except Unreadable as refusal:
+        return Reading(status="failed", error=str(refusal), stamp=stamp_of(text))
+
+
+def _read(text: str) -> Reading:
+    fields = front_matter(text)
+    mark = brief_mark(text, fields.get("title", ""))
+    root = outline(parse(with_headings(text) if mark else text))
+    cutter = (mark and cut_brief(root, mark)) or _cut(root, fields)
+    return Reading.model_construct(
+        status="read" if cutter.items else "empty",
+        items=tuple(cutter.items),
+        asides=tuple(cutter.asides),
+        line_count=text.count("\n") + (bool(text) and not text.endswith("\n")),
+        stamp=stamp_of(text),
+        brief=mark,
+    )
+
+
+def stamp_of(text: str) -> str | None:
+    """The date or time in a note's front matter. One with a time of day is preferred to a date alone."""
+    fields = front_matter(text)
+    stamps = [fields[name] for name in STAMP_FIELDS if re.match(r"\d{4}", fields.get(name, ""))]
+    if stamps and re.match(r"\d\d?:\d\d", fields.get("time", "")) and ":" not in stamps[0]:
+        return f"{stamps[0]} {fields['time']}"
+    return next((stamp for stamp in stamps if ":" in stamp), stamps[0] if stamps else None)
+
+
+def _source(fields: dict[str, str]) -> Ref | None:
+    for value in (fields[name] for name in SOURCE_FIELDS if name in fields):
+        urls = [found.value for found in urls_in(value)] + [
+            url_of(found.value) or "" for found in ids_in(value)
+        ]
+        if urls and (ref := ref_to(clean_url(urls[0]) or "")) and ref.family != "index":
+            return ref
+    return None
+
+
+def _cut(root: Node, fields: dict[str, str]) -> Cutter:
+    note, source = _under_title(root, fields.get("title", "")), _source(fields)
+    settle(note, is_note=True, source=source)
+    cutter = Cutter(note)
+    if not note.whole:
+        cutter.cut(note, ())
+        return cutter
+    entry = _article(note, source)
+    if entry.links.own or entry.prose >= LEAST_PROSE:
+        cutter.add(entry, ())
+    return cutter
+
+
+def _article(note: Node, source: Ref | None) -> Entry:
+    entry = Entry(note, guess=False)
+    entry.shape = "article"
+    own, background, _ = entry.links
+    named = [ref for ref in background if ref.family != "index"]
+    if source:
+        same = not own or own[0].key == source.key or own[0].family != source.family
+        entry.links = Links(
+            [source, *(own if same else [])],
+            [ref for ref in background + ([] if same else own) if ref.key != source.key],
+        )
+    elif not own and len({ref.key for ref in named}) == 1:
+        entry.links = Entry(note).links
+    return entry
+
+
+def _under_title(root: Node, title: str) -> Node:
+    """The note as one section, headed by its only top heading, its first line or its front matter's title."""
+    nodes = [node for node in root.children if (node.size or node.linked)]
+    headings = [node for node in nodes if node.shape == "section" and not is_source_list(node)]
+    if len(headings) == 1 and headings[0].kind is None and 4 * headings[0].size > 3 * root.size:
+        head = headings[0]
+        at = next(at for at, node in enumerate(nodes) if node is head)
+        children = nodes[:at] + head.children + nodes[at + 1 :]
+        return Node("section", head.part, nodes[0].first, root.last, children).closed()
+    if title:
+        return Node("section", Part(Text(title, 1), [], end=len(title)), 1, root.last, nodes).closed()
+    titles = [node for node in nodes if node.shape == "paragraph" and is_title_line(node)]
+    if (
+        titles
+        and titles[0] is nodes[0]
+        and not nodes[0].part.numbered
+        and (len(titles) == 1 or not (nodes[0].children or nodes[0].linked))
+    ):
+        head = nodes[0]
+        return Node("section", head.part, head.first, root.last, head.children + nodes[1:]).closed()
+    return Node("section", root.part, nodes[0].first if nodes else 1, root.last, nodes).closed()

@@ -1,0 +1,177 @@
+"""A note as an outline, in which headings, bullets, rows and lead-ins all own what stands under them."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from e1brief.pipeline.markdown.inline import Text
+from e1brief.pipeline.markdown.tree import NO_TEXT, Block
+from e1brief.pipeline.notes.labels import SECTION_NUMBER, label_kind, width
+from e1brief.pipeline.notes.nodes import Node
+from e1brief.pipeline.notes.parts import Part, part_of
+from e1brief.pipeline.notes.passages import LONGEST_LABEL
+from e1brief.pipeline.notes.records import grouped
+from e1brief.pipeline.notes.refs import Projects
+from e1brief.pipeline.notes.wraps import statements
+from e1brief.pipeline.text.cues import cue
+
+# Headings of text that lost its Markdown, from the outermost to the innermost.
+PLAIN_HEADING = re.compile(
+    r"(?:([一二三四五六七八九十]{1,3}、|第[一二三四五六七八九十\d]{1,3}(?:章|节|部分))"
+    rf"|({SECTION_NUMBER.pattern}))[^。；;]{{1,60}}(?<![.:：,，])"
+    r"|(【[^【】]{1,30}】|={2,8} ?[^=]{1,60}={2,8})"
+)
+PLAIN_LEVEL = 7
+LONGEST_FURNITURE = 200
+
+
+def outline(root: Block) -> Node:
+    projects = Projects(block.body for block in root.walk() if block.body.links)
+    children = _Outliner(projects).sections(root.children, projects.only)
+    return Node("section", Part(NO_TEXT, []), root.first, root.last, children).closed()
+
+
+class _Outliner:
+    """Every method takes the project that encloses its blocks, to which a bare `#123` belongs."""
+
+    def __init__(self, projects: Projects) -> None:
+        self.projects = projects
+
+    def sections(self, blocks: list[Block], project: str | None) -> list[Node]:
+        """Headings nest by depth. Inside `<details>` or a quote they start afresh."""
+        top = Node("section", Part(NO_TEXT, []), 0, 0)
+        stack = [(0, top, project)]
+        for block in blocks:
+            for node in self._nodes(block, stack[-1][2]):
+                level = block.level if block.kind == "heading" else _plain_level(node)
+                if not level:
+                    stack[-1][1].children.append(node)
+                    continue
+                while stack[-1][0] >= level:
+                    _close(stack.pop()[1])
+                _, parent, enclosing = stack[-1]
+                section = Node("section", self._heading(node.part.text, enclosing), node.first, node.last)
+                parent.children.append(section)
+                stack.append((level, section, self._project_of(section.part) or enclosing))
+        while stack:
+            _close(stack.pop()[1])
+        return top.children
+
+    def _heading(self, text: Text, project: str | None) -> Part:
+        # Links within the note, such as "[back]", are navigation.
+        jumps = [(link.start, link.end) for link in text.links if link.url == "#" and link.start > 0]
+        text = text.without(jumps) if jumps else text
+        number = SECTION_NUMBER.match(text.text)
+        text = text.part(number.end() if number else 0, len(text.text))
+        refs = self.projects.refs_in(text, project)
+        return Part(text, refs, end=len(text.text), kind=None if refs else label_kind(text.text))
+
+    def _project_of(self, part: Part) -> str | None:
+        linked = next((ref.key.removeprefix("github:") for ref in part.refs if ref.family == "repo"), None)
+        return linked or self.projects.named_in(part.label or part.text.text)
+
+    def _nodes(self, block: Block, project: str | None) -> list[Node]:
+        match block.kind:
+            case "paragraph" | "summary" | "cell":
+                return self._paragraphs(block, project, in_bullet=False)
+            case "heading":
+                return [Node("section", Part(block.body, []), block.first, block.last)]
+            case "list":
+                return [
+                    node for item in block.children for node in self._bullet(item, project, bool(block.level))
+                ]
+            case "table":
+                return list(self._rows(block, project))
+            case "details":
+                return [self._details(block, project)]
+            case "quote" | "item" | "row":
+                inner = self.sections(block.children, project)
+                return [Node("quote", Part(NO_TEXT, []), block.first, block.last, inner).closed()]
+            case _:
+                return [
+                    Node(
+                        "rule" if block.kind == "rule" else "code", Part(NO_TEXT, []), block.first, block.last
+                    )
+                ]
+
+    def _part(self, text: Text, project: str | None) -> Part:
+        text = text.part(0, len(text.text))
+        return part_of(text, self.projects.refs_in(text, project))
+
+    def _paragraphs(self, block: Block, project: str | None, *, in_bullet: bool) -> list[Node]:
+        if not block.body.breaks:
+            return [Node("paragraph", self._part(block.body, project), block.body.line, block.last).closed()]
+        texts = statements(block.body, in_bullet=in_bullet)
+        lasts = [*(max(text.line, after.line - 1) for text, after in pairwise(texts)), block.last]
+        return [
+            Node("paragraph", self._part(text, project), text.line, last).closed()
+            for text, last in zip(texts, lasts, strict=True)
+        ]
+
+    def _bullet(self, item: Block, project: str | None, numbered: bool) -> list[Node]:
+        if not item.children or item.children[0].kind != "paragraph":
+            return self.sections(item.children, project) if item.children else self._nodes(item, project)
+        bullet, *rest = self._paragraphs(item.children[0], project, in_bullet=True)
+        if len(item.children) > 1:
+            rest += self.sections(item.children[1:], self._project_of(bullet.part) or project)
+        bullet.shape, bullet.first, bullet.last, bullet.children = "bullet", item.first, item.last, rest
+        bullet.part.numbered |= numbered
+        return [bullet.closed()]
+
+    def _details(self, block: Block, project: str | None) -> Node:
+        inside, part = block.children, Part(NO_TEXT, [])
+        if inside and inside[0].kind == "summary":
+            inside, part = inside[1:], self._heading(inside[0].body, project)
+        children = self.sections(inside, self._project_of(part) or project)
+        return Node("details", part, block.first, block.last, children).closed()
+
+    def _rows(self, table: Block, project: str | None) -> Iterator[Node]:
+        rows = [row for row in table.children if row.children]
+        headed = len(rows) > 1 and not any(cell.body.links for cell in rows[0].children if not rows[0].level)
+        columns = [cell.text[:LONGEST_LABEL] for cell in rows.pop(0).children] if headed else []
+        owners = [self.projects.named_in(column) for column in columns]
+        for row in rows:
+            filled = [(at, cell) for at, cell in enumerate(row.children) if cell.text or cell.body.links]
+            if len(filled) == 1 and filled[0][0] == 0:  # A line that follows a table without a blank one.
+                yield from self._paragraphs(filled[0][1], project, in_bullet=False)
+            elif filled:
+                named = self.projects.named_in(filled[0][1].text) if width(filled[0][1].text) < 30 else None
+                cells = [
+                    self._cell(
+                        cell,
+                        *(
+                            (columns[at], owners[at] or named or project)
+                            if at < len(columns)
+                            else ("", project)
+                        ),
+                    )
+                    for at, cell in filled
+                ]
+                yield Node("row", Part(NO_TEXT, []), row.first, row.last, cells).closed()
+
+    def _cell(self, cell: Block, column: str, project: str | None) -> Node:
+        return Node("cell", self._part(cell.body, project), cell.first, cell.last, column=column).closed()
+
+
+def _plain_level(node: Node) -> int:
+    found = PLAIN_HEADING.fullmatch(node.part.text.text) if node.shape == "paragraph" else None
+    return PLAIN_LEVEL + (found.lastindex or 0) if found else 0
+
+
+def _close(section: Node) -> None:
+    section.children = grouped([node for node in section.children if not _is_furniture(node)])
+    section.closed()
+
+
+def _is_furniture(node: Node) -> bool:
+    """An entry of a table of contents, a line of navigation, or a footer."""
+    part, text = node.part, node.part.text
+    if not text.links or node.is_heading or len(text.text) > LONGEST_FURNITURE:
+        return False
+    if not node.linked:
+        return 2 * sum(link.end - link.start for link in text.links) > len(text.text) - 12
+    return (
+        node.shape == "paragraph"
+        and not part.titled
+        and bool(cue("note_boilerplate").search(text.text.lower()))
+    )

@@ -1,0 +1,223 @@
+"""One paragraph, bullet or cell taken apart: its lead, its words, and the links that trail it."""
+
+import re
+from dataclasses import dataclass
+
+from e1brief.pipeline.markdown.inline import Span, Text
+from e1brief.pipeline.notes.labels import DATE, NUMBERING, REMARK, LabelKind, label_kind, width, word_width
+from e1brief.pipeline.notes.refs import Ref
+from e1brief.pipeline.notes.titles import clean_title
+from e1brief.pipeline.text.cues import cue
+
+PLAIN_LEAD = re.compile(r"([^:：。，,!?！？]{1,48})(?:：|:(?!\d|//))")
+QUOTED_LEAD = re.compile(r"《[^《》]{4,200}》")
+AFTER_LEAD = re.compile(
+    r"\s*(?:[(（\[][^()（）\[\]]{0,60}[)）\]][\s,，]*){0,2}(?:[:：|｜·]|[—–]+|-+ |。|\.(?!\w))\s*"
+)
+BYLINE = re.compile(r"(?:By|Posted|Published) [^.。]*|[A-Z][a-z]{2,8}\.? \d\d?, \d{4}\W*")
+TITLE_AFTER_TAG = re.compile(r" [A-Z\u4e00-\u9fff].{15}")
+FILLER = re.compile(r"[\W_]*")
+LABEL_AT_END = re.compile(
+    r"(?:^|(?<=[.。;；!?！？)）(（|·—,，] )|(?<=[。；！？)）(（，]))"
+    r"\W{0,4}([^\W\d][\w ]{0,18}?)\s?[:：]?[\s(（]*$"
+)
+BOUNDARY = tuple(".。;；!?！？(（[|｜·—–-)）→")
+OPENERS = " (（[|｜·—–-/,，、:：→🔗👉"
+WIDEST_CITATION = 40
+WIDEST_PREFIX = 70
+LONGEST_BYLINE = 90
+
+
+@dataclass(slots=True)
+class Part:
+    text: Text
+    refs: list[Ref]
+    lead: Span | None = None
+    """The bold words, linked words or label that it opens with."""
+    marked: bool = False
+    """The lead is bold, linked or quoted, not merely followed by a colon."""
+    kind: LabelKind | None = None
+    """What the lead says, if it is a known label."""
+    start: int = 0
+    """Where the words start, after a lead that stands apart from them."""
+    end: int = 0
+    """Where they end, before the trailing links."""
+    numbered: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.text.text[slice(*self.lead)].strip(" :：") if self.lead else ""
+
+    @property
+    def words(self) -> str:
+        return self.text.text[self.start : self.end]
+
+    @property
+    def titled(self) -> bool:
+        return self.kind == "title" or (self.marked and self.kind is None)
+
+    @property
+    def is_link_line(self) -> bool:
+        """It gives an address for what stands above it, and tells nothing of its own."""
+        if not self.refs or self.titled or self.kind in ("field", "background"):
+            return False
+        first = self.refs[0]
+        if self.kind in ("link", "references"):
+            return word_width(self.text.text[self.start : first.start]) < WIDEST_CITATION
+        if self.end > LONGEST_BYLINE:
+            return False
+        if first.start >= self.end:  # After nothing, a date or a byline.
+            return word_width(DATE.sub("", self.words)) < 4 or bool(BYLINE.fullmatch(self.words))
+        alone = first.start == 0 and not word_width(REMARK.sub("", self.text.text[first.end : self.end]))
+        return alone and is_citation(self, first)
+
+
+def part_of(text: Text, refs: list[Ref]) -> Part:
+    words = text.text
+    numbering = NUMBERING.match(words)
+    part = Part(
+        text, refs, start=numbering.end() if numbering else 0, end=len(words), numbered=bool(numbering)
+    )
+    if refs and _is_tag(part, refs[0]):
+        part.start = refs[0].end + 1
+    if text.bold or refs or "《" in words[:12]:
+        _find_marked_lead(part)
+    if part.lead is None and (found := PLAIN_LEAD.match(words, part.start)):
+        _take_plain_lead(part, found)
+    if part.kind == "link" and _names_a_thing(part):
+        part.kind = "title"
+    if refs:
+        tail = _tail_start(part)
+        part.end = max(part.start, len(words[:tail].rstrip(OPENERS))) if refs[-1].start >= tail else tail
+    return part
+
+
+def is_citation(part: Part, ref: Ref) -> bool:
+    """Its words only say that it is a link: none, a number, an id, a host, or "PDF"."""
+    words = part.text.text[ref.start : ref.end]
+    if ref.written != "link" or not words:
+        return True
+    if width(words) > WIDEST_CITATION + 20:
+        return False
+    return word_width(clean_title(words)) < 3 or label_kind(words) is not None or _is_host(words, ref)
+
+
+def is_linked_title(part: Part, ref: Ref) -> bool:
+    """Its words read as the full title of a paper or post."""
+    words = part.text.text[ref.start : ref.end]
+    quoted = "《" in part.text.text[max(0, ref.start - 1) : ref.start + 1]
+    return (quoted or (words[:1].isupper() and len(re.findall(r"\w+", words)) > 3)) and not is_citation(
+        part, ref
+    )
+
+
+def _is_tag(part: Part, ref: Ref) -> bool:
+    """ "[Thread](…) The title": the link only says where the thing stands."""
+    words = part.text.text
+    opens = ref.start == part.start and ref.written == "link" and len(part.refs) == 1
+    if not opens or label_kind(words[ref.start : ref.end]) != "link":
+        return False
+    return bool(TITLE_AFTER_TAG.match(words, ref.end))
+
+
+def _is_host(words: str, ref: Ref) -> bool:
+    return (
+        "." in words and " " not in words and ref.key.startswith(f"url:{words.lower().removeprefix('www.')}")
+    )
+
+
+def _find_marked_lead(part: Part) -> None:
+    words = part.text.text
+    spans = [*part.text.bold[:2]]
+    spans += [
+        (ref.start, ref.end)
+        for ref in part.refs[:2]
+        if ref.start < WIDEST_PREFIX and not is_citation(part, ref)
+    ]
+    if quoted := QUOTED_LEAD.match(words, part.start):
+        spans.append(quoted.span())
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if start > part.start and not _is_decoration(words[part.start : start]):
+            return
+        inner = PLAIN_LEAD.match(words, start, end - 1)
+        if inner and label_kind(inner[1]) in ("title", "link") and _is_linked(part, inner.end(), end):
+            return  # The label and its link are bold together.
+        kind = None if _is_linked(part, start, end) else label_kind(words[start:end])
+        if kind is None and not clean_title(words[start:end]):
+            continue  # A severity or a number in bold: the title, if any, comes next.
+        after = AFTER_LEAD.match(words, end)
+        apart = (
+            after
+            or end == len(words)
+            or words[end - 1] in ":：.。!?！？》"
+            or _opens_sentence(words[end : end + 3])
+        )
+        if kind and not apart:
+            return
+        part.lead, part.marked, part.kind = (start, end), True, kind
+        if apart:
+            part.start = after.end() if after else end
+        return
+
+
+def _is_linked(part: Part, start: int, end: int) -> bool:
+    return any(ref.start < end and ref.end > start for ref in part.refs[:2])
+
+
+def _opens_sentence(words: str) -> bool:
+    return len(words) == 3 and words[0] == " " and words[1].isupper() and not words[2].isupper()
+
+
+def _is_decoration(prefix: str) -> bool:
+    """Scores, emoji and tags may stand before a title; words of a sentence may not."""
+    if len(prefix) > WIDEST_PREFIX:
+        return False
+    tags = re.sub(r"(?:🏷\ufe0f?|#) ?[\w-]+(?:, ?[\w-]+)*", "", prefix)
+    return not any(map(str.isalpha, clean_title(tags)))
+
+
+def _take_plain_lead(part: Part, found: re.Match[str]) -> None:
+    kind = label_kind(found[1])
+    if part.refs and part.refs[0].start < found.end() < part.refs[0].end:
+        return  # The colon of "arXiv:2401.00001".
+    part.lead, part.kind = found.span(1), kind
+    if kind:
+        part.start = found.end()
+
+
+def _names_a_thing(part: Part) -> bool:
+    """ "Paper: Attention is all you need", where "Paper: <address>" would be a link."""
+    if not cue("label_names").fullmatch(part.label.lower()):
+        return False
+    return word_width(clean_title(part.text.text[part.start : part.start + 200])) >= 16
+
+
+def _tail_start(part: Part) -> int:
+    """Where the closing run of links and their labels starts: "Sources: A, B", "(PR #1 | PR #2)"."""
+    words, tail = part.text.text, len(part.text.text)
+    position = tail
+    for ref in reversed(part.refs):
+        if ref.start < part.start or not FILLER.fullmatch(words, min(ref.end, position), position):
+            break
+        if ref.end - ref.start > 2 * WIDEST_CITATION:
+            break
+        position = ref.start
+        opening = max(part.start, position - 26)
+        before = words[opening:position]
+        label = LABEL_AT_END.search(before)
+        if (
+            label
+            and label_kind(label[1]) in ("link", "references")
+            and (label.start() or opening == part.start)
+        ):
+            tail = position = opening + label.start()
+        elif ref.start == ref.end or _stands_apart(before, ref, part):
+            tail = position
+    return tail
+
+
+def _stands_apart(before: str, ref: Ref, part: Part) -> bool:
+    before = before.rstrip()
+    if not any(map(str.isalnum, before)):
+        return is_citation(part, ref) or part.kind in ("link", "references") or part.start > 0
+    return before.endswith(BOUNDARY) or not (before[-1].isalnum() or before[-1] in ",，、/:：")

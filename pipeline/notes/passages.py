@@ -1,0 +1,137 @@
+"""An outline's text as passages to quote from, each with its label and role."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from e1brief.pipeline.markdown.inline import Text
+from e1brief.pipeline.notes.labels import LabelKind, unnumbered, width
+from e1brief.pipeline.notes.nodes import Node
+from e1brief.pipeline.notes.parts import OPENERS, Part
+from e1brief.schemas.notes import Passage, Role
+
+ROLES: dict[LabelKind | None, Role] = {
+    "field": "field", "link": "field", "background": "background", "references": "background",
+}  # fmt: skip
+# What an address leaves behind: empty brackets, or a space too many.
+LEFTOVER = re.compile(
+    r"(?=[ (（\[<—|·])(?: ?[(（\[<][\s,，、/]{0,6}(?:(?:链接|link|url)[:：]\s{0,2})?[)）\]>]"
+    r"|(?<=[—|·] ) ?[—|·](?= )| (?=[ ，。；、]|[,.](?: |$)))"
+)
+SAYS_SOMETHING = re.compile(r"[^\W_]|[★⭐]")
+NAMES = re.compile(r"(?:[A-ZÀ-Þ][^\s,，:]{0,30}(?: [^\s,，:]{1,30}){0,3}(?:, ?|，|$))+")
+NOT_IN_NAMES = re.compile(r"[\d\u4e00-\u9fff]| [a-z]{4}")
+LONGEST_LABEL = 120
+WIDEST_LABEL = 28
+WIDEST_FIELD = 90
+
+
+class Placed(NamedTuple):
+    """A node with the label and role that its place in an item gives it."""
+
+    node: Node
+    label: str
+    role: Role
+    in_table: bool = False
+    """It is a cell that is quoted with its whole row."""
+
+
+def placed(nodes: list[Node], label: str = "", role: Role = "body") -> Iterator[Placed]:
+    """All the nodes in reading order. Subheadings and lead-ins label what stands under them."""
+    for node in nodes:
+        part = node.part
+        own_label = (
+            unnumbered(part.text.text[:LONGEST_LABEL])
+            if node.is_heading
+            else node.column or _lead_label(part)
+        )
+        own_role = role if role == "background" else _role(node, role)
+        yield Placed(node, own_label or label, own_role)
+        if node.shape == "row":
+            yield from (Placed(cell, label, role, in_table=True) for cell in node.children)
+        elif node.children:
+            passes_on = node.is_heading or (own_label and not part.words.strip())
+            inner_role = own_role if passes_on or own_role == "background" else role
+            yield from placed(node.children, own_label if passes_on else label, inner_role)
+
+
+def _lead_label(part: Part) -> str:
+    if part.kind:
+        return part.label
+    apart = (
+        part.lead and part.marked and ":" in part.text.text[part.lead[1] - 1 : part.start].replace("：", ":")
+    )
+    return (
+        part.label if apart and width(part.label) <= WIDEST_LABEL and not re.search(r"\d", part.label) else ""
+    )
+
+
+def _role(node: Node, inherited: Role) -> Role:
+    part, kind = node.part, node.kind
+    if kind == "references" and part.refs and not node.children:
+        return "field"
+    if kind in ("link", "field") and (node.is_heading or (node.column and width(part.words) > WIDEST_FIELD)):
+        return "body"
+    if kind in ROLES:
+        return ROLES[kind]
+    if kind or node.is_heading or node.shape == "row":
+        return inherited
+    return "field" if part.is_link_line or _reads_as_field(node) else inherited
+
+
+def _reads_as_field(node: Node) -> bool:
+    """A byline, a row of counts or a cell with a number: data without a label."""
+    words = node.part.text.text
+    if len(words) > 600 or "。" in words or (words.endswith(".") and not words.endswith("et al.")):
+        return False
+    if not any(map(str.isalpha, words)) or (node.shape == "cell" and width(words) < 10):
+        return True
+    if width(words) < 2 * WIDEST_FIELD and words.count(" · ") + words.count(" | ") >= 2:
+        return True
+    return node.shape == "paragraph" and not NOT_IN_NAMES.search(words) and bool(NAMES.fullmatch(words))
+
+
+def passage_of(place: Placed) -> Passage | None:
+    node, label, role, in_table = place
+    part = node.part
+    if node.is_heading or in_table:
+        return None
+    if node.shape == "row":  # A figure means little without the rest of its row.
+        cells = [
+            found.text
+            for cell in node.children
+            if (found := quoted(cell.part.text, 0, len(cell.part.text.text)))
+        ]
+        return (
+            Passage(" | ".join(cells), node.first, (1,) * (node.last - node.first), label, role)
+            if cells
+            else None
+        )
+    # A lead that is too telling to be a label stays in the text.
+    start = part.start if not part.lead or label == part.label or part.kind else min(part.start, part.lead[0])
+    return quoted(part.text, start, len(part.text.text) if role == "field" else part.end, label, role)
+
+
+def quoted(text: Text, start: int, end: int, label: str = "", role: Role = "body") -> Passage | None:
+    """A stretch of text as a passage, or None where it has no words."""
+    words = text.text[start:end]
+    if not SAYS_SOMETHING.search(words):
+        return None
+    if text.links or end < len(text.text):
+        words = words.rstrip(OPENERS)
+    if not text.breaks:
+        words = (
+            LEFTOVER.sub(lambda found: found[0] if _is_call(found) else "", words) if text.links else words
+        )
+        return Passage(words.strip(), text.line, (), label, role)
+    had_links, text = bool(text.links), text.part(start, start + len(words))
+    if had_links:
+        text = text.without([found.span() for found in LEFTOVER.finditer(text.text) if not _is_call(found)])
+        text = text.part(0, len(text.text))
+    return Passage(text.text, text.line, text.breaks, label, role)
+
+
+def _is_call(found: re.Match[str]) -> bool:
+    """The brackets of `flush()` are the note's own."""
+    before = found.string[found.start() - 1 : found.start()]
+    return found[0] in ("()", "[]") and before.isascii() and before.isalnum()

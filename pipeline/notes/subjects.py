@@ -1,0 +1,179 @@
+"""Which of an item's links is its main one, which are the same thing, and which it only refers to."""
+
+from typing import NamedTuple
+
+from e1brief.pipeline.notes.kinship import (
+    Sighting,
+    bears_name,
+    cued,
+    is_declared,
+    is_fix,
+    is_same_thing,
+    subject_of,
+)
+from e1brief.pipeline.notes.labels import label_kind
+from e1brief.pipeline.notes.names import name_of
+from e1brief.pipeline.notes.nodes import Node
+from e1brief.pipeline.notes.parts import Part, is_citation
+from e1brief.pipeline.notes.passages import Placed
+from e1brief.pipeline.notes.refs import Ref
+
+MOST_OUTLETS = 12
+
+
+class Links(NamedTuple):
+    own: list[Ref]
+    """The main one first."""
+    background: list[Ref]
+    rivals: int = 0
+    """How many other things have as good a claim to be the subject."""
+
+
+def links_of(title: str, places: list[Placed], *, guess: bool = True) -> Links:
+    """The links of an item, whose first place is its head.
+
+    Without `guess`, a link in prose is the main one only if it bears the item's name.
+    """
+    sightings, others = _sightings(places)
+    if len(sightings) == 1 and guess and sightings[0].ref.family != "index":  # The usual case.
+        only = sightings[0].ref
+        return Links([only], [ref for ref in others if ref.key != only.key])
+    main = _heading_link(places[0].node) or _main(title, sightings, guess)
+    if main is None and guess and (cited := _only_reference(places)):
+        return Links([cited], [ref for ref in others if ref.key != cited.key])
+    if main is None:
+        return Links([], [sighting.ref for sighting in sightings] + others)
+    # A bare id says what the thing is, but the note's own address for it is the one to show.
+    written = next(
+        (s.ref for s in sightings if s.ref.key == main.ref.key and s.ref.written == "link"), main.ref
+    )
+    own, rivals = [written], set()
+    kin = len({s.ref.key for s in sightings if s.ref.family == "issue"} - {main.ref.key})
+    for sighting in sightings:
+        ref = sighting.ref
+        if ref.key == main.ref.key:
+            if ref.written == "link":
+                own.append(ref)
+        elif len(own) < MOST_OUTLETS and is_same_thing(main, sighting, title, kin):
+            own.append(ref)
+        else:
+            others.append(ref)
+            if _is_rival(main, sighting):
+                rivals.add(ref.key)
+    doubtful = _too_many(own, main)
+    others += [ref for ref in own if ref.key in doubtful]
+    own = [ref for ref in own if ref.key not in doubtful]
+    keys = {ref.key for ref in own}
+    return Links(own, [ref for ref in others if ref.key not in keys], len(rivals - keys))
+
+
+def _only_reference(places: list[Placed]) -> Ref | None:
+    """An entry with no other link is about the one thing that it lists as its references."""
+    listed = [
+        ref
+        for node, label, _, _ in places
+        if node.part.refs and label_kind(label) == "references"
+        for ref in node.part.refs
+    ]
+    return listed[0] if len({ref.key for ref in listed}) == 1 and listed[0].family != "index" else None
+
+
+def _too_many(own: list[Ref], main: Sighting) -> set[str]:
+    """Several fixes make a tracker, and addresses all over an item a survey: they are not one thing."""
+    changes = {ref.key for ref in own if ref.family == "issue"} - {main.ref.key}
+    scattered = {ref.key for ref in own if ref.family == "page"} - {ref.key for ref in main.part.refs}
+    return (changes if len(changes) > 1 else set()) | (scattered if len(scattered) > 3 else set())
+
+
+def _sightings(places: list[Placed]) -> tuple[list[Sighting], list[Ref]]:
+    sightings, others = [], []
+    names = [place.node for place in places if place.node.part.kind == "title"]
+    row = places[0].node
+    for node, _, role, in_table in places:
+        part = node.part
+        row = node if node.shape == "row" else row
+        for ref in part.refs:
+            if (role == "background" and ref.family != "thread") or (
+                node.kind == "field" and ref.family == "page"
+            ):
+                others.append(ref)
+                continue
+            if in_table:
+                declared = row.is_link_row
+            elif node is places[0].node or node.shape == "cell":
+                declared = node.is_heading or node.kind in ("link", "title") or is_declared(part, ref)
+            else:
+                named = len(names) == 1 and node is names[0]
+                declared = named or part.is_link_line or _is_title_link(part, ref, places)
+            sightings.append(Sighting(ref, part, declared))
+    return sightings, others
+
+
+def _is_title_link(part: Part, ref: Ref, places: list[Placed]) -> bool:
+    """A line that is one link and little else, right under the head or closing the item."""
+    edge = part is places[1].node.part or part is places[-1].node.part
+    return edge and len(part.refs) <= 3 and ref.start <= 4 and len(part.text.text) - part.refs[-1].end < 4
+
+
+def _heading_link(head: Node) -> Sighting | None:
+    ref = head.title_link
+    return Sighting(ref, head.part, True) if ref else None
+
+
+def _main(title: str, sightings: list[Sighting], guess: bool) -> Sighting | None:
+    usable = [s for s in sightings if s.ref.family != "index"]
+    if declared := [s for s in usable if s.declared and not _is_aside(s)]:
+        # Of a shared line of addresses, the one that the text itself names.
+        named = {s.ref.key for s in usable if not s.declared and not _is_aside(s)}
+        several = declared[0].ref.family == "issue" and declared[0].ref is not subject_of(declared[0].part)
+        return _first_of([s for s in declared if several and s.ref.key in named] or declared)
+    titled = sightings and sightings[0].declared and sightings[0].ref.family == "index"
+    if titled and (
+        not is_citation(sightings[0].part, sightings[0].ref) or _is_home_of(sightings[0].ref, title)
+    ):
+        return sightings[0]
+    usable = [s for s in usable if not _is_aside(s)] or (usable if guess else [])
+    if guess:
+        linked = [s for s in usable if s.ref.written != "number"] or usable
+        likely = [
+            s for s in linked[:20] if s.ref.family in ("paper", "release", "issue") or bears_name(s, title)
+        ]
+        return _first_of(likely or linked) if linked else None
+    opening = [s for s in usable[:20] if s.part is usable[0].part]
+    return next((s for s in opening if bears_name(s, title)), None)
+
+
+def _is_home_of(ref: Ref, title: str) -> bool:
+    return "/" not in ref.key and name_of(title) == ref.key.removeprefix("url:").split(".")[:1]
+
+
+def _is_aside(sighting: Sighting) -> bool:
+    ref, part, _ = sighting
+    if ref is subject_of(part) or part.is_link_line:
+        return False
+    return cued("link_related", part, ref) or (
+        ref.family == "issue" and ref.start < part.end and is_fix(part, ref)
+    )
+
+
+def _first_of(sightings: list[Sighting]) -> Sighting:
+    """The first, except that a thread or a repository gives way to the thing that it accompanies."""
+    first = sightings[0]
+    if first.ref.family == "thread":
+        return next((s for s in sightings if s.ref.family != "thread"), first)
+    if first.ref.family == "repo":
+        titled = first.ref is subject_of(first.part) and not is_citation(first.part, first.ref)
+        better = ("release", "issue") if titled else ("paper", "release", "issue")
+        return next((s for s in sightings if s.ref.family in better), first)
+    return first
+
+
+def _is_rival(main: Sighting, other: Sighting) -> bool:
+    if other.ref.family != main.ref.family or other.ref.family not in ("paper", "issue", "release", "repo"):
+        return False
+    if main.ref is subject_of(main.part) and not other.ref.start - main.ref.end < 4:
+        return False
+    alike = other.declared == main.declared and (other.ref.written == "number") == (
+        main.ref.written == "number"
+    )
+    return alike and other.part is main.part and not cued("link_related", other.part, other.ref)

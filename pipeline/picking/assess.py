@@ -1,0 +1,183 @@
+"""Scoring each of a day's stories, and saying which are worthy of a place."""
+
+import datetime as dt
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from e1brief.pipeline.links.kinds import form_of
+from e1brief.pipeline.phrases import say
+from e1brief.pipeline.picking.corrections import in_force, last_word
+from e1brief.pipeline.picking.gist import Gist, gist_of
+from e1brief.pipeline.picking.importance import WEIGHTS, signals_of
+from e1brief.pipeline.picking.keywords import keyword_strength, keywords_of
+from e1brief.pipeline.picking.novelty import Baselines, Novelty
+from e1brief.pipeline.picking.outline import outline_of
+from e1brief.pipeline.picking.relevance import TopicModel
+from e1brief.pipeline.picking.statistics import day_statistics
+from e1brief.pipeline.stories.known import index_of
+from e1brief.pipeline.stories.names import leading_name, name_key
+from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.names import WORD
+from e1brief.pipeline.text.terms import terms_of
+from e1brief.schemas.brief import Reason
+from e1brief.schemas.document import Document
+from e1brief.schemas.inputs import Inputs
+from e1brief.schemas.stories import State, Story
+
+# All in log odds. A story is worthy where its capped fit and its signals add up to 0 or more.
+_ON_TOPIC = -1.8
+_NEAR_TOPIC = -3.2
+_MOST_FIT = {"paper": 2.5}
+_MOST_FIT_ELSEWHERE = 1.2
+"""Beyond this, more jargon does not make a bug report more worth telling."""
+_NAMED_IN_DOCUMENT = 1.0
+_DECISIVE = 1.0
+_STALEST_DAYS = 6
+_TOPICAL_TERM = 0.8
+
+Passed = tuple[Reason, str]
+"""Why a story gets no place, and the detail."""
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    story: Story
+    gist: Gist
+    novelty: Novelty
+    first_seen: dt.date
+    relevance: float
+    score: float
+    """From 0 to 1, as is `relevance`."""
+    signals: dict[str, float]
+    gaps: tuple[str, ...]
+    """Topical words of its title that the document never uses."""
+    pinned: bool
+    passed: Passed | None
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return {"score": round(self.score, 2), "relevance": round(self.relevance, 2), **self.signals}
+
+
+class Assessor:
+    """Knows one topic on one day."""
+
+    def __init__(self, inputs: Inputs, state: State, document: Document, stories: Sequence[Story]) -> None:
+        self.inputs = inputs
+        topics = inputs.settings.topics
+        self._keywords = keywords_of(inputs.topic, topics[inputs.topic], document)
+        self._neighbours = {name: keywords_of(name, topics[name]) for name in topics if name != inputs.topic}
+        self.statistics = day_statistics(inputs.date, stories, self._keywords, state.statistics)
+        self.outline = outline_of(document)
+        days = [*state.statistics, self.statistics]
+        self.topic = TopicModel(days, self.outline, topics[inputs.topic], self._keywords)
+        self._own_terms = self.topic.stated | self.outline.heading_terms
+        self.baselines = Baselines(inputs, document, state)
+        self._names = index_of(document).by_name
+        self._seen = {key: day.day for day in reversed(state.statistics) for key in day.seen}
+        self._corrections = in_force(inputs)
+
+    def assess(self, story: Story) -> Assessment:
+        gist, form = gist_of(story), form_of(story.key)
+        fit = self.topic.fit(gist, form)
+        named = form != "ticket" and self._names_something_known(story)
+        fit += _NAMED_IN_DOCUMENT * named
+        novelty = self.baselines.judge(story, near_topic=fit >= _NEAR_TOPIC)
+        if novelty.decisive or novelty.figures:
+            fit = max(fit, 0.0)  # The editor has shown that it belongs.
+        first_seen = min(self._seen.get(story.key, self.inputs.date), *(t.day for t in story.tellings))
+        word = last_word(self._corrections, story, told=novelty.verdict in ("known", "reported"))
+        near = fit >= _NEAR_TOPIC or word == "pin"
+        gaps = self._gaps(gist) if near and form != "ticket" else ()
+        signals = self._signals(story, gist, novelty, first_seen, gaps) if near else {}
+        if named and near and cue("refutes", self.inputs.settings.cues).search(f"{gist.title}\n{gist.body}"):
+            signals["refutes"] = WEIGHTS["refutes"]
+        odds = min(fit, _MOST_FIT.get(form, _MOST_FIT_ELSEWHERE)) + sum(signals.values())
+        if novelty.decisive:
+            odds = max(odds, _DECISIVE)
+        return Assessment(
+            story=story,
+            gist=gist,
+            novelty=novelty,
+            first_seen=first_seen,
+            relevance=_probability(fit - _ON_TOPIC),
+            score=_probability(odds),
+            signals=signals,
+            gaps=gaps,
+            pinned=word == "pin",
+            passed=self._corrected(word) if word else self._passed(gist, novelty, fit, odds, signals),
+        )
+
+    def _signals(
+        self, story: Story, gist: Gist, novelty: Novelty, first_seen: dt.date, gaps: tuple[str, ...]
+    ) -> dict[str, float]:
+        names = signals_of(story, gist, self.inputs.settings.cues) + ["gap"] * bool(gaps)
+        names += ["applied"] * self._is_applied(gist)
+        signals = {name: WEIGHTS[name] for name in names}
+        if novelty.told is None and (age := (self.inputs.date - first_seen).days) > 0:
+            signals["stale"] = round(WEIGHTS["stale"] * min(age, _STALEST_DAYS), 2)
+        return signals
+
+    def _is_applied(self, gist: Gist) -> bool:
+        """Its title names a field of application that is not the topic's own."""
+        fields = cue("domain", self.inputs.settings.cues).findall(gist.title)
+        return bool(fields) and not any(terms_of(field) <= self._own_terms for field in fields)
+
+    def _names_something_known(self, story: Story) -> bool:
+        """Its title opens with a name that the document has an entry for."""
+        opening = WORD.match(story.title)
+        name = name_key(opening[0]) if opening else ""
+        entries = self._names.get(name, ())
+        if not entries or leading_name(story.title) == name:
+            return bool(entries)
+        return any(leading_name(entry.title or "") == name for entry in entries[:3])
+
+    def _gaps(self, gist: Gist) -> tuple[str, ...]:
+        if not self.outline.size:
+            return ()
+        words = dict.fromkeys(re.findall(r"[a-z][a-z0-9]{2,}", gist.title))
+        return tuple(
+            word
+            for word in words
+            for term in terms_of(word)
+            if self.topic.weight(term) >= _TOPICAL_TERM and term not in self.outline.spread
+        )[:3]
+
+    def _corrected(self, word: str) -> Passed | None:
+        return ("dropped", self._say("dropped")) if word == "drop" else None
+
+    def _passed(
+        self, gist: Gist, novelty: Novelty, fit: float, odds: float, signals: dict[str, float]
+    ) -> Passed | None:
+        if novelty.verdict == "known" or novelty.verdict == "reported":
+            return novelty.verdict, novelty.detail
+        if fit < 0 and (neighbour := self._neighbour(gist)):
+            return "adjacent", self._say("adjacent_to", topic=neighbour)
+        if fit < _ON_TOPIC:
+            return (
+                ("adjacent", self._say("adjacent"))
+                if fit >= _NEAR_TOPIC
+                else ("off_topic", self._say("off_topic"))
+            )
+        if novelty.decisive or _probability(odds) >= self.inputs.settings.picking.worthy_score:
+            return None
+        worst = min(signals, key=signals.__getitem__)
+        return "minor", self._say(worst if signals[worst] < 0 and worst not in ("post", "stale") else "minor")
+
+    def _neighbour(self, gist: Gist) -> str | None:
+        """Another of the workspace's topics whose keywords the story answers to more plainly."""
+        strengths = {name: keyword_strength(words, gist) for name, words in self._neighbours.items()}
+        if not any(strengths.values()):
+            return None
+        best = max(sorted(strengths), key=strengths.__getitem__)
+        return best if strengths[best] >= 0.8 + keyword_strength(self._keywords, gist) else None
+
+    def _say(self, phrase: str, **values: object) -> str:
+        return say(self.inputs.settings.language, f"picking.{phrase}", **values)
+
+
+def _probability(odds: float) -> float:
+    # Rounded, so that the last bit of a logarithm on another machine cannot reorder two stories.
+    return round(1 / (1 + math.exp(-odds)), 6)

@@ -1,0 +1,37 @@
+"""Putting the worthy stories in order, varied, and bounding the brief."""
+
+from collections.abc import Sequence
+
+from e1brief.pipeline.links.kinds import project_of
+from e1brief.pipeline.picking.assess import Assessment
+from e1brief.pipeline.text.terms import overlap
+from e1brief.schemas.settings import Settings
+from e1brief.schemas.stories import Candidate
+
+_SAME_THEME = 0.15
+_SAME_PROJECT = 0.05
+
+
+def in_varied_order(worthy: Sequence[Assessment], count: int) -> list[Assessment]:
+    """The first `count` are picked one by one, each marked down for resembling those before it."""
+    waiting = sorted(worthy, key=lambda one: (not one.pinned, -one.score, one.story.key))
+    penalty = dict.fromkeys((one.story.key for one in waiting), 0.0)
+    ordered: list[Assessment] = []
+    while waiting and len(ordered) < count:
+        best = max(waiting, key=lambda one: (one.pinned, one.score - penalty[one.story.key]))
+        ordered.append(best)
+        waiting = [one for one in waiting if one is not best]
+        for one in waiting:
+            penalty[one.story.key] += _sameness(best, one)
+    return ordered + waiting
+
+
+def choose(shortlist: Sequence[Candidate], settings: Settings) -> list[Candidate]:
+    """Pinned stories first, and never more than the maximum."""
+    return sorted(shortlist, key=lambda one: not one.increment.pinned)[: settings.max_increments]
+
+
+def _sameness(one: Assessment, other: Assessment) -> float:
+    project = project_of(one.story.key)
+    same_project = project is not None and project == project_of(other.story.key)
+    return _SAME_THEME * overlap(one.gist.title_terms, other.gist.title_terms) + _SAME_PROJECT * same_project

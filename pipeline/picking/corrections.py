@@ -1,0 +1,33 @@
+"""The editor's pins and drops, as they hold for one topic and day."""
+
+from typing import Literal
+
+from e1brief.pipeline.stories.names import answers_to
+from e1brief.schemas.inputs import Correction, Inputs
+from e1brief.schemas.stories import Story
+
+
+def in_force(inputs: Inputs) -> list[Correction]:
+    """A pin holds on its day, and a drop from its day on."""
+    return [
+        one
+        for one in inputs.corrections
+        if one.action in ("pin", "drop")
+        and one.topic in (None, inputs.topic)
+        and (
+            one.date in (None, inputs.date) or (one.action == "drop" and one.date and one.date < inputs.date)
+        )
+    ]
+
+
+def means(correction: Correction, story: Story) -> bool:
+    titles = "\n".join(telling.item.title for telling in story.tellings if not telling.commentary)
+    return answers_to(correction.target, titles, story.keys)
+
+
+def last_word(corrections: list[Correction], story: Story, *, told: bool) -> Literal["pin", "drop"] | None:
+    """The later line wins. A pin without a date is spent once the story has been told."""
+    for one in reversed(corrections):
+        if means(one, story):
+            return "drop" if one.action == "drop" else None if told and one.date is None else "pin"
+    return None

@@ -1,0 +1,38 @@
+"""A story's words, prepared once for all topics."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from e1brief.pipeline.evidence.own_text import body_of
+from e1brief.pipeline.links.kinds import form_of, project_of
+from e1brief.pipeline.memo import by_identity
+from e1brief.pipeline.text.terms import count_terms, fold, terms_of
+from e1brief.schemas.stories import Story
+
+_MOST_TELLINGS = 6
+_MOST_CHARACTERS = 12_000
+
+
+@dataclass(frozen=True, slots=True)
+class Gist:
+    title: str
+    body: str
+    setting: str
+    """The project that it belongs to and the nearest headings. All three texts are folded."""
+    title_terms: frozenset[str]
+    counts: Counter[str]
+    length: int
+    is_release: bool
+
+
+@by_identity
+def gist_of(story: Story) -> Gist:
+    items = [telling.item for telling in story.tellings[:_MOST_TELLINGS]]
+    project = project_of(story.key)
+    title = fold("\n".join(dict.fromkeys(item.title for item in items)))
+    body = fold("\n".join(dict.fromkeys(body_of(item)[:_MOST_CHARACTERS] for item in items)))
+    setting = project.rpartition("/")[2] if project else "\n".join(items[0].context[-1:])
+    counts = count_terms(f"{title}\n{body}")
+    return Gist(
+        title, body, fold(setting), terms_of(title), counts, counts.total(), form_of(story.key) == "release"
+    )

@@ -1,0 +1,91 @@
+"""A topic's keywords, and how strongly a story answers to them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from e1brief.pipeline.picking.gist import Gist
+from e1brief.pipeline.text.names import is_coined
+from e1brief.pipeline.text.terms import fold, stem, terms_of
+from e1brief.schemas.document import Document
+from e1brief.schemas.settings import TopicSettings
+
+_DERIVED_KEYWORDS = 12
+_FEW_SECTIONS = 30
+"""In a larger document, the plain headings that it uses most are words that any topic uses."""
+_PHRASE = re.compile(r"[A-Za-z][\w.+-]*(?: [A-Za-z][\w.+-]*){0,2}", re.ASCII)
+
+
+@dataclass(frozen=True, slots=True)
+class Keyword:
+    terms: frozenset[str]
+    pattern: re.Pattern[str]
+
+    def titles(self, gist: Gist) -> bool:
+        return self.terms <= gist.title_terms and self.pattern.search(gist.title) is not None
+
+    def strength(self, gist: Gist) -> float:
+        """From 0 to 1, for a story that has its terms.
+
+        A title says what a thing is about; one mention in a long text does not.
+        """
+        if self.pattern.search(gist.title):
+            return 1.0
+        mentions = len(self.pattern.findall(gist.body))
+        if mentions and self.terms <= gist.title_terms:
+            return 1.0
+        in_body = min(0.8, 0.6 * mentions / (1 + gist.length / 100))
+        return max(in_body, 0.6 if self.terms <= gist.title_terms else 0.0)
+
+
+def keyword_strength(keywords: Sequence[Keyword], gist: Gist) -> float:
+    terms = gist.counts.keys()
+    return sum([keyword.strength(gist) for keyword in keywords if terms >= keyword.terms])
+
+
+@lru_cache(maxsize=256)
+def keyword(words: str) -> Keyword:
+    """Matches any inflection, with or without spaces and hyphens between the words."""
+    parts = re.findall(r"[a-z0-9+#]+|[^\W\x00-\x7f]+", fold(words))
+    joined = r"[\s._-]?".join(map(_inflected, parts))
+    if joined[:1].isascii() and joined[:1].isalnum():
+        # The look-behind follows the first letter, so that `re` can skip ahead to that.
+        joined = f"{joined[0]}(?<![a-z0-9].){joined[1:]}"
+    return Keyword(terms_of(words), re.compile(joined or r"(?!)"))
+
+
+def keywords_of(name: str, topic: TopicSettings, document: Document | None = None) -> list[Keyword]:
+    """Those of the settings or, with none set, the topic's name and what its document keeps naming."""
+    return [
+        keyword(words)
+        for words in topic.keywords or (name, *(_recurring_headings(document) if document else ()))
+    ]
+
+
+def _inflected(word: str) -> str:
+    if not word.isascii():
+        return re.escape(word)
+    root = stem(word)
+    if len(root) <= 3 or not word.startswith(root):
+        return re.escape(word) + r"s?(?![a-z])"
+    return re.escape(root) + r"[a-z]{0,6}(?![a-z])"
+
+
+def _recurring_headings(document: Document) -> list[str]:
+    """The names in its headings and its chapters' titles, then a small one's other headings, by use."""
+    text = fold("\n".join(passage.text for section in document.sections for passage in section.passages))
+    titles = Counter(section.title for section in document.sections)
+    chapters = [section.title for section in document.sections if section.parent is None]
+    phrases = [(title, phrase) for title in titles if titles[title] == 1 for phrase in _PHRASE.findall(title)]
+    names = {
+        phrase.lower()
+        for title, phrase in phrases
+        if any(map(is_coined, phrase.split())) or (len(chapters) > 1 and title in chapters)
+    }
+    small = len(document.sections) < _FEW_SECTIONS
+    others = {phrase.lower() for title, phrase in phrases if small and phrase == title}
+    uses = {phrase: text.count(phrase) for phrase in names | others}
+    used = [phrase for phrase in uses if uses[phrase] or phrase in names]
+    return sorted(used, key=lambda phrase: (phrase not in names, -uses[phrase], phrase))[:_DERIVED_KEYWORDS]

@@ -1,0 +1,57 @@
+"""Counting one day's terms, from which a topic's vocabulary is learnt."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from e1brief.pipeline.links.kinds import form_of
+from e1brief.pipeline.picking.gist import Gist, gist_of
+from e1brief.pipeline.picking.keywords import Keyword, keyword_strength
+from e1brief.schemas.stories import DayStatistics, Story, TermCounts
+
+_TOPICAL = 0.8
+"""The keyword strength of one in the title, or of several mentions in the text."""
+_MANY_KEYWORDS = 4
+
+
+def day_statistics(
+    day: dt.date, stories: Sequence[Story], keywords: Sequence[Keyword], earlier: Iterable[DayStatistics]
+) -> DayStatistics:
+    """Papers are counted apart: a flood of bug reports would otherwise teach that the topic is crashes.
+
+    A story counts on its first day only, so that relistings do not weigh double.
+    """
+    seen = {key for one in earlier for key in one.seen}
+    fresh = [story for story in stories if story.key not in seen and not story.tellings[0].commentary]
+    return DayStatistics(
+        day=day,
+        papers=_count([gist_of(story) for story in fresh if form_of(story.key) == "paper"], keywords),
+        others=_count([gist_of(story) for story in fresh if form_of(story.key) != "paper"], keywords),
+        seen=tuple(story.key for story in stories),
+    )
+
+
+def _count(gists: list[Gist], keywords: Sequence[Keyword]) -> TermCounts:
+    topical = [gist for gist in gists if _is_topical(gist, keywords)]
+    return TermCounts(
+        stories=len(gists),
+        # Half of all terms occur once a day, and would only make the state larger.
+        terms={term: count for term, count in _spread(gists).items() if count > 1},
+        topical_stories=len(topical),
+        topical_terms=dict(_spread(topical)),
+    )
+
+
+def _is_topical(gist: Gist, keywords: Sequence[Keyword]) -> bool:
+    """One keyword alone may be used in another sense, so the words of a second must bear it out."""
+    terms = gist.counts.keys()
+    present = sum([terms >= keyword.terms for keyword in keywords])
+    return (
+        present >= (2 if len(keywords) >= _MANY_KEYWORDS else 1)
+        and keyword_strength(keywords, gist) >= _TOPICAL
+    )
+
+
+def _spread(gists: list[Gist]) -> Counter[str]:
+    return Counter(chain.from_iterable(gist.counts for gist in gists))

@@ -1,0 +1,57 @@
+"""Which terms mark the topic, learnt from its document, its settings and the stories known to be on it."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
+from operator import mul
+
+from e1brief.pipeline.picking.gist import Gist
+from e1brief.schemas.stories import TermCounts
+
+_PRIOR_STORIES = 6
+"""The document and the settings weigh as much as this many topical stories."""
+_UNSEEN_STORIES = 200
+"""Added to the stories counted, so that in a small workspace no term looks common."""
+_NOISE = 0.03
+"""A share of stories too small to conclude anything from."""
+
+
+class Vocabulary:
+    """A term weighs the log of how much more often it stands in topical stories than in the others."""
+
+    def __init__(self, days: Sequence[TermCounts], expected: Mapping[str, float]) -> None:
+        """`expected` is the share of topical stories that would hold each term, before any was seen."""
+        self.stories = sum(day.stories for day in days)
+        self.examples = sum(day.topical_stories for day in days)
+        self._counts = [day.terms for day in days]
+        topical: dict[str, int] = {}
+        for day in days:
+            for term, count in day.topical_terms.items():
+                topical[term] = topical.get(term, 0) + count
+        terms = list({term for term, count in topical.items() if count > 1} | expected.keys())
+        insiders, outsiders = self.examples + _PRIOR_STORIES, self.stories - self.examples + _UNSEEN_STORIES
+        self.weights: dict[str, float] = {}
+        marks = []
+        for term, count in zip(terms, self.counts(terms), strict=True):
+            seen, share = topical.get(term, 0), expected.get(term, 0.0)
+            # Less one, so that no story vouches for its own words.
+            inside = (seen - 1 if seen else 0) + _PRIOR_STORIES * share
+            outside = (count - seen if count > seen else 0) + 1
+            if (lift := (inside / insiders + _NOISE) / (outside / outsiders + _NOISE)) > 1:
+                weight = self.weights[term] = math.log(lift)
+                marks.append(weight * (seen + share))
+        everything = sum(topical.values()) + math.fsum(expected.values())
+        self._typical = math.fsum(marks) / everything if any(marks) else 1.0
+
+    def counts(self, terms: Sequence[str]) -> Iterator[int]:
+        """In how many stories each term has stood."""
+        return map(sum, zip(*(map(day.get, terms, repeat(0)) for day in self._counts), strict=True))
+
+    def in_text(self, gist: Gist) -> float:
+        """The weight per word, as a multiple of a topical story's. A short text is marked down."""
+        weights = map(self.weights.get, gist.counts, repeat(0.0))
+        return math.fsum(map(mul, weights, gist.counts.values())) / (gist.length + 15) / self._typical
+
+    def in_title(self, gist: Gist) -> float:
+        weights = map(self.weights.get, gist.title_terms, repeat(0.0))
+        return math.fsum(weights) / (len(gist.title_terms) + 3) / self._typical

@@ -1,0 +1,85 @@
+"""A worthy story, written out as an increment."""
+
+from bisect import bisect_right
+
+from e1brief.pipeline.evidence.rubric import rate
+from e1brief.pipeline.memo import by_identity
+from e1brief.pipeline.phrases import say
+from e1brief.pipeline.picking.assess import Assessment, Assessor
+from e1brief.pipeline.picking.writing.placement import place
+from e1brief.pipeline.picking.writing.points import key_points
+from e1brief.pipeline.picking.writing.titles import title_of
+from e1brief.pipeline.stories.join import wording_of
+from e1brief.schemas.base import Cite, Language
+from e1brief.schemas.brief import Increment
+from e1brief.schemas.stories import Candidate, Story
+
+_IMPORTANCE_STEPS = (0.3, 0.5, 0.7, 0.88)
+"""The scores at which importance becomes 2, 3, 4 and 5."""
+_CENTRAL = 0.88
+_MOST_SOURCES = 12
+
+
+def write_out(one: Assessment, assessor: Assessor) -> Candidate | None:
+    """None where the notes hold no sentence to quote: nothing is told without a source."""
+    story, novelty, settings = one.story, one.novelty, assessor.inputs.settings
+    points = key_points(story, settings, novelty.figures, assessor.topic.weight)
+    if not points:
+        return None
+    section, nearest = place(one.gist, assessor.outline, assessor.topic.salience, _home(one, assessor))
+    verdict = "new" if novelty.verdict in ("known", "reported") else novelty.verdict
+    if verdict == "new" and novelty.where:
+        verdict = "update"  # Only a pin brings a known story this far, and it is not called new again.
+    increment = Increment(
+        title=title_of(story, points[0].text, settings.language),
+        url=story.url,
+        urls=story.urls,
+        verdict=verdict,
+        importance=1 + bisect_right(_IMPORTANCE_STEPS, one.score),
+        credibility=rate(story, settings),
+        section=section,
+        sources=sources_of(story),
+        points=points,
+        key=story.key,
+        keys=story.keys,
+        importance_reasons=_reasons(one, settings.language),
+        scores=one.scores,
+        change=novelty.detail or None,
+        known_at=novelty.where,
+        nearest=nearest,
+        first_seen=one.first_seen,
+        pinned=one.pinned,
+        card=next(
+            (c.path for c in assessor.inputs.cards or () if not c.ours and f"arxiv:{c.arxiv}" in story.keys),
+            None,
+        ),
+    )
+    resembles = tuple(
+        told.title for told in assessor.baselines.told.near(wording_of(story))[:3] if told is not novelty.told
+    )
+    return Candidate(story=story, increment=increment, resembles=resembles)
+
+
+def _home(one: Assessment, assessor: Assessor) -> int | None:
+    """More about a known story belongs with its entry, or where the earlier brief sent it."""
+    outline, novelty = assessor.outline, one.novelty
+    # An entry that only names a project does not say where that project's next release belongs.
+    entries = (t.match.where for t in one.story.tellings if t.match and t.match.by != "name")
+    homes = [outline.section_at(entry) for entry in entries]
+    if novelty.told and novelty.told.section:
+        homes += outline.sections_titled(novelty.told.section)
+    return next((home for home in homes if home is not None and not outline.parts[home].fixture), None)
+
+
+def _reasons(one: Assessment, language: Language) -> tuple[str, ...]:
+    """The strongest signal first."""
+    names = ["pinned"] * one.pinned + ["central"] * (one.relevance >= _CENTRAL)
+    names += sorted(one.signals, key=lambda name: -one.signals[name])
+    values = {"gaps": ", ".join(one.gaps), "day": one.first_seen}
+    return tuple(say(language, f"picking.{name}", **values) for name in names)
+
+
+@by_identity
+def sources_of(story: Story) -> tuple[Cite, ...]:
+    places = dict.fromkeys((telling.path, telling.item.lines) for telling in story.tellings)
+    return tuple(Cite(path=path, lines=lines) for path, lines in list(places)[:_MOST_SOURCES])

@@ -1,0 +1,92 @@
+"""A readable title for a story, from those that its tellings give it."""
+
+import re
+
+from e1brief.pipeline.evidence.own_text import body_of
+from e1brief.pipeline.links.kinds import form_of
+from e1brief.pipeline.stories.names import name_key, versions_in
+from e1brief.pipeline.text.terms import is_chinese, terms_of
+from e1brief.pipeline.text.tex import without_tex
+from e1brief.schemas.base import Language
+from e1brief.schemas.notes import Item
+from e1brief.schemas.stories import Story
+
+_MOST_TELLINGS = 8
+_LONGEST = 150
+_SHAPES = {"article": 2, "section": 2, "row": -1, "clause": -1.5, "paragraph": -2}
+"""A heading was written as a title; the opening of a paragraph was not."""
+_TELLING_TERMS = 3
+"""A title with fewer terms is a label or a bare name, and needs the first words of the text."""
+
+
+def title_of(story: Story, first_point: str, language: Language) -> str:
+    items = [telling.item for telling in story.tellings if not telling.commentary][:_MOST_TELLINGS]
+    items = items or [story.tellings[0].item]
+    if form_of(story.key) == "paper":
+        # Its own title, which the editor will meet again elsewhere, rather than a paraphrase.
+        best = max(
+            items, key=lambda item: (not is_chinese(item.title) and " — " not in item.title, _fullness(item))
+        )
+    else:
+        texts = [terms_of(f"{item.title}\n{body_of(item)}") for item in items]
+        own = versions_in(f"v {story.key.partition('@')[2]}") if form_of(story.key) == "release" else None
+        # A line about two releases is the title of neither.
+        items = [item for item in items if not own or versions_in(item.title) <= own] or items
+        best = max(items, key=lambda item: _aptness(item, texts, language))
+    bare = len(terms_of(best.title)) < _TELLING_TERMS or re.fullmatch(r"[!-~]+", best.title)
+    title = _with_opening(best.title, first_point, language) if bare else best.title
+    return _shortened(_with_project(without_tex(title), story, items, language))
+
+
+def _fullness(item: Item) -> int:
+    return min(len(terms_of(item.title)), 4 * _TELLING_TERMS) - len(item.title) // _LONGEST * 10
+
+
+def _aptness(item: Item, texts: list[frozenset[str]], language: Language) -> float:
+    """The best title says what the other tellings say too."""
+    terms = terms_of(item.title)
+    echoed = sum(sum(term in text for text in texts) / len(texts) for term in sorted(terms) if term.isascii())
+    return (
+        min(echoed, 5)
+        + 0.5 * min(len(terms), _TELLING_TERMS + 1)
+        + 2.0 * (is_chinese(item.title) == (language == "zh"))
+        - len(item.title) / 60
+        + _SHAPES.get(item.shape, 0)
+    )
+
+
+def _with_opening(name: str, sentence: str, language: Language) -> str:
+    opening = sentence.rstrip("。.；; ")
+    if len(opening) > _LONGEST // 2:
+        opening = re.split(r"[，；]|[,;] ", opening, maxsplit=1)[0]
+    if name_key(name) in name_key(opening):
+        return opening if len(opening) <= _LONGEST else name
+    return f"{name}{_colon(language)}{opening}" if len(name + opening) <= _LONGEST else name
+
+
+def _with_project(title: str, story: Story, items: list[Item], language: Language) -> str:
+    """Outside its digest, the title of a ticket or a release does not say whose it is."""
+    found = re.fullmatch(r"github:[^/]+/([^#@]+)([#@])(.+)", story.key)
+    if not found:
+        return title
+    project, mark, number = found.groups()
+    words = " ".join(text for item in items for text in (item.title, *item.context))
+    spelt = re.search(re.escape(project), words, re.IGNORECASE)
+    name = spelt[0] if spelt else project
+    label = f"#{number}" if mark == "#" else number
+    if title.lower().startswith(f"{name} {label}".lower()):
+        return title
+    rest = re.sub(
+        rf"^(?:(?:{re.escape(name)}|{re.escape(label)})[\s:：—–-]+)+", "", title, flags=re.IGNORECASE
+    )
+    return f"{name} {label}{_colon(language)}{rest}" if rest and label not in rest else title
+
+
+def _colon(language: Language) -> str:
+    return "：" if language == "zh" else ": "
+
+
+def _shortened(title: str) -> str:
+    if len(title) <= _LONGEST:
+        return title
+    return re.sub(r"[\w.-]*$", "", title[:_LONGEST], flags=re.ASCII).rstrip(" ,;:，；：") + "…"

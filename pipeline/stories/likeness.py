@@ -1,0 +1,150 @@
+"""Telling by name and wording alone whether two texts are about the same thing."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+
+from e1brief.pipeline.links.kinds import form_of, numbered_apart
+from e1brief.pipeline.stories.names import coined_names, introduced_name, leading_name, versions_in
+from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.terms import fold, is_chinese, numbers_in, overlap, terms_of
+
+LEAD_LENGTH = 600
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_COMMON = 12
+"""A term or name in more titles than this identifies nothing."""
+
+
+class Wording:
+    """What is compared: a title and the opening of its text.
+
+    Most are only indexed and never compared, so what the index does not need is worked out on demand.
+    """
+
+    def __init__(self, keys: tuple[str, ...], title: str, text: str) -> None:
+        self.keys = keys
+        self._title, self._whole = title, f"{title}\n{text[:LEAD_LENGTH]}"
+        self.unlinked = not keys or form_of(keys[0]) == "unlinked"
+        self.title = terms_of(title)
+        self.subject = leading_name(title)
+        self.introduces = introduced_name(title) is not None
+        self.title_names = coined_names(title) | ({self.subject} if self.subject else set())
+        self.versions = versions_in(title)
+        numbers = (n for n in numbers_in(self._whole) if len(n) > 1 and not _YEAR.fullmatch(n))
+        self.numbers = frozenset(numbers) - self.versions
+        releases = (f"name {name} {version}" for name in self.title_names for version in self.versions)
+        self.handles = (*self.title, *self.numbers, *(f"name {name}" for name in self.title_names), *releases)
+        """What the index finds it by."""
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return terms_of(self._whole)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return self.title_names | coined_names(self._whole)
+
+    @cached_property
+    def chinese(self) -> bool:
+        return is_chinese(self._whole)
+
+    @cached_property
+    def announces(self) -> bool:
+        """It is a release, or its title reports one."""
+        released = any(form_of(key) == "release" and _tag_in(key, self._title) for key in self.keys)
+        return released or bool(cue("announcement").search(fold(self._title)))
+
+
+wording = lru_cache(maxsize=1 << 13)(Wording)
+
+
+def _tag_in(key: str, title: str) -> bool:
+    return not versions_in(f"v {key.partition('@')[2]}").isdisjoint(versions_in(title))
+
+
+def same_thing(one: Wording, other: Wording, *, rare_name: bool) -> bool:
+    """`rare_name` says that their common subject names few other stories, unlike that of a big product."""
+    if _kept_apart(one, other):
+        return False
+    said = _said_in_common(one, other)
+    figures = _same_figures(one, other)
+    if _is_copy(one, other, said):
+        return figures or not (one.numbers and other.numbers) or one.title == other.title
+    if _on_one_site(one, other) or one.title_names.isdisjoint(other.title_names):
+        return figures and said >= 0.4 and len(one.numbers & other.numbers) >= 2
+    if figures and said >= 0.25:
+        return True
+    if one.subject is None or one.subject != other.subject:
+        return False
+    if one.versions and one.versions == other.versions and one.announces and other.announces:
+        return True
+    return rare_name and (one.unlinked or other.unlinked or said >= 0.4)
+
+
+def _kept_apart(one: Wording, other: Wording) -> bool:
+    """Their numbers, versions or names differ, or one is a ticket, which is about a thing but is not it."""
+    linked = not (one.unlinked or other.unlinked)
+    if linked and one.keys[0] != other.keys[0] and "ticket" in (form_of(one.keys[0]), form_of(other.keys[0])):
+        return True
+    if numbered_apart(one.keys, other.keys):
+        return True
+    if one.versions and other.versions and one.versions.isdisjoint(other.versions):
+        return True
+    both_named = one.introduces and other.introduces
+    return both_named and one.subject not in other.names and other.subject not in one.names
+
+
+def _is_copy(one: Wording, other: Wording, said: float) -> bool:
+    if len(one.title) >= 4 and len(one.title & other.title) >= 0.8 * len(one.title | other.title):
+        return True
+    return min(len(one.terms), len(other.terms)) >= 12 and said >= 0.7 and one.chinese == other.chinese
+
+
+def _on_one_site(one: Wording, other: Wording) -> bool:
+    """A site rarely publishes one thing twice."""
+    return not (one.unlinked or other.unlinked) and _site(one.keys[0]) == _site(other.keys[0])
+
+
+def _site(key: str) -> str:
+    return key.partition("/")[0] if form_of(key) == "page" else form_of(key)
+
+
+def _same_figures(one: Wording, other: Wording) -> bool:
+    return overlap(one.numbers, other.numbers) >= 0.5
+
+
+def _said_in_common(one: Wording, other: Wording) -> float:
+    """Across languages only the Latin terms can agree."""
+    if one.chinese == other.chinese:
+        return overlap(one.terms, other.terms)
+    mine, theirs = (frozenset(filter(str.isascii, side.terms)) for side in (one, other))
+    return overlap(mine, theirs) if min(len(mine), len(theirs)) >= 2 else 0.0
+
+
+class WordingIndex:
+    """Finds the same thing among many, comparing only those that share an uncommon name or term."""
+
+    def __init__(self, wordings: Sequence[Wording]) -> None:
+        self._wordings = wordings
+        self._postings: dict[str, list[int]] = defaultdict(list)
+        for number, one in enumerate(wordings):
+            for handle in one.handles:
+                self._postings[handle].append(number)
+
+    def same_as(self, one: Wording) -> Iterator[int]:
+        rare_name = len(self._postings.get(f"name {one.subject}", ())) <= 3
+        for number in self.near(one):
+            other = self._wordings[number]
+            if other is one or same_thing(one, other, rare_name=rare_name):
+                yield number
+
+    def near(self, one: Wording) -> list[int]:
+        """Those that share a name, or several terms, with it."""
+        shared: list[int] = []
+        for handle in one.handles:
+            if (posting := self._postings.get(handle)) and len(posting) <= _COMMON:
+                shared += posting * 3 if handle.startswith("name ") else posting
+        if len(shared) < 3:
+            return []
+        return sorted(number for number, count in Counter(shared).items() if count >= 3)

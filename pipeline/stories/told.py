@@ -1,0 +1,52 @@
+"""Finding a story among those that earlier briefs told."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from e1brief.pipeline.links.kinds import identifying, numbered_apart, project_of
+from e1brief.pipeline.memo import by_identity
+from e1brief.pipeline.stories.likeness import Wording, WordingIndex, wording
+from e1brief.schemas.stories import Told
+
+
+class ToldIndex:
+    def __init__(self, told: Sequence[Told]) -> None:
+        self.told = told
+        self.by_key = {key: one for one in told for key in one.keys}
+
+    def by_id(self, keys: tuple[str, ...]) -> Told | None:
+        for key in identifying(keys):
+            one = self.by_key.get(key)
+            # Two papers stay two, even where they share a project page.
+            if one and (key in (keys[0], one.keys[0]) or not numbered_apart(keys[:1], one.keys[:1])):
+                return one
+        return None
+
+    def by_wording(self, one: Wording) -> Told | None:
+        return next((self.told[number] for number in self._wordings.same_as(one)), None)
+
+    def near(self, one: Wording) -> list[Told]:
+        return [self.told[number] for number in self._wordings.near(one)]
+
+    def akin(self, project: str | None, name: str | None) -> list[Told]:
+        """Those of that project or with that leading name, in the order told."""
+        numbers = {number for kin in filter(None, (project, name)) for number in self._by_kin.get(kin, ())}
+        return [self.told[number] for number in sorted(numbers)]
+
+    @cached_property
+    def _by_kin(self) -> dict[str | None, list[int]]:
+        by_kin: dict[str | None, list[int]] = defaultdict(list)
+        for number, one in enumerate(self.told):
+            by_kin[project_of(one.keys[0])].append(number)
+            by_kin[wording_of_told(one).subject].append(number)
+        return by_kin
+
+    @cached_property
+    def _wordings(self) -> WordingIndex:
+        return WordingIndex([wording_of_told(one) for one in self.told])
+
+
+@by_identity
+def wording_of_told(told: Told) -> Wording:
+    return wording(told.keys[:1], told.title, told.text)

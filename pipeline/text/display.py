@@ -1,0 +1,47 @@
+"""Text prepared for showing: one clean line, a shortened title, a circled number."""
+
+import re
+from unicodedata import east_asian_width
+
+# Control characters, direction overrides and lone surrogates: they hide or reorder what is read.
+INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+WHITESPACE = re.compile(r"\s+")
+WEB_ADDRESS = re.compile(r"https?://[^\s/?#]", re.IGNORECASE)
+NAME = re.compile(r"(.{2,48}?)(?:: |：| [—–-] |——)")
+CUT_WORD = re.compile(r"(?<=\W)[\w.,]{1,14}$", re.ASCII)
+
+
+def one_line(text: str) -> str:
+    if text.isprintable() and "  " not in text:
+        return text
+    return WHITESPACE.sub(" ", INVISIBLE.sub("", text))
+
+
+def clip(text: str, width: int) -> str:
+    """At most about `width` columns, never ending inside a word or a number."""
+    text = one_line(text).strip()
+    if len(text) * (1 if text.isascii() else 2) <= width:
+        return text
+    used = 0
+    for index, character in enumerate(text):
+        used += 2 if character > "\u10ff" and east_asian_width(character) in "WF" else 1
+        if used > width and len(text) - index > 3:
+            kept = text[:index]
+            if character.isascii() and (character.isalnum() or character in ".,"):
+                kept = CUT_WORD.sub("", kept)
+            return kept.rstrip(" ,;:，；：、(（-") + "…"
+    return text
+
+
+def nickname(title: str, width: int) -> str:
+    """What to call a story that is written out elsewhere: "SemPIC" for "SemPIC: Learning to…"."""
+    named = NAME.match(title)
+    return clip(named[1] if named else title, width)
+
+
+def circled(number: int) -> str:
+    return chr(ord("①") + number - 1) if 1 <= number <= 20 else f"({number})"
+
+
+def is_web_address(url: str | None) -> bool:
+    return bool(url and WEB_ADDRESS.match(url))

@@ -1,0 +1,100 @@
+"""Searches a text for cue words, and tells those that are asserted from those that are denied."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from e1brief.pipeline.text.cues import built_in_cues, cue
+from e1brief.schemas.notes import Item
+from e1brief.schemas.settings import Settings
+
+Cues = Mapping[str, tuple[str, ...]]
+
+_REACH = 160
+_MOST_HITS = 20
+_STOP = re.compile(r"[。！？；\n]|[.!?;]\s")
+_PAUSE = re.compile(r"[，,:：（(]")
+# "Could not be reproduced" asserts a failure, and these words only look like negations.
+_NO_NEGATION = re.compile(r"could $|[无不非][损同常少仅但]|[“\"「][^”\"」]*[”\"」]", re.IGNORECASE)
+
+
+class Statement(NamedTuple):
+    """A cue word, with the rest of its sentence on either side."""
+
+    before: str
+    word: str
+    after: str
+
+    @property
+    def sentence(self) -> str:
+        return self.before + self.word + self.after
+
+    @property
+    def lead(self) -> str:
+        """What comes before the word in its own clause."""
+        return _PAUSE.split(self.before)[-1]
+
+
+class Prose:
+    """A text whose lines are passages, the first of them its title."""
+
+    def __init__(self, text: str, cues: Cues) -> None:
+        # "İ" alone grows when lowered, which would shift every offset after it.
+        self.text = text.replace("İ", "I")
+        self.lower = self.text.lower()
+        self.cues = cues
+
+    @property
+    def title(self) -> str:
+        return self.text.partition("\n")[0]
+
+    def statements(self, name: str) -> list[Statement]:
+        """Each use of one of the cue's words."""
+        # Substring search is far quicker than the pattern, and most items hold no cue at all.
+        holds = self.lower.__contains__
+        stems = _stems(name, self.cues.get(name, ()), ascii_only=self.lower.isascii())
+        if not any(any(map(holds, stems[stem])) for stem in filter(holds, stems)):
+            return []
+        matches = islice(cue(name, self.cues).finditer(self.lower), _MOST_HITS)
+        return [self._around(*match.span()) for match in matches]
+
+    def asserted(self, name: str) -> Iterator[Statement]:
+        """The uses that are neither denied, doubted nor wished for."""
+        for statement in self.statements(name):
+            lead = _NO_NEGATION.sub("", statement.lead)
+            near = " ".join(lead.split(" ")[-5:]) if lead.isascii() else lead[-7:]
+            if not self.holds("evidence_negation", near):
+                yield statement
+
+    def says(self, name: str) -> bool:
+        return any(self.asserted(name))
+
+    def holds(self, name: str, text: str) -> bool:
+        """Whether some other text, usually a part of this one, holds one of the cue's words."""
+        return cue(name, self.cues).search(text.lower()) is not None
+
+    def _around(self, start: int, end: int) -> Statement:
+        before = _STOP.split(self.text[max(0, start - _REACH) : start])[-1]
+        return Statement(before, self.text[start:end], _STOP.split(self.text[end : end + _REACH])[0])
+
+
+def prose_of(item: Item, settings: Settings) -> Prose:
+    """All that the item says about its own subject."""
+    passages = [
+        f"{p.label}: {p.text}" if p.label else p.text for p in item.passages if p.role != "background"
+    ]
+    return Prose("\n".join((item.title, *passages)), settings.cues)
+
+
+@cache
+def _stems(name: str, added: tuple[str, ...], *, ascii_only: bool) -> dict[str, list[str]]:
+    """The cue's words, under a few strings of which each holds one."""
+    words = {word.lower().strip("* ") for word in built_in_cues()[name] + added} - {""}
+    stems: dict[str, list[str]] = {}
+    for word in sorted(words, key=lambda word: (len(word), word)):
+        if word.isascii() or not ascii_only:
+            stem = next((stem for stem in stems if stem in word), max(word.split(), key=len)[:7])
+            stems.setdefault(stem, []).append(word)
+    return stems

@@ -1,0 +1,1 @@
+"""Puts a topic's day together, and finds its brief."""

@@ -1,0 +1,144 @@
+"""The pure stages, cached in the ledger by a hash of their inputs and of the code."""
+
+import datetime as dt
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from e1brief import pipeline, schemas
+from e1brief.pipeline.document.read import read_document
+from e1brief.pipeline.evidence.weigh import weigh_note
+from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.phrases import say
+from e1brief.pipeline.stories.known import match_note
+from e1brief.pipeline.text.decode import decode
+from e1brief.schemas.document import Document, Match
+from e1brief.schemas.evidence import Evidence
+from e1brief.schemas.inputs import Note
+from e1brief.schemas.notes import Reading
+from e1brief.schemas.settings import Settings
+from e1brief.schemas.stories import State
+from e1brief.workers.days.day import make_note, reopen_checks, starting_state, told_on
+from e1brief.workers.ledger.blobs import digest_of, get_blob
+from e1brief.workers.ledger.connection import Ledger
+from e1brief.workers.ledger.documents import document_digest, get_snapshot
+from e1brief.workers.ledger.frozen import NOT_FROZEN
+from e1brief.workers.ledger.notes import NoteVersion
+from e1brief.workers.ledger.results import get_result, put_result
+
+T = TypeVar("T")
+READING = TypeAdapter(Reading)
+MATCHES = TypeAdapter(tuple[Match | None, ...])
+STATE = TypeAdapter(State)
+EVIDENCE = TypeAdapter(tuple[Evidence, ...])
+
+
+@cache
+def code_version() -> str:
+    folders = [Path(package.__path__[0]) for package in (pipeline, schemas)]
+    files = [file for folder in folders for kind in ("*.py", "*.toml") for file in sorted(folder.rglob(kind))]
+    return digest_of(b"".join(file.read_bytes() for file in files))
+
+
+def as_note(version: NoteVersion, reading: Reading, settings: Settings) -> Note:
+    return make_note(
+        version.path,
+        version.digest,
+        version.size,
+        reading,
+        settings,
+        first_seen=version.first_seen,
+        modified=version.modified,
+    )
+
+
+class Stages:
+    """Gives a stage's result from the cache, or computes it. `save` caches what was computed."""
+
+    _documents: dict[str, tuple[str, Document]] = {}  # noqa: RUF012 - one parsed document a topic and process
+
+    def __init__(self, ledger: Ledger, settings: Settings) -> None:
+        self._ledger = ledger
+        self._settings = settings
+        self._computed: dict[str, Callable[[], bytes]] = {}
+
+    def reading(self, note: NoteVersion) -> Reading:
+        if note.error:
+            return Reading(status="failed", error=note.error)
+        return self._cached(READING, ("read", note.digest), lambda: self._read(note))
+
+    def reading_of(self, data: bytes) -> Reading:
+        return self._cached(READING, ("read", digest_of(data)), lambda: read_note(data))
+
+    def matches(
+        self, note: NoteVersion, reading: Reading, topic: str, document: str
+    ) -> tuple[Match | None, ...]:
+        """Against the version of the topic's document with that digest."""
+        inputs = ("match", note.digest, document)
+        return self._cached(MATCHES, inputs, lambda: match_note(reading, self._document(topic, document)))
+
+    def evidence(self, note: NoteVersion, reading: Reading) -> tuple[Evidence, ...]:
+        inputs = ("weigh", note.digest, self._settings_json)
+        return self._cached(EVIDENCE, inputs, lambda: weigh_note(reading, self._settings))
+
+    def first_state(self, topic: str, day: dt.date, notes: Sequence[Note]) -> State:
+        """A topic's state before its first brief. It takes seconds, which tom spends ahead of the cutoff."""
+        settings = self._settings
+        earlier = [note for note in notes if (told_on(note, topic, settings) or note.day) < day]
+
+        def compute() -> State:
+            state = starting_state(settings, topic, day, earlier)
+            return reopen_checks(state, settings, topic, earlier, day, self._text_of)
+
+        versions = sorted(f"{n.path} {n.digest} {n.time} {n.reading.status}" for n in earlier)
+        return self._cached(STATE, ("state", topic, str(day), self._settings_json, *versions), compute)
+
+    def document_digests(self) -> dict[str, str]:
+        with self._ledger.reading() as db:
+            return {topic: found for topic in self._settings.topics if (found := document_digest(db, topic))}
+
+    def save(self) -> None:
+        if results := {key: dump() for key, dump in self._computed.items()}:
+            with self._ledger.writing() as db:
+                for key, data in results.items():
+                    put_result(db, key, data)
+        self._computed.clear()
+
+    @cached_property
+    def _settings_json(self) -> str:
+        return self._settings.model_dump_json(exclude=NOT_FROZEN["settings"])
+
+    def _cached(self, kind: TypeAdapter[T], inputs: tuple[str, ...], compute: Callable[[], T]) -> T:
+        key = digest_of("\n".join((code_version(), *inputs)).encode())
+        with self._ledger.reading() as db:
+            data = get_result(db, key)
+        if data is not None:
+            with suppress(ValidationError):
+                return kind.validate_json(data)
+        result = compute()
+        if result and getattr(result, "status", None) != "failed":
+            self._computed[key] = lambda: kind.dump_json(result)
+        return result
+
+    def _read(self, note: NoteVersion) -> Reading:
+        with self._ledger.reading() as db:
+            data = get_blob(db, note.digest)
+        if data is None:
+            return Reading(status="failed", error=say(self._settings.language, "service.dropped"))
+        return read_note(data)
+
+    def _text_of(self, note: Note) -> str:
+        with self._ledger.reading() as db:
+            return decode(get_blob(db, note.digest) or b"").text
+
+    def _document(self, topic: str, digest: str) -> Document:
+        held = self._documents.get(topic)
+        if held is None or held[0] != digest:
+            with self._ledger.reading() as db:
+                snapshot = get_snapshot(db, digest)
+            held = self._documents[topic] = digest, read_document(snapshot)
+        return held[1]

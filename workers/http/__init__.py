@@ -1,0 +1,1 @@
+"""The bounded HTTP client through which every outside request goes."""

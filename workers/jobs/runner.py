@@ -1,0 +1,112 @@
+"""Runs one job: claims it, keeps its lease, limits its time and records how it ended."""
+
+import errno
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+
+import sqlalchemy as sa
+import structlog
+
+from e1brief.schemas.settings import Settings
+from e1brief.workers.jobs.limits import OutOfTime, time_limit
+from e1brief.workers.jobs.outcomes import EXPECTED, Later, Moot, describe
+from e1brief.workers.jobs.repeat import Repeat
+from e1brief.workers.jobs.site import Site
+from e1brief.workers.ledger import work
+from e1brief.workers.ledger.connection import LedgerError
+from e1brief.workers.ledger.mirror import settings_in_force
+from e1brief.workers.ledger.notes import note_version
+from e1brief.workers.ledger.tables import work as work_table
+from e1brief.workers.ledger.work import Job, Owed
+from e1brief.workers.logs import get_logger
+
+Handler = Callable[[Site, Settings, Job], list[Owed]]
+log = get_logger()
+
+OUTAGE_SECONDS = 2
+WHOLE_DAY_FACTOR = 10
+"""A job on a whole day has this many times the limit for one note."""
+
+
+def handlers_of(role: str) -> object:
+    """The module that has a function for each of the role's tasks."""
+    return import_module(f"e1brief.workers.roles.{'chores' if role == 'watcher' else role}")
+
+
+def perform(site: Site, job_id: int, condition: sa.ColumnElement[bool], *, last_chance: bool = False) -> bool:
+    """False if the job does not meet the condition: it is done or taken, as after a repeated message."""
+    with site.ledger.writing() as db:
+        job = work.claim(db, job_id, condition)
+        if job is None:
+            return False
+        settings = settings_in_force(db)
+        note = None if job.note is None else note_version(db, job.note)
+    context = {
+        "role": job.role,
+        "task": job.task,
+        "job": job.id,
+        "note": note and note.path,
+        "topic": job.topic,
+    }
+    with structlog.contextvars.bound_contextvars(**context):
+        _attempt(site, settings, job, 1 if last_chance else settings.service.attempts)
+    return True
+
+
+def drain(site: Site, *conditions: sa.ColumnElement[bool], until: Callable[[], bool] = lambda: False) -> None:
+    """Perform every job that meets the conditions and may start, oldest first."""
+    while not until():
+        with site.ledger.reading() as db:
+            waiting = work.jobs(db, work.startable(), *conditions, limit=1)
+        if not waiting:
+            return
+        perform(site, waiting[0].id, work.startable())
+
+
+def of_role(role: str) -> sa.ColumnElement[bool]:
+    return work_table.c.role == role
+
+
+def _attempt(site: Site, settings: Settings, job: Job, most_attempts: int) -> None:
+    try:
+        following = _handle(site, settings, job)
+        with site.owing() as (db, owed):
+            if work.finish(db, job):
+                owed.extend(following)
+        log.info("task done")
+    except Later as later:
+        with site.ledger.writing() as db:
+            work.postpone(db, job, later.seconds)
+    except (Exception, OutOfTime) as error:  # noqa: BLE001 - whatever it is, it is this job's failure alone
+        _record_failure(site, job, error, most_attempts)
+
+
+def _handle(site: Site, settings: Settings, job: Job) -> list[Owed]:
+    def renew() -> None:
+        with site.ledger.writing() as db:
+            work.renew(db, job)
+
+    handler: Handler = getattr(handlers_of(job.role), job.task)
+    seconds = settings.service.task_seconds
+    if job.note is None:
+        seconds = seconds * WHOLE_DAY_FACTOR + settings.llm.total_seconds
+    with Repeat(renew, work.LEASE.total_seconds() / 4, at_once=False), time_limit(seconds), suppress(Moot):
+        return handler(site, settings, job)
+    return []
+
+
+def _record_failure(site: Site, job: Job, error: BaseException, most_attempts: int) -> None:
+    text = describe(error)
+    log.error(
+        "task failed",
+        error=text,
+        attempt=job.attempts,
+        exc_info=False if isinstance(error, EXPECTED) else error,
+    )
+    disk_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    with site.ledger.writing() as db:
+        if disk_full or isinstance(error, LedgerError):
+            work.postpone(db, job, OUTAGE_SECONDS, text)
+        else:
+            work.fail(db, job, text, most_attempts)

@@ -1,0 +1,49 @@
+"""Finds work that is owed and that nobody is going to do. A lost message or process costs only time."""
+
+import datetime as dt
+
+import sqlalchemy as sa
+
+from e1brief.workers.jobs.site import Broker, Site
+from e1brief.workers.ledger.backlog import ROLES
+from e1brief.workers.ledger.tables import now, work
+from e1brief.workers.ledger.work import WORKER_DIED, Job, abandoned, fail, jobs, startable
+from e1brief.workers.logs import get_logger
+
+log = get_logger()
+
+PATIENCE = dt.timedelta(seconds=3)
+AT_ONCE = 500
+
+
+def sweep(site: Site) -> None:
+    reclaim(site)
+    if site.broker:
+        _send_owed(site, site.broker)
+
+
+def reclaim(site: Site) -> None:
+    with site.ledger.reading() as db:
+        if not abandoned(db):
+            return
+    most_attempts = site.settings().service.attempts
+    with site.ledger.writing() as db:
+        for job in abandoned(db):
+            log.warning("a worker died during a task", role=job.role, task=job.task, job=job.id)
+            fail(db, job, WORKER_DIED, most_attempts)
+
+
+def _send_owed(site: Site, broker: Broker) -> None:
+    overdue = work.c.sent < now() - PATIENCE
+    with site.ledger.reading() as db:
+        stalled = set(db.scalars(sa.select(work.c.role).where(startable(), overdue).distinct()))
+    # While a queue holds messages, its worker is slow or down, and more of them would not help.
+    lost = [role for role in ROLES if role in stalled and broker.is_empty(role)]
+    unsent = startable(), work.c.role.in_(ROLES), work.c.sent.is_(None) | (overdue & work.c.role.in_(lost))
+    with site.ledger.reading() as db:
+        if not jobs(db, *unsent, limit=1):
+            return
+    with site.ledger.writing() as db:
+        owed: list[Job] = jobs(db, *unsent, limit=AT_ONCE)
+        db.execute(work.update().where(work.c.id.in_([job.id for job in owed])), {"sent": now()})
+    broker.send(owed)

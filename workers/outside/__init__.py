@@ -1,0 +1,1 @@
+"""Outside services: sources, primary look-ups, the model and delivery."""

@@ -1,0 +1,119 @@
+"""Feishu, DingTalk and WeCom bots. Each of them reports failure in the body of an HTTP 200."""
+
+import base64
+import datetime as dt
+import hmac
+import json
+import logging
+import time
+from typing import Any
+
+import httpx
+
+from e1brief.workers.http.proxies import PROXY_ADVICE, UNUSABLE_PROXY
+from e1brief.workers.outside.delivery.message import DeliveryError, Message
+
+TIMEOUT_SECONDS = 10
+MAX_ANSWER_BYTES = 65_536
+MAX_REQUEST_BYTES = 20_000
+"""Feishu and DingTalk limit the whole request."""
+WECOM_TEXT_BYTES = 2_048
+# Exceeding DingTalk's rate blocks the bot for ten minutes.
+BLOCK_SECONDS = {130101: 600, 410100: 600}
+# A service's own explanation may repeat the key that it was given, so only its code is passed on.
+EXPLANATIONS = {
+    9499: "the request was malformed or too frequent",
+    11232: "the service is busy",
+    19001: "the address is not a bot's",
+    19021: "the signing secret is wrong, or this machine's clock is an hour off",
+    19022: "this machine's IP address is not on the bot's list",
+    19024: "the bot wants a keyword: set `keyword`",
+    40058: "the message is too long",
+    45009: "too many messages",
+    93000: "the address is not a bot's",
+    130101: "too many messages",
+    300001: "the address is not a bot's",
+    310000: "the bot's signing secret, keyword or IP list refused the message",
+    410100: "too many messages",
+    460101: "the message is too long",
+}
+
+
+def send_feishu(message: Message, url: str, secret: str | None, now: dt.datetime) -> None:
+    stamp = str(int(now.timestamp()))
+    signature = {"timestamp": stamp, "sign": _sign(f"{stamp}\n{secret}", "")} if secret else {}
+
+    def request(text: str) -> bytes:
+        return _encode({**signature, "msg_type": "text", "content": {"text": text}})
+
+    text = message.text(lambda text: len(request(text)) <= MAX_REQUEST_BYTES)
+    _check(_post(url, request(text)), "code")
+
+
+def send_dingtalk(message: Message, url: str, secret: str | None, now: dt.datetime) -> None:
+    stamp = str(int(now.timestamp() * 1000))
+    signature = {"timestamp": stamp, "sign": _sign(secret, f"{stamp}\n{secret}")} if secret else {}
+    text = message.text(lambda text: len(_text_request(text)) <= MAX_REQUEST_BYTES)
+    _check(_post(url, _text_request(text), signature), "errcode")
+
+
+def send_wecom(message: Message, url: str) -> None:
+    text = message.text(lambda text: len(text.encode()) <= WECOM_TEXT_BYTES)
+    _check(_post(url, _text_request(text)), "errcode")
+
+
+def _text_request(text: str) -> bytes:
+    return _encode({"msgtype": "text", "text": {"content": text}})
+
+
+def _encode(payload: dict[str, Any]) -> bytes:
+    # A Chinese character is three bytes as it is, and six as an escape.
+    return json.dumps(payload, ensure_ascii=False).encode()
+
+
+def _sign(key: str, text: str) -> str:
+    return base64.b64encode(hmac.digest(key.encode(), text.encode(), "sha256")).decode()
+
+
+def _post(url: str, content: bytes, query: dict[str, str] | None = None) -> bytes:
+    # httpx logs each full address at INFO, and names it in its errors: hence `from None`.
+    logging.getLogger("httpx").setLevel(logging.WARNING)
+    headers = {"Content-Type": "application/json; charset=utf-8"}
+    try:
+        client = httpx.Client(timeout=TIMEOUT_SECONDS)
+    except UNUSABLE_PROXY:
+        raise DeliveryError(PROXY_ADVICE) from None
+    try:
+        address = httpx.URL(url).copy_merge_params(query) if query else httpx.URL(url)
+        with client, client.stream("POST", address, content=content, headers=headers) as got:
+            return _read(got)
+    except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
+        raise DeliveryError("`url` is not an http(s) address") from None
+    except httpx.TimeoutException:
+        raise DeliveryError(f"no answer within {TIMEOUT_SECONDS} s") from None
+    except httpx.HTTPError as error:
+        raise DeliveryError(f"the service could not be reached ({type(error).__name__})") from None
+
+
+def _read(response: httpx.Response) -> bytes:
+    if not response.is_success:
+        wait = response.headers.get("Retry-After", "")
+        raise DeliveryError(
+            f"HTTP {response.status_code}", wait_seconds=int(wait[:9]) if wait.isdecimal() else 0
+        )
+    answer, deadline = b"", time.monotonic() + TIMEOUT_SECONDS
+    for chunk in response.iter_bytes():
+        answer += chunk
+        if len(answer) > MAX_ANSWER_BYTES or time.monotonic() > deadline:
+            raise DeliveryError("the answer did not end: is `url` the bot's address?")
+    return answer
+
+
+def _check(answer: bytes, field: str) -> None:
+    try:
+        code = int(json.loads(answer)[field])
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
+        raise DeliveryError("the answer was not a bot's: check `kind` and `url`") from None
+    if code != 0:
+        meaning = EXPLANATIONS.get(code, "look the code up in the service's manual")
+        raise DeliveryError(f"refused with code {code}: {meaning}", wait_seconds=BLOCK_SECONDS.get(code, 0))

@@ -1,0 +1,94 @@
+"""Puts one brief's questions to the model, within its token budget and its time."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+
+from e1brief.pipeline.editing.replies import ANSWERS, parse_answer
+from e1brief.schemas.llm import Failure, Question, Reply
+from e1brief.schemas.settings.llm import LlmSettings
+from e1brief.workers.outside.model.chat import Chat, ChatError
+
+MOST_RECORDED = 20_000
+"""Characters of a reply that are kept. The answer comes last, after any reasoning."""
+
+
+class Interview:
+    """Every question gets a `Reply`, if only one that says why there is no answer."""
+
+    def __init__(
+        self, chat: Chat, settings: LlmSettings, seconds: float, recorded: Mapping[str, Reply]
+    ) -> None:
+        self.chat = chat
+        self.settings = settings
+        self.recorded = recorded
+        self.deadline = asyncio.get_running_loop().time() + seconds
+        self.tokens = settings.token_budget
+        self.asking = 0
+        self.turn = asyncio.Condition()
+        self.stopped: ChatError | None = None
+        """After a failure of the server itself, it is asked nothing more."""
+
+    async def ask(self, questions: Sequence[Question]) -> list[Reply]:
+        """The earlier ones are served first when tokens or time run short."""
+        return list(await asyncio.gather(*map(self._ask, questions)))
+
+    async def _ask(self, question: Question) -> Reply:
+        if reply := self.recorded.get(question.id):
+            self.tokens -= reply.prompt_tokens + reply.completion_tokens
+            return reply
+        reserved = _estimate(question.instructions + question.material) + self.settings.reply_tokens
+        async with self.turn:
+            # What others have reserved may come back unspent, so wait for them before giving up.
+            await self.turn.wait_for(
+                lambda: (
+                    not self.asking or (self.asking < self.settings.concurrency and reserved <= self.tokens)
+                )
+            )
+            if refusal := self._refusal(reserved):
+                return self._reply(question, refusal.failure, detail=refusal.detail, sent=False)
+            self.asking, self.tokens = self.asking + 1, self.tokens - reserved
+        reply = await self._send(question)
+        async with self.turn:
+            self.asking -= 1
+            self.tokens += reserved - reply.prompt_tokens - reply.completion_tokens
+            self.turn.notify_all()
+        return reply
+
+    def _refusal(self, reserved: int) -> ChatError | None:
+        if self.stopped:
+            return self.stopped
+        if asyncio.get_running_loop().time() >= self.deadline:
+            return ChatError("timeout")
+        return ChatError("budget") if reserved > self.tokens else None
+
+    async def _send(self, question: Question) -> Reply:
+        limit = min(self.deadline, asyncio.get_running_loop().time() + self.settings.timeout_seconds)
+        try:
+            async with asyncio.timeout_at(limit):
+                completion = await self.chat.complete(question, self.settings.reply_tokens)
+        except (TimeoutError, ChatError) as error:
+            self.stopped = error if isinstance(error, ChatError) else ChatError("timeout")
+            return self._reply(question, self.stopped.failure, detail=self.stopped.detail)
+        text = completion.text[-MOST_RECORDED:]
+        failure: Failure | None = None
+        if not completion.finished:
+            failure = "cut_off"
+        elif parse_answer(text, ANSWERS[question.role]) is None:
+            failure = "broken_json"
+        return self._reply(
+            question,
+            failure,
+            text=text,
+            prompt_tokens=completion.prompt_tokens or _estimate(question.instructions + question.material),
+            completion_tokens=completion.completion_tokens or _estimate(completion.text),
+        )
+
+    def _reply(self, question: Question, error: Failure | None, **fields: object) -> Reply:
+        return Reply.model_validate(
+            {"question": question.id, "model": self.chat.model, "error": error} | fields
+        )
+
+
+def _estimate(text: str) -> int:
+    """On the high side: a token for each Chinese character, or for three letters."""
+    return len(text.encode(errors="replace")) // 3 + 1

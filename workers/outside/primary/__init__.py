@@ -1,0 +1,96 @@
+"""Internal: asks the primary sources of a shortlist, within a deadline."""
+
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from functools import partial
+
+from e1brief.schemas.primary import PrimaryAnswer
+from e1brief.schemas.settings import Settings
+from e1brief.schemas.stories import Candidate
+from e1brief.workers.http.fetcher import Fetcher
+from e1brief.workers.http.guard import Guard
+from e1brief.workers.http.response import FetchError
+from e1brief.workers.ledger.connection import Ledger
+from e1brief.workers.ledger.primary_answers import fresh_answers, store_answer
+from e1brief.workers.logs import get_logger
+from e1brief.workers.outside.primary import pages, papers
+from e1brief.workers.outside.sources import arxiv_api
+
+AT_ONCE = 8
+PAGE_GAP_SECONDS = 0.5
+PAGE_HEADERS = {"Accept": "text/html, application/xhtml+xml, text/plain;q=0.8"}
+
+Found = dict[str, PrimaryAnswer]
+
+log = get_logger()
+
+
+def verify_shortlist(
+    shortlist: Sequence[Candidate], settings: Settings, ledger: Ledger, seconds: float
+) -> Found:
+    """An answer for each story with a link, by its key. What is not back after `seconds` is unreachable."""
+    if not settings.verify:
+        return {}
+    asker = _Asker(settings, ledger, time.monotonic() + seconds)
+    links = {one.story.key: one.story.url for one in shortlist if one.story.url or _is_paper(one.story.key)}
+    with ledger.reading() as db:
+        answers = fresh_answers(db, list(links))
+    paper_keys = [key for key in links if _is_paper(key) and key not in answers]
+    questions = [(paper_keys, partial(asker.papers, paper_keys))] if paper_keys else []
+    questions += [
+        ([key], partial(asker.page, key, url))
+        for key, url in links.items()
+        if url and not _is_paper(key) and key not in answers
+    ]
+    pool = ThreadPoolExecutor(AT_ONCE, "verify")
+    done, _ = wait(
+        [pool.submit(asker.ask, *question) for question in questions], asker.deadline - time.monotonic()
+    )
+    pool.shutdown(wait=False, cancel_futures=True)
+    for future in done:
+        answers |= future.result()
+    return {key: answers.get(key) or _unreachable("no answer in time") for key in links}
+
+
+def _is_paper(key: str) -> bool:
+    return key.startswith("arxiv:")
+
+
+def _unreachable(why: str) -> PrimaryAnswer:
+    return PrimaryAnswer(outcome="unreachable", detail=why)
+
+
+@dataclass(frozen=True)
+class _Asker:
+    settings: Settings
+    ledger: Ledger
+    deadline: float
+
+    def ask(self, keys: Sequence[str], question: Callable[[], Found]) -> Found:
+        try:
+            found = question()
+            with self.ledger.writing() as db:
+                for key, answer in found.items():
+                    if answer.outcome != "unreachable":
+                        store_answer(db, key, answer)
+        except FetchError as error:
+            return dict.fromkeys(keys, _unreachable(str(error)))
+        except Exception as error:  # No stranger's page may cost the brief.
+            log.exception("primary_source_unreadable", stories=keys)
+            return dict.fromkeys(keys, _unreachable(type(error).__name__))
+        return found
+
+    def papers(self, keys: Sequence[str]) -> Found:
+        """An arXiv source with a `url` of its own moves this look-up to that server too."""
+        mirror = next((one.url for one in self.settings.sources if one.kind == "arxiv" and one.url), None)
+        fetcher = Fetcher(self.ledger, "arxiv", arxiv_api.GAP_SECONDS, deadline=self.deadline)
+        numbers = [key.removeprefix("arxiv:") for key in keys]
+        found = papers.look_up(numbers, arxiv_api.api_beside(mirror), fetcher, self.settings.cues)
+        return {f"arxiv:{number}": answer for number, answer in found.items()}
+
+    def page(self, key: str, url: str) -> Found:
+        guard = Guard(source.url for source in self.settings.sources if source.url)
+        fetcher = Fetcher(self.ledger, "pages", PAGE_GAP_SECONDS, pages.MAX_BYTES, self.deadline, guard.admit)
+        return {key: pages.read_page(fetcher.get(url, PAGE_HEADERS), self.settings.cues)}

@@ -1,0 +1,87 @@
+"""Reads a linked page's main text, and tells how much of it that is."""
+
+import re
+import warnings
+
+from e1brief.pipeline.links.identity import is_discussion, is_index
+from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.prose import Cues
+from e1brief.schemas.primary import PrimaryAnswer
+from e1brief.workers.http.response import Response
+from e1brief.workers.outside.sources.html_text import paragraphs_of
+
+MAX_BYTES = 4_000_000
+MAX_TAGS = 30_000
+"""Finding the main text takes more than linear time, and cannot be interrupted."""
+LONGEST_TEXT = 100_000
+SHORTEST_ARTICLE = 200
+LONGEST_CHALLENGE = 1000
+LONGEST_TEASER = 4000
+LONGEST_ABSTRACT_PAGE = 8000
+
+BLOCKED = (401, 402, 403, 451, 521)
+GONE = (404, 410)
+MARKED_AS_PAID = re.compile(rb'"isAccessibleForFree"\s{0,9}:\s{0,9}"?false', re.IGNORECASE)
+PAPER_TITLE = re.compile(rb"""name=["']citation_title""")
+
+# trafilatura's own downloader, which is not used, complains on import that SOCKS support is missing.
+warnings.filterwarnings("ignore", module="urllib3.contrib.socks")
+
+
+def read_page(response: Response, cues: Cues) -> PrimaryAnswer:
+    if response.status != 200:
+        outcome = "blocked" if response.status in BLOCKED else "missing" if response.status in GONE else None
+        return PrimaryAnswer.model_validate(
+            {"outcome": outcome or "unreachable", "detail": response.status_line}
+        )
+    media_type = response.headers.get("content-type", "text/html").lower()
+    if not re.match(r"text/(?:html|plain|markdown)|application/xhtml", media_type):
+        return PrimaryAnswer(outcome="unreachable", detail="not a web page")
+    if response.body.count(b"<") > 2 * MAX_TAGS:
+        return PrimaryAnswer(outcome="unreachable", detail=f"more than {MAX_TAGS} elements")
+    source = _decoded(response.body, media_type)
+    main, whole = _texts(source) if "html" in media_type else (source, source)
+    if _is_withheld(main, whole.lower(), cues) or MARKED_AS_PAID.search(response.body):
+        return PrimaryAnswer(outcome="blocked", text=main[:LONGEST_TEXT], detail="a paywall or a block page")
+    if not main:
+        return PrimaryAnswer(outcome="unreachable", detail="the page has no text")
+    return PrimaryAnswer(
+        outcome="abstract" if _is_partial(response, main) else "full", text=main[:LONGEST_TEXT]
+    )
+
+
+def _decoded(body: bytes, media_type: str) -> str:
+    declared = re.search(
+        r"charset=[\"']?([\w-]{1,20})", media_type + " " + body[:2000].decode("latin-1").lower()
+    )
+    encoding = declared[1] if declared else "utf-8"
+    try:
+        # Pages labelled GB2312 use the characters of its successors.
+        return body.decode("gb18030" if encoding.startswith("gb") else encoding, errors="replace")
+    except (LookupError, UnicodeError):
+        return body.decode(errors="replace")
+
+
+def _texts(html: str) -> tuple[str, str]:
+    """The page's headline and main text, and all its text: a paywall's notice stands outside the article."""
+    import trafilatura  # Slow to load, and a shortlist of papers never needs it.
+
+    main = trafilatura.extract(html, favor_recall=True, include_comments=False) or ""
+    headline = re.search(r"<title[^>]{0,100}>([^<]{1,300})", html, re.IGNORECASE)
+    opening = paragraphs_of(headline[1]) if headline and main else ()
+    return "\n".join((*opening, main)), "\n".join(paragraphs_of(html))
+
+
+def _is_withheld(main: str, whole: str, cues: Cues) -> bool:
+    longest = {"page_challenge": LONGEST_CHALLENGE, "page_paywall": LONGEST_TEASER}
+    return any(len(main) < length and cue(name, cues).search(whole) for name, length in longest.items())
+
+
+def _is_partial(response: Response, text: str) -> bool:
+    """A figure may be missing from such a page and still be true."""
+    return (
+        not SHORTEST_ARTICLE <= len(text) <= LONGEST_TEXT
+        or (len(text) < LONGEST_ABSTRACT_PAGE and PAPER_TITLE.search(response.body) is not None)
+        or is_discussion(response.url)
+        or is_index(response.url)
+    )

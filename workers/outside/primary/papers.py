@@ -1,0 +1,87 @@
+"""Looks papers up in arXiv's API, all in one request."""
+
+import re
+from collections.abc import Collection
+
+from e1brief.pipeline.evidence.statements import venue
+from e1brief.pipeline.links.identity import ARXIV_ID, OLD_ARXIV_ID, clean_url, urls_in
+from e1brief.pipeline.links.sites import hosts_code
+from e1brief.pipeline.text.display import clip
+from e1brief.pipeline.text.prose import Cues, Prose
+from e1brief.schemas.primary import PrimaryAnswer
+from e1brief.workers.http.addresses import with_parameters
+from e1brief.workers.http.fetcher import Fetcher
+from e1brief.workers.http.response import FetchError
+from e1brief.workers.outside.sources import arxiv_api, feeds
+
+WELL_FORMED = re.compile(f"{ARXIV_ID}|{OLD_ARXIV_ID}")
+WITHDRAWN = re.compile(
+    r"(?:^\W{0,3}|\b(?:is|been|was|being|hereby)\s+)(?:withdrawn|retracted)\b"
+    r"|\b(?:withdraw|withdrawing|retract|retracting)\s+(?:this|the|our)\s+(?:\w+\s+)?"
+    r"(?:paper|manuscript|submission|article|work)",
+    re.IGNORECASE,
+)
+ACCEPTED = re.compile(
+    r"(?:^|[.;,] )(?:paper )?(?:accepted|to appear)(?: for publication)? (?:at|to|by|in) "
+    r"(?:the )?([^.;,]{3,})",
+    re.IGNORECASE,
+)
+ABOUT_SOMETHING_ELSE = re.compile(
+    r"\b(?:earlier|previous|prior|former|supersedes|replaces)\b[^.]*$", re.IGNORECASE
+)
+NOTICE_AS_ABSTRACT = re.compile(
+    r"\W{0,3}(?:th(?:is|e) (?:paper|manuscript|submission|article) (?:\w+ ){1,2})?withdrawn\b", re.IGNORECASE
+)
+
+
+def look_up(numbers: Collection[str], api: str, fetcher: Fetcher, cues: Cues) -> dict[str, PrimaryAnswer]:
+    """By arXiv id. Raises FetchError."""
+    # One malformed id would fail the whole request.
+    asked = sorted(filter(WELL_FORMED.fullmatch, numbers))
+    found: dict[str, PrimaryAnswer] = {}
+    if asked:
+        url = with_parameters(api, id_list=",".join(map(_as_arxiv_spells_it, asked)), max_results=len(asked))
+        parsed = arxiv_api.parse_answer(fetcher.get(url, {"Accept": feeds.ACCEPT}))
+        found = {(arxiv_api.paper_id(item) or "").lower(): _answer(item, cues) for item in parsed.entries}
+        # An unknown id is simply left out, so only a whole answer to our very question shows one.
+        if arxiv_api.total_of(parsed) != len(found) or found.keys() - map(_as_arxiv_spells_it, asked):
+            if found.keys().isdisjoint(asked):
+                raise FetchError("arXiv's answer is not about the papers that were asked for")
+            return {number: found[number] for number in asked if number in found}
+    missing = PrimaryAnswer(outcome="missing")
+    return {number: found.get(_as_arxiv_spells_it(number), missing) for number in numbers}
+
+
+def _as_arxiv_spells_it(number: str) -> str:
+    """The API knows `math.gt/0309136` as `math/0309136`."""
+    return re.sub(r"\.[a-z]{2}/", "/", number)
+
+
+def _answer(item: feeds.Parsed, cues: Cues) -> PrimaryAnswer:
+    abstract, comment = arxiv_api.abstract_of(item), " ".join(item.get("arxiv_comment", "").split())[:2000]
+    links = (clean_url(found.value) for found in urls_in(f"{comment} {abstract}"))
+    return PrimaryAnswer(
+        outcome="abstract",
+        title=" ".join(item.get("title", "").split()),
+        text=abstract,
+        venue=venue(Prose(f"\n{comment}", cues))
+        or _accepted_at(comment)
+        or clip(arxiv_api.journal_of(item) or "", 60)
+        or None,
+        code_url=next((link for link in links if link and hosts_code(link)), None),
+        withdrawn=_says_withdrawn(comment) or NOTICE_AS_ABSTRACT.match(abstract) is not None,
+        authors=feeds.authors_of(item),
+        detail=comment,
+    )
+
+
+def _accepted_at(comment: str) -> str | None:
+    """A venue that is written out, where no acronym with a year names it."""
+    found = ACCEPTED.search(comment)
+    return clip(found[1], 60) if found else None
+
+
+def _says_withdrawn(comment: str) -> bool:
+    """arXiv has no flag for a withdrawal: the authors give their reason in the comment."""
+    found = WITHDRAWN.search(comment)
+    return found is not None and not ABOUT_SOMETHING_ELSE.search(comment[: found.start()])

@@ -1,0 +1,72 @@
+"""Polls sources, side by side for different hosts. One source's failure stops no other."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from e1brief.workers.http.fetcher import host_of
+from e1brief.workers.ledger.briefs import brief_records
+from e1brief.workers.ledger.connection import Ledger
+from e1brief.workers.ledger.sources import backdate_polls, source_states, sources_owing_notes
+from e1brief.workers.ledger.tables import now
+from e1brief.workers.outside.sources.outbox import backdate_notes
+from e1brief.workers.outside.sources.scout import Outcome, Scout
+from e1brief.workers.outside.sources.source import Source, sources_of
+from e1brief.workers.workspace.settings import Workspace
+
+HOSTS_AT_ONCE = 6
+
+
+def collect_all(workspace: Workspace, ledger: Ledger, closing: dt.datetime | None = None) -> list[Outcome]:
+    """Poll every source once.
+
+    `closing` is a past cutoff whose brief is about to be written: the notes get that time, and so
+    go into that brief.
+    """
+    sources = sources_of(workspace.settings)
+    if closing:
+        _bring_forward(workspace, ledger, sources, closing)
+    return _collect(workspace, ledger, sources, closing)
+
+
+def collect_due(workspace: Workspace, ledger: Ledger) -> list[Outcome]:
+    """Poll the sources whose turn has come, and those whose last poll was cut short by a crash."""
+    with ledger.reading() as db:
+        states, owing = source_states(db), sources_owing_notes(db)
+    due = [
+        source
+        for source in sources_of(workspace.settings)
+        if (state := states.get(source.id)) is None
+        or source.next_poll(state, workspace.settings) <= now()
+        or (source.id in owing and not state.error)
+    ]
+    return _collect(workspace, ledger, due, None)
+
+
+def _bring_forward(
+    workspace: Workspace, ledger: Ledger, sources: Sequence[Source], closing: dt.datetime
+) -> None:
+    """The very first brief also gets what a trial `collect` has just taken, or it would be empty."""
+    with ledger.writing() as db:
+        if not brief_records(db, limit=1):
+            for source in sources:
+                backdate_notes(workspace, source, closing)
+            backdate_polls(db, closing)
+
+
+def _collect(
+    workspace: Workspace, ledger: Ledger, sources: Sequence[Source], closing: dt.datetime | None
+) -> list[Outcome]:
+    by_host = defaultdict(list)
+    for source in sources:
+        by_host[host_of(source.url)].append(source)
+
+    def poll_in_turn(group: Sequence[Source]) -> dict[str, Outcome]:
+        return {source.id: Scout(workspace, ledger, source, closing).poll() for source in group}
+
+    outcomes: dict[str, Outcome] = {}
+    with ThreadPoolExecutor(HOSTS_AT_ONCE, "collect") as pool:
+        for polled in pool.map(poll_in_turn, by_host.values()):
+            outcomes |= polled
+    return [outcomes[source.id] for source in sources]

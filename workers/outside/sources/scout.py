@@ -1,0 +1,131 @@
+"""One poll of one source, from the request to the note and the record of how it went."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from e1brief.pipeline.text.decode import Unreadable
+from e1brief.pipeline.text.display import clip
+from e1brief.workers.http.fetcher import Fetcher
+from e1brief.workers.http.response import FetchError
+from e1brief.workers.ledger import sources as records
+from e1brief.workers.ledger.connection import Ledger, LedgerError
+from e1brief.workers.ledger.tables import now
+from e1brief.workers.logs import get_logger
+from e1brief.workers.outside.sources.entries import Entry
+from e1brief.workers.outside.sources.kinds import kind_of
+from e1brief.workers.outside.sources.note_text import link_of
+from e1brief.workers.outside.sources.outbox import links_written, owe_notes, write_owed_notes
+from e1brief.workers.outside.sources.poll import REMEMBERED, Poll
+from e1brief.workers.outside.sources.source import Source
+from e1brief.workers.workspace.files import cause
+from e1brief.workers.workspace.settings import Workspace
+
+UNDATED_ON_FIRST_POLL = 10
+LONGEST_BACKFILL_DAYS = 36_500
+
+log = get_logger()
+
+
+class Outcome(NamedTuple):
+    name: str
+    entries: int
+    notes: Sequence[str]
+    error: str | None
+    """A failed poll may still have entries, from the pages before the failure."""
+
+
+@dataclass(frozen=True)
+class Scout:
+    workspace: Workspace
+    ledger: Ledger
+    source: Source
+    closing: dt.datetime | None
+
+    def poll(self) -> Outcome:
+        poll = self._begin()
+        listed = self._list(poll)
+        error = clip(poll.faults[0], 300) if poll.faults else None
+        in_old_notes = set() if poll.known else links_written(self.workspace.root, self.source)
+        with self.ledger.writing() as db:
+            # Another worker may have polled meanwhile.
+            poll.known = records.known_entries(db, self.source.id)
+            unknown = [entry for entry in listed if entry.fingerprint not in poll.known]
+            taken = [entry for entry in _worth_taking(unknown, poll) if link_of(entry) not in in_old_notes]
+            records.remember_entries(db, self.source.id, [entry.fingerprint for entry in listed], poll.now)
+            if listed and not error:
+                records.forget_entries(db, self.source.id, poll.now - REMEMBERED)
+            time = self._time()
+            owe_notes(db, self.workspace, self.source, taken, time)
+            self._record(db, poll, records.PollRecord(self.source.id, time, len(taken), error))
+        try:
+            notes = write_owed_notes(self.workspace.root, self.ledger, self.source.id)
+        except (OSError, Unreadable) as trouble:
+            why = cause(trouble) if isinstance(trouble, OSError) else trouble
+            notes, error = [], f"cannot write into inbox/{self.source.settings.inbox}: {why}"
+            with self.ledger.writing() as db:
+                self._record(db, poll, records.PollRecord(self.source.id, time, 0, error))
+        return Outcome(self.source.name, len(taken), notes, error)
+
+    def _begin(self) -> Poll:
+        settings = self.source.settings
+        with self.ledger.reading() as db:
+            state = records.source_states(db).get(self.source.id)
+            known = records.known_entries(db, self.source.id)
+        backfill = dt.timedelta(days=min(settings.backfill_days, LONGEST_BACKFILL_DAYS))
+        # Feeds on one host are unrelated, while a service has one allowance for all its sources.
+        service = self.source.id if settings.kind == "feed" else settings.kind
+        return Poll(
+            source=settings,
+            settings=self.workspace.settings,
+            now=now(),
+            floor=state.floor if state else now() - backfill,
+            last_success=state.last_success if state else None,
+            known=known,
+            fetch=Fetcher(self.ledger, service, kind_of(settings).GAP_SECONDS).get,
+            old_validators=state.validators if state else {},
+        )
+
+    def _list(self, poll: Poll) -> list[Entry]:
+        """Each entry once, as far as the source got. Why it got no further joins `poll.faults`."""
+        listed: dict[str, Entry] = {}
+        try:
+            for entry in kind_of(poll.source).entries(poll):
+                listed.setdefault(entry.fingerprint, entry)
+        except FetchError as error:
+            poll.faults.insert(0, str(error))
+        except LedgerError:
+            raise
+        except Exception as error:  # A stranger's answer can break a parser in any way.
+            log.exception("source_unreadable", source=self.source.name)
+            poll.faults.insert(0, f"the answer could not be read ({type(error).__name__})")
+        return list(listed.values())
+
+    def _time(self) -> dt.datetime:
+        """Rounded up to the second of a file name: rounding down could cross a cutoff that just passed."""
+        return self.closing or (now() + dt.timedelta(microseconds=999_999)).replace(microsecond=0)
+
+    def _record(self, db: sa.Connection, poll: Poll, record: records.PollRecord) -> None:
+        """After a failure the old validators stay, or a 304 would hide what was not fetched."""
+        before = records.source_states(db).get(self.source.id)
+        failed = record.error is not None
+        state = records.SourceState(
+            id=self.source.id,
+            floor=poll.floor,
+            last_attempt=now(),
+            last_success=poll.last_success if failed else poll.now,
+            failures=(before.failures if before else 0) + 1 if failed else 0,
+            error=record.error,
+            validators=poll.old_validators if failed else poll.validators,
+        )
+        records.record_poll(db, state, record)
+
+
+def _worth_taking(unknown: Sequence[Entry], poll: Poll) -> list[Entry]:
+    """On a first poll, entries without a date could be a whole archive: only the top ones count as recent."""
+    undated = [] if poll.last_success else [entry.id for entry in unknown if entry.time is None]
+    archive = set(undated[UNDATED_ON_FIRST_POLL:])
+    return [entry for entry in unknown if poll.is_new(entry) and entry.id not in archive]

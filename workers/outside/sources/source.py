@@ -1,0 +1,66 @@
+"""A configured source: its identity, its names and its schedule."""
+
+import datetime as dt
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import urlsplit
+
+from e1brief.pipeline.windows import next_cutoff
+from e1brief.schemas.settings import Settings
+from e1brief.schemas.settings.sources import SourceSettings
+from e1brief.workers.http.addresses import printable, redacted
+from e1brief.workers.ledger.sources import SourceState
+from e1brief.workers.outside.sources.entries import fingerprint
+from e1brief.workers.outside.sources.kinds import kind_of
+
+FIRST_RETRY = dt.timedelta(minutes=5)
+LONGEST_RETRY = dt.timedelta(hours=6)
+LAST_CALL = dt.timedelta(minutes=10)
+"""So long before each cutoff, a source is polled whatever its interval, unless that is over a day."""
+
+
+@dataclass(frozen=True)
+class Source:
+    settings: SourceSettings
+
+    @cached_property
+    def url(self) -> str:
+        return self.settings.url or kind_of(self.settings).default_url(self.settings)
+
+    @cached_property
+    def id(self) -> str:
+        """Changing what is asked for, or the inbox, makes a new source. Other settings do not."""
+        source = self.settings
+        address, _, query = redacted(self.url).partition("?")
+        asked = address, query, *source.categories, source.repo or source.query or ""
+        return fingerprint("\n".join((source.kind, source.inbox, *asked)))
+
+    @property
+    def name(self) -> str:
+        """How reports name it."""
+        return printable(self.url)
+
+    @property
+    def slug(self) -> str:
+        """Its part of a note's file name."""
+        about = self.settings.repo or (urlsplit(self.url).hostname if self.settings.kind == "feed" else "")
+        words = re.findall(r"[a-z0-9]+", (about or "").lower().removeprefix("www.")[:40])
+        return "-".join((self.settings.kind, *words, self.id[:6]))
+
+    @property
+    def interval(self) -> dt.timedelta:
+        return dt.timedelta(minutes=self.settings.every_minutes or kind_of(self.settings).EVERY_MINUTES)
+
+    def next_poll(self, state: SourceState, settings: Settings) -> dt.datetime:
+        wait = self.interval
+        if state.failures:
+            wait = min(min(FIRST_RETRY, wait) * 2 ** min(state.failures - 1, 16), LONGEST_RETRY)
+        last_call = next_cutoff(state.last_attempt + LAST_CALL, settings) - LAST_CALL
+        regular = state.last_attempt + wait
+        return regular if wait > dt.timedelta(days=1) else min(regular, last_call)
+
+
+def sources_of(settings: Settings) -> list[Source]:
+    """In the order of the settings. One that is listed twice counts once."""
+    return list({source.id: source for source in map(Source, settings.sources)}.values())

@@ -1,0 +1,109 @@
+"""A topic's document, open for one writer. A change to several of its files is all or nothing."""
+
+import datetime as dt
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock, Timeout
+
+from e1brief.pipeline.filing.history import changes_between
+from e1brief.pipeline.filing.revise import Files
+from e1brief.pipeline.text.decode import Unreadable
+from e1brief.schemas.errors import E1briefError
+from e1brief.schemas.filing import Change, Filing
+from e1brief.workers.ledger.connection import Ledger
+from e1brief.workers.ledger.documents import record_document
+from e1brief.workers.ledger.filings import journal, replace_last, set_journal
+from e1brief.workers.logs import get_logger
+from e1brief.workers.workspace.documents import document_paths, read_snapshot
+from e1brief.workers.workspace.files import locate, read_file, update_file
+from e1brief.workers.workspace.layout import STATE_FOLDER
+from e1brief.workers.workspace.settings import Workspace
+
+PATIENCE = 120
+"""Seconds to wait for another `apply`."""
+
+
+class Desk(NamedTuple):
+    workspace: Workspace
+    ledger: Ledger | None
+    """A dry run may have none."""
+    topic: str
+
+    def files(self) -> dict[str, bytes]:
+        root = self.workspace.root
+        paths = document_paths(root, self.workspace.settings.topics[self.topic].document)
+        return {path: data for path in paths if (data := _bytes(root, path)) is not None}
+
+    def commit(
+        self, before: Files, after: Files, replaced: int, filings: Sequence[Filing], as_of: dt.datetime | None
+    ) -> None:
+        """Write the files, and put `filings` in the place of the topic's last few.
+
+        Replays of the days after `as_of`, or else after now, compare with the new text.
+
+        The ledger holds the old bytes before any file is touched, so that a writer that is killed
+        half-way can be rolled back by the next.
+        """
+        assert self.ledger
+        changes = changes_between(before, after)
+        with self.ledger.writing() as db:
+            set_journal(db, self.topic, changes)
+        try:
+            for change in changes:
+                _swap(self.workspace.root, change)
+            snapshot = read_snapshot(self.workspace, self.topic)
+            with self.ledger.writing() as db:
+                set_journal(db, self.topic, ())
+                replace_last(db, self.topic, replaced, filings)
+                record_document(db, self.topic, snapshot, as_of)
+        except BaseException:
+            self.roll_back(changes)
+            raise
+
+    def roll_back(self, changes: Iterable[Change]) -> None:
+        """A file that somebody has edited since stays as it is."""
+        assert self.ledger
+        for path, before, after in changes:
+            if _bytes(self.workspace.root, path) == after:
+                _swap(self.workspace.root, Change(path, after, before))
+        with self.ledger.writing() as db:
+            set_journal(db, self.topic, ())
+
+
+@contextmanager
+def open_desk(workspace: Workspace, ledger: Ledger, topic: str) -> Iterator[Desk]:
+    desk = Desk(workspace, ledger, topic)
+    try:
+        lock = FileLock(workspace.root / STATE_FOLDER / "apply.lock").acquire(timeout=PATIENCE)
+    except Timeout:
+        raise E1briefError("another `e1brief apply` is still at work in this workspace") from None
+    with lock:
+        with ledger.reading() as db:
+            interrupted = journal(db, topic)
+        if interrupted:
+            get_logger().warning("rolling back an interrupted apply", topic=topic)
+            desk.roll_back(interrupted)
+        yield desk
+
+
+def _bytes(root: Path, path: str) -> bytes | None:
+    try:
+        return read_file(root, path) if os.path.lexists(locate(root, path)) else None
+    except Unreadable as error:
+        raise E1briefError(f"the living document {path} cannot be read: {error}") from None
+
+
+def _swap(root: Path, change: Change) -> None:
+    def checked(current: bytes) -> bytes:
+        if current != (change.before or b""):
+            raise E1briefError(f"{change.path} was edited just now, so nothing was changed: try again")
+        return current if change.after is None else change.after
+
+    file = locate(root, change.path)
+    update_file(file, checked)
+    if change.after is None:
+        file.unlink()

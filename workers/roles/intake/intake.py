@@ -1,0 +1,127 @@
+"""Takes settled notes into the ledger, and notices those that are gone."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from e1brief.pipeline.notes.times import is_timed_by_name, note_time
+from e1brief.pipeline.text.decode import Unreadable
+from e1brief.pipeline.windows import next_cutoff
+from e1brief.schemas.settings import Settings
+from e1brief.workers.jobs.site import Site
+from e1brief.workers.ledger.blobs import digest_of, put_blob
+from e1brief.workers.ledger.notes import (
+    CURRENT,
+    NoteVersion,
+    add_note,
+    last_version,
+    remove_notes,
+    update_note,
+)
+from e1brief.workers.ledger.tables import notes, now
+from e1brief.workers.ledger.work import Owed
+from e1brief.workers.logs import get_logger
+from e1brief.workers.roles.intake.settling import Settling, look_at
+from e1brief.workers.roles.tom import redrafts
+from e1brief.workers.workspace.inbox import NoteFile, list_notes, read_note_file
+
+log = get_logger()
+
+BATCH_NOTES = 25
+BATCH_BYTES = 4 * 2**20
+
+
+class Arrival(NamedTuple):
+    file: NoteFile
+    signature: str
+    noticed: dt.datetime
+
+
+def take_notes(site: Site, settings: Settings, settling: Settling) -> list[dt.datetime]:
+    """Scan the inboxes. Returns when each file that has not settled yet was noticed."""
+    with site.ledger.reading() as db:
+        known = {
+            row.path: row.signature
+            for row in db.execute(sa.select(notes.c.path, notes.c.signature).where(CURRENT))
+        }
+    moment, files = now(), list_notes(site.root)
+    arrivals, unsettled = [], set()
+    for file in files:
+        look = look_at(site.root, file.path)
+        if look.signature == known.get(file.path):
+            continue
+        if settling.settled(file.path, look, moment, settings.service.settle_seconds):
+            arrivals.append(Arrival(file, look.signature, settling.noticed(file.path)))
+        else:
+            unsettled.add(file.path)
+    # The newest first: on a first start, tonight's notes must not queue behind the history.
+    arrivals.sort(key=lambda arrival: arrival.file.path.rpartition("/")[2], reverse=True)
+    while arrivals:
+        _take_batch(site, settings, arrivals)
+    _remove_missing(site, settings, set(known), files)
+    settling.keep_only(unsettled)
+    return [settling.noticed(path) for path in unsettled]
+
+
+def _take_batch(site: Site, settings: Settings, arrivals: list[Arrival]) -> None:
+    batch: list[tuple[NoteVersion, bytes]] = []
+    while arrivals and len(batch) < BATCH_NOTES and sum(len(data) for _, data in batch) < BATCH_BYTES:
+        batch.append(_read(site, settings, arrivals.pop(0)))
+    with site.owing() as (db, owed):
+        for version, data in batch:
+            put_blob(db, data)
+            if (note := _record(db, settings, version)) is not None:
+                owed.append(Owed("read", note=note))
+                log.info("note taken", note=version.path, size=version.size)
+
+
+def _read(site: Site, settings: Settings, arrival: Arrival) -> tuple[NoteVersion, bytes]:
+    file = arrival.file
+    try:
+        data, error = read_note_file(site.root, file), None
+    except Unreadable as cause:
+        data, error = b"", str(cause)
+    time, _ = note_time(file.path, None, settings, first_seen=arrival.noticed, modified=file.modified)
+    version = NoteVersion(
+        id=0,
+        path=file.path,
+        digest=digest_of(data),
+        size=len(data),
+        signature=arrival.signature,
+        modified=file.modified,
+        first_seen=arrival.noticed,
+        received=now(),
+        removed=None,
+        time=time if is_timed_by_name(file.path) else None,
+        stamp=None,
+        is_brief=False,
+        error=error,
+    )
+    return version, data
+
+
+def _record(db: sa.Connection, settings: Settings, version: NoteVersion) -> int | None:
+    """The id under which it is to be read, or None if it was only touched."""
+    last = last_version(db, version.path)
+    if last is None:
+        return add_note(db, version)
+    if (last.digest, last.error) == (version.digest, version.error):
+        # A file that vanishes and returns, as in a checkout, is not late unless its brief missed it.
+        if last.removed is None or (last.time and last.removed > next_cutoff(last.time, settings)):
+            update_note(db, last.id, signature=version.signature, removed=None)
+            return last.id if last.removed else None
+        return add_note(db, version._replace(first_seen=last.first_seen))
+    return add_note(db, version if last.removed else version._replace(first_seen=last.first_seen))
+
+
+def _remove_missing(site: Site, settings: Settings, known: set[str], files: Sequence[NoteFile]) -> None:
+    unlisted = tuple(f"{file.path}/" for file in files if file.error)
+    missing = [path for path in known - {file.path for file in files} if not path.startswith(unlisted)]
+    if missing:
+        with site.owing() as (db, owed):
+            for path in missing:
+                remove_notes(db, notes.c.path == path)
+                log.info("note removed", note=path)
+            owed.extend(redrafts(settings))

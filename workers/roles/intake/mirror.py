@@ -1,0 +1,96 @@
+"""Copies the settings, documents, cards, work queue and corrections into the ledger when they change."""
+
+import sqlalchemy as sa
+
+from e1brief.pipeline.windows import DAY
+from e1brief.schemas.document import Snapshot
+from e1brief.schemas.errors import E1briefError, UsageError
+from e1brief.schemas.settings import Settings
+from e1brief.workers.days.progress import follow_cutoff, forget_topic
+from e1brief.workers.days.stages import code_version
+from e1brief.workers.jobs.site import Site
+from e1brief.workers.ledger.blobs import digest_of
+from e1brief.workers.ledger.documents import record_document
+from e1brief.workers.ledger.facts import put_fact
+from e1brief.workers.ledger.mirror import Mirror, find_settings, last_mirror, put_settings
+from e1brief.workers.ledger.notes import current_notes
+from e1brief.workers.ledger.tables import notes, now, work
+from e1brief.workers.ledger.work import Owed
+from e1brief.workers.logs import get_logger
+from e1brief.workers.roles.intake.settling import Look, Settling, look_at
+from e1brief.workers.roles.tom import redrafts
+from e1brief.workers.workspace.documents import document_paths, read_snapshot
+from e1brief.workers.workspace.extras import read_extras
+from e1brief.workers.workspace.inbox import list_texts
+from e1brief.workers.workspace.layout import CARDS, CORRECTIONS, QUEUE
+from e1brief.workers.workspace.settings import SETTINGS_FILE, Workspace, documents_in, open_workspace
+
+log = get_logger()
+
+
+def mirror_workspace(site: Site, settling: Settling) -> bool:
+    """False while a change has not settled: half a settings file can be a valid one."""
+    with site.ledger.reading() as db:
+        settings, last = find_settings(db), last_mirror(db)
+    if settings is None or last is None:
+        workspace = open_workspace(site.root)
+        _copy(site, workspace, _look(site, workspace.settings).signature, [])
+        return True
+    look = _look(site, settings)
+    if look.signature != last.signature:
+        if not settling.settled("", look, now(), settings.service.settle_seconds):
+            return False
+        try:
+            workspace, problems = open_workspace(site.root), []
+        except UsageError as error:
+            workspace, problems = (
+                Workspace(site.root, settings),
+                [f"{error}; the previous settings stay in force"],
+            )
+        _copy(site, workspace, look.signature, problems)
+    settling.keep_only(())
+    return True
+
+
+def _look(site: Site, settings: Settings) -> Look:
+    paths = [SETTINGS_FILE, QUEUE, CORRECTIONS, CARDS, *(file.path for file in list_texts(site.root, CARDS))]
+    for topic in settings.topics.values():
+        paths += [topic.document, *document_paths(site.root, topic.document)]
+    looks = {path: look_at(site.root, path) for path in paths}
+    signature = digest_of(ascii((code_version(), looks, documents_in(site.root))).encode())
+    # A file that an editor has just moved aside shows only in its folder's time.
+    folders = {path.rpartition("/")[0] for path in paths}
+    changed = max(look.changed for look in (*looks.values(), *(look_at(site.root, f) for f in folders)))
+    return Look(signature, changed)
+
+
+def _copy(site: Site, workspace: Workspace, signature: str, problems: list[str]) -> None:
+    settings, extras = workspace.settings, read_extras(workspace)
+    snapshots: dict[str, Snapshot] = {}
+    for topic in settings.topics:
+        try:
+            snapshots[topic] = read_snapshot(workspace, topic)
+        except E1briefError as error:
+            problems.append(str(error))
+    with site.owing() as (db, owed):
+        before = find_settings(db)
+        for topic in set(before.topics if before else ()) - set(settings.topics):
+            forget_topic(db, topic)
+        for topic in settings.topics:
+            follow_cutoff(db, settings, topic, now())
+        changes = [put_settings(db, settings), *(record_document(db, *each) for each in snapshots.items())]
+        if any(changes):
+            owed.extend(_stale_results(db))
+        if put_fact(db, "extras", extras) or any(changes):
+            owed.extend(redrafts(settings))
+            log.info("workspace changes taken")
+        put_fact(db, "mirror", Mirror(signature=signature, problems=tuple(problems)))
+    for problem in problems:
+        log.error("workspace problem", error=problem)
+
+
+def _stale_results(db: sa.Connection) -> list[Owed]:
+    """Tonight's notes go through their stages again now, rather than at the cutoff."""
+    unfinished = sa.select(work.c.note).where(work.c.state != "done", work.c.note.is_not(None))
+    recent = current_notes(db, notes.c.time > now() - DAY, ~notes.c.is_brief, notes.c.id.not_in(unfinished))
+    return [Owed("match", note=note.id) for note in recent]

@@ -1,0 +1,33 @@
+"""One scan of the workspace folder. Any process that has the folder may make one, at any time."""
+
+import datetime as dt
+
+from e1brief.schemas.errors import E1briefError
+from e1brief.workers.jobs.site import Site
+from e1brief.workers.ledger.facts import put_fact
+from e1brief.workers.ledger.mirror import Scan
+from e1brief.workers.ledger.tables import now
+from e1brief.workers.roles.intake.intake import take_notes
+from e1brief.workers.roles.intake.mirror import mirror_workspace
+from e1brief.workers.roles.intake.settling import Settling
+
+
+class Scanner:
+    def __init__(self) -> None:
+        self._notes = Settling()
+        self._workspace = Settling()
+        self._changing_since: dt.datetime | None = None
+
+    def scan(self, site: Site) -> Scan:
+        started = now()
+        if not site.root.is_dir() or not any(site.root.iterdir()):
+            # An unmounted share must not read as the deletion of every note.
+            raise E1briefError(f"the workspace {site.root} is gone or empty: is it mounted?")
+        mirrored = mirror_workspace(site, self._workspace)
+        self._changing_since = None if mirrored else self._changing_since or started
+        unsettled = take_notes(site, site.settings(), self._notes)
+        unsettled_since = min(filter(None, [*unsettled, self._changing_since]), default=None)
+        scan = Scan(folder=site.mark_folder(), started=started, unsettled_since=unsettled_since)
+        with site.ledger.writing() as db:
+            put_fact(db, "scan", scan)
+        return scan

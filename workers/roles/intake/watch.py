@@ -1,0 +1,65 @@
+"""Decides when the watcher scans."""
+
+import datetime as dt
+import math
+
+from e1brief.pipeline.windows import next_cutoff
+from e1brief.schemas.settings import Settings
+from e1brief.workers.days.progress import progress_of
+from e1brief.workers.jobs.site import Site
+from e1brief.workers.ledger.mirror import Scan
+from e1brief.workers.ledger.tables import now
+from e1brief.workers.roles.intake.events import FileEvents
+from e1brief.workers.roles.intake.scanner import Scanner
+from e1brief.workers.roles.publishing.beginning import begin_topics
+
+LONGEST_SETTLING = 5
+"""In units of `settle_seconds`: a file that never stops changing must not hold up the first start."""
+
+
+class Watch:
+    """Scans after a file event, while files are settling, at each cutoff, and in any case every so often."""
+
+    def __init__(self, site: Site) -> None:
+        self.events = FileEvents(site.root)
+        self._site = site
+        self._scanner = Scanner()
+        self._next_scan = self._rested = now()
+        self._unbegun_since: dt.datetime | None = None
+
+    def step(self) -> None:
+        moment = now()
+        if moment < self._rested or (moment < self._next_scan and not self.events.happened.is_set()):
+            return
+        self.events.happened.clear()
+        self._next_scan = moment
+        scan = self._scanner.scan(self._site)
+        # However many events come, scanning takes at most a third of a processor.
+        self._rested = now() + min((now() - moment) * 2, dt.timedelta(seconds=0.5))
+        self._after(scan)
+
+    def _after(self, scan: Scan) -> None:
+        settings = self._site.settings()
+        service = settings.service
+        self._begin_topics(scan, settings)
+        if service.file_events:
+            self.events.keep_watching()
+        else:
+            self.events.stop()
+        pause = min(service.rescan_seconds, service.settle_seconds / 4 if scan.unsettled_since else math.inf)
+        self._next_scan = min(scan.started + dt.timedelta(seconds=pause), next_cutoff(scan.started, settings))
+
+    def _begin_topics(self, scan: Scan, settings: Settings) -> None:
+        """Once the files that were there have settled: any that come after that may be late."""
+        with self._site.ledger.reading() as db:
+            if all(progress_of(db, topic) for topic in settings.topics):
+                self._unbegun_since = None
+                return
+        since = self._unbegun_since = self._unbegun_since or now()
+        waited = (scan.started - since).total_seconds()
+        if (
+            not scan.unsettled_since
+            or scan.covers(since)
+            or waited > LONGEST_SETTLING * settings.service.settle_seconds
+        ):
+            begin_topics(self._site, settings, since)

@@ -1,0 +1,45 @@
+"""Says through the delivery channels that a cutoff was missed, and sends whatever else is waiting."""
+
+import datetime as dt
+
+import sqlalchemy as sa
+
+from e1brief.pipeline.windows import DAY, cutoff_on
+from e1brief.schemas.settings import Settings
+from e1brief.workers.days.progress import allowance, owed_days, progress_of
+from e1brief.workers.jobs.site import Site
+from e1brief.workers.ledger.briefs import brief_records
+from e1brief.workers.ledger.tables import briefs, now
+from e1brief.workers.outside.delivery import outbox
+
+
+def deliver(site: Site) -> None:
+    """Needs the folder: the channels' addresses are in the settings file alone."""
+    settings = site.workspace().settings
+    if not settings.deliveries:
+        return
+    for topic in settings.topics:
+        with site.ledger.reading() as db:
+            missed = missed_days(db, settings, topic, now(), by_cron=site.alone)
+        for day in missed:
+            outbox.enqueue_missed_cutoff(site.ledger, settings, topic, day, now())
+    outbox.send_due(site.ledger, settings, now())
+
+
+def missed_days(
+    db: sa.Connection, settings: Settings, topic: str, now: dt.datetime, *, by_cron: bool
+) -> list[dt.date]:
+    """Recent days whose brief is or was overdue. Under cron, a brief is on time if it is out at all."""
+    progress = progress_of(db, topic)
+    if progress is None:
+        return []
+    recent = brief_records(
+        db, briefs.c.topic == topic, briefs.c.revision == 1, briefs.c.window_end > now - DAY
+    )
+    out = dict.fromkeys(owed_days(db, settings, topic, now), now)
+    out |= {record.date: record.written or now for record in recent if not (by_cron and record.written)}
+    return [
+        day
+        for day, time in out.items()
+        if progress.since <= cutoff_on(day, settings) < time - allowance(settings)
+    ]

@@ -1,0 +1,50 @@
+"""A topic's first start: the workspace's history is read, but no backlog is published."""
+
+import datetime as dt
+
+import sqlalchemy as sa
+
+from e1brief.pipeline.windows import DAY, cutoff_on, day_of, next_cutoff, sliding_window
+from e1brief.schemas.settings import Settings
+from e1brief.workers.days.admission import admit
+from e1brief.workers.days.day import brief_mark
+from e1brief.workers.days.progress import Progress, progress_of, put_progress
+from e1brief.workers.jobs.site import Site
+from e1brief.workers.ledger.notes import last_note_id
+from e1brief.workers.logs import get_logger
+
+log = get_logger()
+
+STARTING_UP = dt.timedelta(seconds=30)
+RESTARTING = dt.timedelta(minutes=15)
+IMMINENT = dt.timedelta(minutes=5)
+CRON_DELAY = dt.timedelta(hours=1)
+
+
+def begin_topics(site: Site, settings: Settings, moment: dt.datetime) -> None:
+    """Call it once the notes that were there at that moment are in the ledger."""
+    with site.ledger.writing() as db:
+        closed = day_of(moment, settings) - DAY
+        for topic in settings.topics:
+            if progress_of(db, topic) is None:
+                due = _is_due(db, settings, moment, once=site.alone)
+                first = closed if due else closed + DAY
+                closed_at = cutoff_on(first - DAY, settings)
+                progress = Progress(
+                    since=moment, next_day=first, closed_at=closed_at, last_note=last_note_id(db)
+                )
+                put_progress(db, topic, progress)
+                log.info("topic started", topic=topic, first_brief=str(first))
+
+
+def _is_due(db: sa.Connection, settings: Settings, moment: dt.datetime, *, once: bool) -> bool:
+    """Whether the window that closed last still gets its brief. Earlier ones never do."""
+    closed = day_of(moment, settings) - DAY
+    age = moment - cutoff_on(closed, settings)
+    in_window = admit(db, settings, closed, sliding_window(closed, settings), None)
+    has_notes = any(brief_mark(note.version.path, None, settings) is None for note in in_window)
+    if once:
+        # A new user's sources give a brief at once, unless tonight's is about to take what they bring.
+        collecting = bool(settings.sources) and next_cutoff(moment, settings) - moment > IMMINENT
+        return has_notes or collecting or age <= CRON_DELAY
+    return age <= (RESTARTING if has_notes else STARTING_UP)

@@ -1,0 +1,54 @@
+"""Owes stephen what the time of day calls for. A missed or doubled tick is harmless."""
+
+import datetime as dt
+from collections.abc import Iterator
+
+import sqlalchemy as sa
+
+from e1brief.pipeline.windows import DAY, cutoff_on, day_of, local
+from e1brief.schemas.settings import Settings
+from e1brief.workers.days.progress import owed_days, progress_of
+from e1brief.workers.jobs.site import Site
+from e1brief.workers.ledger.mirror import find_settings
+from e1brief.workers.ledger.tables import work
+from e1brief.workers.ledger.work import PENDING, Owed, jobs, like
+
+NOON = dt.time(12)
+LAST_MINUTES = dt.timedelta(minutes=10)
+
+
+def tick(site: Site, now: dt.datetime) -> None:
+    with site.ledger.reading() as db:
+        if not any(_called_for(db, now)):
+            return
+    with site.owing() as (db, owed):
+        owed.extend(_called_for(db, now))
+
+
+def _called_for(db: sa.Connection, now: dt.datetime) -> Iterator[Owed]:
+    settings = find_settings(db)
+    if settings is None or not all(progress_of(db, topic) for topic in settings.topics):
+        return
+    for topic in settings.topics:
+        publish = Owed("publish", topic=topic)
+        if owed_days(db, settings, topic, now) and not jobs(db, like(publish), PENDING, limit=1):
+            yield publish
+    today = sa.select(*work.c["task", "note", "topic", "date"]).where(work.c.date == day_of(now, settings))
+    daily = {Owed(*row) for row in db.execute(today)}
+    yield from (owed for owed in _once_a_day(settings, now) if owed not in daily)
+
+
+def _once_a_day(settings: Settings, now: dt.datetime) -> Iterator[Owed]:
+    day = day_of(now, settings)
+    yield Owed("prune", date=day)
+    noon, last_minutes = _noon_of(day, settings), cutoff_on(day, settings) - LAST_MINUTES
+    # A check that was missed is made up for, unless the brief is about to say it all.
+    if noon <= now < max(last_minutes, noon + LAST_MINUTES):
+        yield Owed("noon", date=day)
+    if settings.verify and last_minutes <= now < last_minutes + LAST_MINUTES / 2:
+        yield from (Owed("verify", topic=topic, date=day) for topic in settings.topics)
+
+
+def _noon_of(day: dt.date, settings: Settings) -> dt.datetime:
+    """The noon that falls inside that day's window."""
+    return local(dt.datetime.combine(day if settings.cutoff > NOON else day - DAY, NOON), settings)

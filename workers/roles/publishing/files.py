@@ -1,0 +1,67 @@
+"""Writes a brief's files. A name that someone else's file holds is left alone."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from e1brief.pipeline.brief.audit import audit
+from e1brief.pipeline.brief.render import to_html, to_json, to_markdown
+from e1brief.pipeline.text.decode import Unreadable
+from e1brief.schemas.brief import Brief
+from e1brief.workers.ledger.briefs import BriefRecord, row_of
+from e1brief.workers.ledger.connection import Ledger
+from e1brief.workers.ledger.tables import briefs, now
+from e1brief.workers.logs import get_logger
+from e1brief.workers.workspace.files import on_disk, read_file, write_atomic, write_new
+from e1brief.workers.workspace.layout import BRIEFS, INBOX, brief_stem
+
+log = get_logger()
+
+
+def stem_of(brief: Brief) -> str:
+    return brief_stem(brief.date, brief.topic) + (f"-r{brief.revision}" if brief.revision > 1 else "")
+
+
+def write_brief(root: Path, ledger: Ledger, record: BriefRecord, brief: Brief) -> str:
+    """Returns the Markdown's path. That file comes last, so whoever sees it finds the others."""
+    if record.written and record.path:
+        return record.path
+    write_atomic(on_disk(root, f"{BRIEFS}/{stem_of(brief)}.json"), to_json(brief).encode())
+    write_atomic(on_disk(root, f"{BRIEFS}/{stem_of(brief)}.html"), to_html(brief).encode())
+    markdown = to_markdown(brief)
+    _audit(markdown)
+    path = next(path for path in _names(brief) if _place(root, path, markdown.encode()))
+    with ledger.writing() as db:
+        db.execute(briefs.update().where(row_of(record)), {"path": path, "written": now()})
+    log.info("brief published", topic=brief.topic, path=path)
+    return path
+
+
+def _audit(markdown: str) -> None:
+    """A flawed brief on time is better than none, so nothing here stops it."""
+    try:
+        findings = audit(markdown)
+    except Exception:
+        log.exception("the audit failed")
+        return
+    for finding in findings:
+        log.warning("the brief's audit found something", **finding.model_dump(mode="json"))
+
+
+def _names(brief: Brief) -> Iterator[str]:
+    start = f"{INBOX}/{brief.owner}/{stem_of(brief)}"
+    yield f"{start}.md"
+    yield f"{start}-e1brief.md"
+    for number in count(2):
+        yield f"{start}-e1brief-{number}.md"
+
+
+def _place(root: Path, path: str, markdown: bytes) -> bool:
+    if write_new(on_disk(root, path), markdown):
+        return True
+    with suppress(Unreadable):
+        if read_file(root, path) == markdown:  # An earlier attempt got this far.
+            return True
+    log.warning("another file has the brief's name, and is left as it is", path=path)
+    return False

@@ -1,0 +1,32 @@
+"""Finds a note that passed its own stages, yet makes the whole day fail. No note may cost the brief."""
+
+import datetime as dt
+
+from e1brief.pipeline.decide import decide
+from e1brief.schemas.inputs import Note
+from e1brief.workers.days.gather import Day, gather_day
+from e1brief.workers.jobs.outcomes import describe
+from e1brief.workers.jobs.site import Site
+from e1brief.workers.ledger.notes import current_notes
+from e1brief.workers.ledger.tables import notes
+from e1brief.workers.ledger.work import Job, bury
+
+
+def set_aside_spoilers(site: Site, topic: str, date: dt.date, job: Job) -> None:
+    """They become dead letters. If the day fails even without notes, the fault lies elsewhere."""
+    day = gather_day(site.ledger, topic, date)
+    if not _failure(day, day.inputs.notes) or _failure(day, ()):
+        return
+    for note in day.inputs.notes:
+        if error := _failure(day, (note,)):
+            with site.ledger.writing() as db:
+                for version in current_notes(db, notes.c.path == note.path, notes.c.digest == note.digest):
+                    bury(db, job, version.id, error)
+
+
+def _failure(day: Day, only: tuple[Note, ...]) -> str | None:
+    try:
+        decide(day.state, day.inputs.model_copy(update={"notes": only}))
+    except Exception as error:  # noqa: BLE001 - any failure is what we are looking for
+        return describe(error)
+    return None
