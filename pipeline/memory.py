@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
 
+from e1brief.pipeline.brief_names import BriefName
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.links.identity import keys_in, url_of
 from e1brief.pipeline.picking.keywords import keywords_of
@@ -97,7 +98,7 @@ def as_told(candidate: Candidate, earlier: Told | None, inputs: Inputs) -> Told:
         url=increment.url,
         first_told=inputs.date,
         last_told=inputs.date,
-        where=Cite(path=f"inbox/{owner}/{inputs.date}-{inputs.topic}-e1prep.md", lines=(1, 1)),
+        where=Cite(path=BriefName(inputs.date, inputs.topic).inbox_path(owner), lines=(1, 1)),
         text=body_of(story.tellings[0].item)[:LEAD_LENGTH],
         facts=facts_of(story.tellings),
         importance=increment.importance,

@@ -1,6 +1,5 @@
 """What every part of a brief is written with: its language, its level of detail and its citations."""
 
-import re
 from collections.abc import Iterable
 from functools import cache
 from string import Formatter
@@ -8,6 +7,7 @@ from string import Formatter
 from e1brief.pipeline.brief.render.citations import Citations
 from e1brief.pipeline.brief.render.detail import Detail
 from e1brief.pipeline.brief.render.outline import Block, Field, Fields, Line, Part, Span, Table, line_of, link
+from e1brief.pipeline.brief_names import BriefName
 from e1brief.pipeline.catalogue import catalogue
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.display import circled, clip, nickname
@@ -15,7 +15,6 @@ from e1brief.schemas.base import Cite, Language
 from e1brief.schemas.brief import Brief, Check, Target
 
 Piece = str | Span | Line
-OUR_BRIEF = re.compile(r"/(\d{4}-\d\d-\d\d)-[^/]+-e1prep\.md$")
 
 
 class Page:
@@ -64,8 +63,9 @@ class Page:
 
     def known_at(self, cite: Cite) -> Span:
         """A story told by one of our earlier briefs is cited by that brief's day, not by a line."""
-        day = OUR_BRIEF.search(cite.path or "") if cite.lines == (1, 1) else None
-        return Span(self.say("earlier_brief", date=day[1]), cite=cite) if day else self.citations.cite(cite)
+        if cite.lines == (1, 1) and (name := BriefName.parse(cite.path or "")):
+            return Span(self.say("earlier_brief", date=str(name.date)), cite=cite)
+        return self.citations.cite(cite)
 
     def heading_cite(self, target: Target) -> Span:
         return self.citations.cite(Cite(path=target.path, lines=(target.line, target.line)))
