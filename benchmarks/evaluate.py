@@ -1,99 +1,93 @@
-"""`make eval`: score the corpus's briefs against the answer keys, and check that a poorer day shrinks."""
+"""Replays each workspace that has an answer key, scores its briefs, and exits 1 below the recorded floors."""
 
-import datetime as dt
-import importlib.util
+import argparse
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
-from types import ModuleType
-from typing import Any
 
-from e1brief.pipeline.brief.render import to_json
-from e1brief.pipeline.decide import decide
-from e1brief.schemas.inputs import Inputs, Note
-from e1brief.workers.days.replay import Replayed, replay
-from e1brief.workers.workspace.settings import open_workspace
-
-SHARED = Path(__file__).resolve().parents[2] / "shared"
-CORPUS = SHARED / "corpus" / "august"
-OUR_KEYS = Path(__file__).with_name("keys")
-WEEK_ONE = SHARED / "eval" / "inference-week1.tsv"
-KEYS = [
-    ("inference", WEEK_ONE),
-    ("inference", OUR_KEYS / "inference-week2.tsv"),
-    ("rag", OUR_KEYS / "rag.tsv"),
-    ("agent", OUR_KEYS / "agent.tsv"),
-]
-AT_LEAST = {
-    "on_topic": 0.95,
-    "worthy": 0.80,
-    "top_recall": 0.65,
-    "non_paper_recall": 0.45,
-    "placed": 0.85,
-    "grounded": 1.0,
-}
+from benchmarks.places import SHARED
+from benchmarks.quality.floors import floors_for, read_floors, shortfalls, write_floors
+from benchmarks.quality.scoring import Briefs, Figures, Share, missed, read_briefs, score, tellings
+from benchmarks.quality.topics import Topic, keyed_topics, replay
 
 
 def main() -> int:
-    if not CORPUS.is_dir():
-        print("skipped: needs the corpus and the scorer in ../shared")
-        return 0
-    scorer = load_scorer()
-    labels = {path: scorer.read_labels(path) for _, path in KEYS}
-    days = sorted(dt.date.fromisoformat(story.date) for stories in labels.values() for story in stories)
-    replayed = list(replay(open_workspace(CORPUS), sorted({topic for topic, _ in KEYS}), days[0], days[-1]))
-    with tempfile.TemporaryDirectory() as folder:
-        for one in replayed:
-            name = f"{one.brief.date}-{one.brief.topic}-e1prep.json"
-            Path(folder, name).write_text(to_json(one.brief), encoding="utf-8")
-        show = "--show" in sys.argv
-        figures = {
-            path: scorer.score(CORPUS, Path(folder), labels[path], topic, show) for topic, path in KEYS
-        }
+    topics = keyed_topics()
+    options = parse_arguments(list(topics))
+    if not SHARED.is_dir():
+        print(f"There is no corpus in {SHARED}, so only the invented workspace is scored.", file=sys.stderr)
+    chosen = [topic for topic in topics.values() if topic.name in (options.keys or topics)]
+    figures = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        for topic, briefs in replayed(chosen, options.out or Path(scratch)):
+            figures[topic.name] = score(briefs, topic.key, topic.workspace)
+            if options.show:
+                print_picks(topic, briefs)
     print_table(figures)
-    print("\nIncrements with, then without, the stories graded 2 and 3:")
-    print(", ".join(shrinking(replayed, labels[WEEK_ONE], scorer)))
-    week_one = figures[WEEK_ONE]
-    short = [name for name, least in AT_LEAST.items() if week_one[name] < least]
-    short += [name for name in ("repeats", "bad_count") if any(one[name] for one in figures.values())]
-    print(f"\nShort of the target: {', '.join(short)}" if short else "\nAll targets are met.")
-    return int(bool(short))
+    if options.record:
+        write_floors(read_floors() | {name: floors_for(found) for name, found in figures.items()})
+    failures = list(failures_of(figures))
+    print("", *failures or ["Every figure holds its floor."], sep="\n")
+    return 1 if failures else 0
 
 
-def load_scorer() -> ModuleType:
-    spec = importlib.util.spec_from_file_location("score", SHARED / "eval" / "score.py")
-    assert spec
-    assert spec.loader
-    scorer = sys.modules["score"] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(scorer)
-    return scorer
+def parse_arguments(names: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.evaluate", description=__doc__)
+    parser.add_argument("keys", nargs="*", metavar="KEY", help=f"any of {', '.join(names)}; by default all")
+    parser.add_argument("--show", action="store_true", help="list every pick, and the top stories missed")
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="keep the briefs, a folder for each workspace"
+    )
+    parser.add_argument("--record", action="store_true", help="rewrite these keys' floors from this run")
+    options = parser.parse_args()
+    if unknown := [name for name in options.keys if name not in names]:
+        parser.error(f"there is no key for {', '.join(unknown)}; choose from {', '.join(names)}")
+    return options
 
 
-def print_table(figures: dict[Path, dict[str, Any]]) -> None:
-    names = list(figures[WEEK_ONE])
-    print("| key | " + " | ".join(names) + " |\n" + "|---" * (len(names) + 1) + "|")
-    for path, row in figures.items():
-        print(f"| {path.stem} | " + " | ".join("-" if row[n] is None else str(row[n]) for n in names) + " |")
+def replayed(topics: list[Topic], out: Path) -> Iterator[tuple[Topic, Briefs]]:
+    for workspace, group in groupby(topics, lambda topic: topic.workspace):
+        print(f"replaying {workspace.name}", file=sys.stderr)
+        together = list(group)
+        folder = replay(together, out)
+        yield from ((topic, read_briefs(folder, topic.name, topic.key.days())) for topic in together)
 
 
-def shrinking(replayed: list[Replayed], stories: list[Any], scorer: ModuleType) -> Iterator[str]:
-    worthy = {key for story in stories if story.grade >= 2 for key in story.keys}
-    days = scorer.days_of(stories)
-    week = [one for one in replayed if one.brief.topic == "inference" and str(one.brief.date) in days]
-    state = week[0].state_before
-    for one in week:
-        poorer, state = decide(state, without(one.inputs, worthy, scorer))
-        yield f"{one.brief.date:%m-%d}: {len(one.brief.increments)} to {len(poorer.increments)}"
+def failures_of(figures: dict[str, Figures]) -> Iterator[str]:
+    floors = read_floors()
+    for name, found in figures.items():
+        if name in floors:
+            yield from (f"{name}: {shortfall}" for shortfall in shortfalls(found, floors[name]))
+        else:
+            yield f"{name}: it has no floors yet; write them with --record {name}"
 
 
-def without(inputs: Inputs, keys: set[str], scorer: ModuleType) -> Inputs:
-    def thinned(note: Note) -> Note:
-        items = tuple(item for item in note.reading.items if keys.isdisjoint(map(scorer.key_of, item.urls)))
-        reading = note.reading.model_copy(update={"items": items})
-        return note.model_copy(update={"reading": reading, "evidence": None, "matches": None})
+def print_picks(topic: Topic, briefs: Briefs) -> None:
+    told = list(tellings(briefs, topic.key, topic.workspace))
+    for one in told:
+        place = {True: "placed", False: "MISPLACED", None: "-"}[one.placed]
+        kind = "REPEAT" if one.kind == "repeat" else one.kind
+        print(topic.name, one.day, one.grade, kind, place, one.title[:90], sep="\t")
+    for story in missed(told, topic.key):
+        print(topic.name, story.day, story.grade, "MISSED", story.links[0], story.name, sep="\t")
+    print()
 
-    return inputs.model_copy(update={"notes": tuple(map(thinned, inputs.notes))})
+
+def print_table(figures: dict[str, Figures]) -> None:
+    rows = [["", *figures]]
+    rows += [
+        [name, *(cell(found[name]) for found in figures.values())] for name in next(iter(figures.values()))
+    ]
+    for name, *cells in rows:
+        print(f"{name:<16}" + "".join(f"{text:>15}" for text in cells))
+
+
+def cell(figure: int | Share) -> str:
+    if isinstance(figure, Share):
+        return "-" if figure.value is None else f"{figure} {figure.value:.2f}"
+    return str(figure)
 
 
 if __name__ == "__main__":
