@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from e1brief.pipeline.document.marks import standing_in, standing_marks
 from e1brief.pipeline.markdown.inline import Span, Text
+from e1brief.pipeline.text.sentences import marks_outside_brackets, sentence_spans
 from e1brief.schemas.document import Standing
 
-SENTENCE_END = r"[。；！？]|[;.!?] (?=\S)"
 LISTS = r"\s\+\s|＋|、"
 COMMAS = r"，|, "
 LEAD_IN = re.compile(r"[^:：]{0,80}(?:：|: )")
@@ -26,7 +26,7 @@ class Clause(NamedTuple):
 def clauses_of(body: Text, commas: bool) -> list[Clause]:
     """The passage's sentences, each cut again where it enumerates, and at commas if asked."""
     clauses: list[Clause] = []
-    for start, end in _split(body.text, (0, len(body.text)), SENTENCE_END):
+    for start, end in _statements(body.text):
         spans = _split(body.text, (start, end), f"{LISTS}|{COMMAS}" if commas else LISTS)
         texts = [body.text[a:b] for a, b in spans]
         if (
@@ -57,12 +57,14 @@ def _standings(texts: list[str]) -> Iterator[Standing | None]:
         yield standing_in(text) or running
 
 
+def _statements(text: str) -> list[Span]:
+    """The sentences, also parted at semicolons. A remark in brackets stays whole, however many it holds."""
+    starts = {start for start, _ in sentence_spans(text, semicolons=True)}
+    after_marks = marks_outside_brackets(text, r"[^\w\s]\s*", 0, len(text)) if len(starts) > 1 else ()
+    return list(pairwise([0, *(mark.end() for mark in after_marks if mark.end() in starts), len(text)]))
+
+
 def _split(text: str, span: Span, separators: str) -> list[Span]:
     """The parts between separators that stand outside brackets."""
-    cuts, depth = [span[0]], 0
-    for found in re.compile(rf"([(（\[【])|([)）\]】])|{separators}").finditer(text, *span):
-        if found[1] or found[2]:
-            depth = depth + 1 if found[1] else max(0, depth - 1)
-        elif not depth and found.end() < span[1]:
-            cuts.append(found.end())
-    return list(pairwise([*cuts, span[1]]))
+    cuts = (mark.end() for mark in marks_outside_brackets(text, separators, *span) if mark.end() < span[1])
+    return list(pairwise([span[0], *cuts, span[1]]))

@@ -1,6 +1,5 @@
 """Splits a text that tells of several linked things into a clause for each."""
 
-import re
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,9 +10,9 @@ from e1brief.pipeline.notes.parts import Part, is_citation
 from e1brief.pipeline.notes.refs import Ref
 from e1brief.pipeline.notes.titles import clean_title
 from e1brief.pipeline.text.cues import cue
-from e1brief.pipeline.text.sentences import sentence_spans
+from e1brief.pipeline.text.sentences import marks_outside_brackets, sentence_spans
 
-MARKS = re.compile(r"[(（\[【]|[)）\]】]|[;；]|[，、]|, ")
+MARKS = r"[;；，、]|, "
 NARROWEST_CLAUSE = 8
 
 
@@ -108,14 +107,9 @@ def _pauses(part: Part) -> Pauses:
     words = part.text.text[: part.end]
     sentences = [start for start, _ in sentence_spans(words) if start > part.start]
     phrases: list[int] = []
-    statements, depth = list(sentences), 0
-    for mark in MARKS.finditer(words, part.start):
-        if mark[0] in "(（[【":
-            depth += 1
-        elif mark[0] in ")）]】":
-            depth = max(0, depth - 1)
-        elif not depth:
-            (statements if mark[0] in ";；" else phrases).append(mark.end())
+    statements = list(sentences)
+    for mark in marks_outside_brackets(words, MARKS, part.start, len(words)):
+        (statements if mark[0] in ";；" else phrases).append(mark.end())
     # "A (#1) and B (#2)" has no comma.
     lower = words.lower() if len(words.lower()) == len(words) else words
     phrases += [

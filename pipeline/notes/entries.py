@@ -13,6 +13,7 @@ from e1brief.pipeline.notes.refs import Ref
 from e1brief.pipeline.notes.subjects import Links, links_of
 from e1brief.pipeline.notes.titles import clean_title, first_clause
 from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.sentences import holds_a_stop
 from e1brief.schemas.base import Lines
 from e1brief.schemas.notes import Item, Passage, Shape
 
@@ -20,7 +21,6 @@ SHAPES: dict[str, Shape] = {"bullet": "bullet", "paragraph": "paragraph", "row":
 QUOTED_TITLE = re.compile(r"《([^《》]{4,})》")
 # An English title within Chinese prose.
 LATIN_TITLE = re.compile(r"(?<![^\u2e80-\uffef ])[A-Z][^\s\u2e80-\uffef]*+(?: [^\s\u2e80-\uffef]++){4,}")
-SENTENCE_END = re.compile(r"[。；]|\.(?: |$)")
 NARROWEST_TITLE = 16
 CLAUSE_END = " ,，、;；"
 
@@ -127,9 +127,7 @@ def _title_at(part: Part, ref: Ref) -> str:
         return clean_title(quoted_title[1])
     after = words[ref.end : ref.end + 20]
     label = re.match(r"\s*([^:：\s]+)[:：]", after)
-    if (re.match(r"\s*[—–|·]", after) or (label and label_kind(label[1]))) and not SENTENCE_END.search(
-        before
-    ):
+    if (re.match(r"\s*[—–|·]", after) or (label and label_kind(label[1]))) and not holds_a_stop(before):
         return clean_title(before.rstrip(OPENERS))
     latin = LATIN_TITLE.search(before) if ref.family == "paper" and any(map(is_wide, words[:400])) else None
     return clean_title(latin[0]) if latin else ""
@@ -166,7 +164,7 @@ def _given_title(node: Node) -> str:
     if node.shape == "cell" or node.children:
         named = _title_at(part, part.refs[0]) if part.refs and node.children else ""
         whole = named or clean_title(part.words)
-        return whole if width(whole) < 120 and not SENTENCE_END.search(part.words) else ""
+        return whole if width(whole) < 120 and not holds_a_stop(part.words) else ""
     return ""
 
 

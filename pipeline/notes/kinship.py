@@ -8,9 +8,10 @@ from e1brief.pipeline.notes.names import shares_name
 from e1brief.pipeline.notes.parts import Part, is_citation
 from e1brief.pipeline.notes.refs import Ref
 from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.sentences import sentence_around
 
 BESIDE_LEAD = re.compile(r"[\W_]{0,8}(?:(?:PR|Issue|RFC) ?)?", re.IGNORECASE)
-LAST_PAUSE = re.compile(r".*(?:[。；;，]|[.,] )", re.DOTALL)
+LAST_PAUSE = re.compile(r".*(?:，|, )", re.DOTALL)
 FIX_TO_LINK = re.compile(
     r"(?:[\s:：]|by|in|via|is|open|proposed|pending|pr|issue|见|为|了|于){0,10}(?:#\d|$)"
 )
@@ -43,7 +44,8 @@ def is_declared(part: Part, ref: Ref) -> bool:
 def cued(name: str, part: Part, ref: Ref) -> bool:
     """One of the cue's words comes just before the reference, in the same clause."""
     floor = part.start if part.start <= ref.start else 0
-    before = part.text.text[max(floor, ref.start - CUE_REACH) : ref.start]
+    opening, _ = sentence_around(part.text.text, ref.start, ref.start, CUE_REACH)
+    before = part.text.text[max(floor, opening) : ref.start]
     if pause := LAST_PAUSE.match(before):
         before = before[pause.end() :]
     words = part.text.text[ref.start : ref.end] if ref.end - ref.start < 20 else ""

@@ -1,12 +1,10 @@
 """Gives a title line or a lead-in the paragraphs, lists and link lines that follow it as siblings."""
 
-import re
-
 from e1brief.pipeline.notes.labels import label_kind, width
 from e1brief.pipeline.notes.nodes import Node
+from e1brief.pipeline.text.sentences import holds_a_stop
 
 WIDEST_TITLE = 140
-NOT_A_TITLE = re.compile(r"[。；;]|[.!,，:：]$|\. [A-Z]")
 
 
 def grouped(siblings: list[Node], *, inner: bool = False) -> list[Node]:
@@ -107,4 +105,10 @@ def is_title_line(node: Node) -> bool:
     words = part.words.strip()
     if part.kind or not 3 < len(words) <= WIDEST_TITLE or width(words) > WIDEST_TITLE:
         return False
-    return not NOT_A_TITLE.search(words) and words.count("，") < 2 and label_kind(words) is None
+    runs_on = words.endswith(tuple(",，:："))
+    return (
+        not runs_on
+        and not holds_a_stop(words.rstrip("?？！"))
+        and words.count("，") < 2
+        and label_kind(words) is None
+    )

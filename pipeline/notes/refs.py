@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple
 from e1brief.pipeline.links.identity import ids_in, is_discussion, is_index, key_of, repo_of, url_of
 from e1brief.pipeline.markdown.inline import Text
 from e1brief.pipeline.text.limits import MOST_LINKS, Unreadable
+from e1brief.pipeline.text.sentences import sentence_around
 
 Family = Literal["paper", "issue", "release", "repo", "thread", "index", "page"]
 
 NUMBER = re.compile(r"[#＃](?<![&/].)(\d{1,7})(?![\dA-Za-z]|\.\d)")
 NUMBER_WORD = re.compile(r"(?:PR|[Pp]ull [Rr]equest|[Ii]ssue|RFC|[Bb]ug)s? ?$")
 NAME = re.compile(r"[a-z0-9][a-z0-9._-]*[a-z0-9]")
-SENTENCE_START = re.compile(r"[.;] +|[。；] *")
 FEWEST_DIGITS = 3
 LONGEST_SENTENCE = 300
 
@@ -114,7 +114,7 @@ class Projects:
 
     def _named_in_sentence(self, text: str, offset: int) -> str | None:
         """The project in "Store now flushes early (#123)", which the sentence opens with."""
-        sentence = SENTENCE_START.split(text[max(0, offset - LONGEST_SENTENCE) : offset])[-1]
+        sentence = text[sentence_around(text, offset, offset, LONGEST_SENTENCE)[0] : offset].lstrip()
         return self.named_in(opening[0]) if (opening := NAME.match(sentence.lower())) else None
 
 

@@ -1,4 +1,4 @@
-"""The TeX that abstracts come with, as plain text."""
+"""Turns the TeX that abstracts come with into plain text."""
 
 import re
 
@@ -9,11 +9,15 @@ _SYMBOLS = {
     "times": "×", "sim": "~", "approx": "≈", "pm": "±", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥",
     "to": "→", "rightarrow": "→", "cdot": "·", ",": " ",
 }  # fmt: skip
+_BRACED_SIGN = re.compile(r"\{([×,~≈±%])\}")
+_MARKUP = re.compile(r"[\\${]|--")
 _RANGE = re.compile(r"(?<=[\d%×])--(?=\d)")
 
 
 def without_tex(text: str) -> str:
     """Only markup goes: no letter or digit of what the sentence says is added, changed or lost."""
-    text = _MATH.sub(r"\1", _STYLED.sub(r"\1", text))
+    if not _MARKUP.search(text):
+        return text
+    text = _MATH.sub(r"\1", _STYLED.sub(r"\1", _BRACED_SIGN.sub(r"\1", text)))
     text = _SYMBOL.sub(lambda found: _SYMBOLS.get(name := found[1] or found[2], name), text)
-    return _RANGE.sub("–", text.replace("{×}", "×"))
+    return _RANGE.sub("–", _BRACED_SIGN.sub(r"\1", text))

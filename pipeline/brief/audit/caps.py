@@ -10,6 +10,7 @@ from e1brief.pipeline.brief.audit.files import paths_in, source_list
 from e1brief.pipeline.brief.audit.layout import Entry, Layout
 from e1brief.pipeline.brief.audit.rows import Row, says
 from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.sentences import sentences_in
 from e1brief.schemas.audit import Finding
 
 SMALL = "|".join(["[1-5]", *(word for word, value in NUMBER_WORDS.items() if 1 <= value <= 5)])
@@ -113,7 +114,7 @@ def _inherited(entry: Entry, by_file: dict[str, Cap]) -> list[Cap]:
 
 def _legend(row: Row) -> Iterator[Cap]:
     """Caps by kind of evidence, as in "caps: abstract only 3, single issue 2". `why` is the kind."""
-    for sentence in re.split(r"。|\. ", row.text.lower()):
+    for sentence in (one.lower().rstrip("。.") for one in sentences_in(row.text)):
         if not says("audit_cap", sentence) or not re.search(
             "可信|评级|星|[★⭐]|credib|rating|star", sentence
         ):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from e1brief.pipeline.brief.audit.rows import Row, says
+from e1brief.pipeline.text.sentences import sentence_around, sentences_in
 from e1brief.schemas.audit import SEVERITIES, Finding
 
 ARXIV = re.compile(
@@ -29,8 +30,7 @@ NUMBER_WORDS = {word: value for words in (ENGLISH, CHINESE) for value, word in e
 SPELT = "|".join(sorted(NUMBER_WORDS, key=len, reverse=True))
 NUMBER = rf"(?<![A-Za-z\d./#§十])(?<!\d:)(\d{{1,3}}|{SPELT})(?![A-Za-z\d]|[.:/]\d)"
 QUOTED = re.compile(r"「[^「」]*」|“[^“”]*”")
-SENTENCE_END = re.compile(r"[。;]|\.(?: |$)")
-CLAUSE_END = re.compile(r"[。;,()|]|\.(?: |$)| [+·—] ")
+CLAUSE_END = re.compile(r"[,()|]| [+·—] ")
 
 
 def finding(code: str, message: str, *rows: Row) -> Finding:
@@ -47,12 +47,19 @@ def arxiv_ids(text: str) -> list[str]:
     return list(dict.fromkeys(ARXIV.findall(text)))
 
 
+def clauses_in(text: str, pauses: re.Pattern[str]) -> list[str]:
+    """The text's statements without their closing marks, each cut again at the pauses."""
+    return [
+        clause for one in sentences_in(text, semicolons=True) for clause in pauses.split(one.rstrip("。.;"))
+    ]
+
+
 def clause_before(text: str, position: int) -> str:
-    return CLAUSE_END.split(text[max(0, position - 60) : position])[-1]
+    return CLAUSE_END.split(text[sentence_around(text, position, position, 60)[0] : position])[-1]
 
 
 def asserted(name: str, text: str) -> Iterator[str]:
     """The clauses that use one of the cue's words, and neither deny nor merely wish for it."""
-    for clause in CLAUSE_END.split(text):
+    for clause in clauses_in(text, CLAUSE_END):
         if says(name, clause) and not says("evidence_negation", clause) and not says("audit_denial", clause):
             yield clause

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from e1brief.pipeline.brief.audit.claims import QUOTED, asserted, finding
+from e1brief.pipeline.brief.audit.claims import QUOTED, asserted, clauses_in, finding
 from e1brief.pipeline.brief.audit.files import ADDRESS, paths_in, source_list
 from e1brief.pipeline.brief.audit.layout import Entry, Layout
 from e1brief.pipeline.brief.audit.rows import Row, says
@@ -16,7 +16,7 @@ from e1brief.schemas.settings.rating import RatingSettings
 
 WORD = re.compile(r"[a-z][a-z0-9]*(?:[-.@][a-z0-9]+)*")
 SITE = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.(?!md$|txt$|cpp$|py$|js$)[a-z]{2,8}")
-STATEMENT_END = re.compile(r"[。;()]|\.(?: |$)")
+BRACKET = re.compile(r"[()]")
 VENUE = re.compile(r"\b(?!arXiv)[A-Z][A-Za-z]{0,6}[A-Z][A-Za-z]{0,5} ?(?:20|['’])\d\d\b(?!-)")
 PAPERS_OWN = frozenset({"arxiv", "alphaxiv", "github", "huggingface", "hf", "hn", "reddit"})
 """Where a paper, its code and the talk about it are found: together they are still one origin."""
@@ -56,7 +56,7 @@ def check_independence(layout: Layout) -> Iterator[Finding]:
     relays = Relays(layout)
     for entry in layout.entries:
         for row in entry.rows_in("credibility", "source", "relation"):
-            for statement in STATEMENT_END.split(QUOTED.sub("", row.value)):
+            for statement in clauses_in(QUOTED.sub("", row.value), BRACKET):
                 if any(asserted("audit_independent", statement)):
                     yield from _judge(entry, row, _parties_and_claim(statement), relays)
                     break

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from e1brief.pipeline.brief.audit.claims import ARXIV, QUOTED, SENTENCE_END, arxiv_ids, finding
+from e1brief.pipeline.brief.audit.claims import ARXIV, QUOTED, arxiv_ids, finding
 from e1brief.pipeline.brief.audit.layout import Entry, Layout
 from e1brief.pipeline.brief.audit.papers import group_of, ids_of
 from e1brief.pipeline.brief.audit.rows import Row, says
 from e1brief.pipeline.document.marks import StandingMark, standing_marks
 from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.sentences import sentences_in
 from e1brief.schemas.audit import Finding
 
 EXCLUSIVE = (("anchored", "preparatory"), ("held", "preparatory"), ("anchored", "new"), ("carried", "new"))
@@ -82,7 +83,8 @@ def _in_entry(entry: Entry) -> Iterator[Statement]:
 
 def _in_prose(row: Row, own: list[str]) -> Iterator[Statement]:
     """A standing covers the ids of its clause, and those that go on a list after it."""
-    for sentence in SENTENCE_END.split(QUOTED.sub("", row.value if row.field == "relation" else row.text)):
+    prose = QUOTED.sub("", row.value if row.field == "relation" else row.text)
+    for sentence in sentences_in(prose, semicolons=True):
         standing = None
         for clause in sentence.split(",") if ARXIV.search(sentence) else ():
             marks = standing_marks(clause)
