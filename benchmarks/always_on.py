@@ -20,11 +20,12 @@ import sqlalchemy as sa
 from benchmarks.stretched import CORPUS, stretched_days, write
 from benchmarks.timing import E1BRIEF
 from e1brief.pipeline.windows import DAY, cutoff_on, day_of
+from e1brief.workers.clock import now
 from e1brief.workers.days.progress import Progress, put_progress
 from e1brief.workers.ledger.backlog import ROLES, dead_letters
 from e1brief.workers.ledger.connection import open_ledger
-from e1brief.workers.ledger.tables import notes, now, work
-from e1brief.workers.ledger.work import PENDING, jobs
+from e1brief.workers.ledger.tables import notes, work
+from e1brief.workers.ledger.work import jobs
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.cluster import Cluster
 from tests.support.servers import RedisServer, wait_for
@@ -87,7 +88,7 @@ def settle(cluster: Cluster, count: int) -> None:
     def idle() -> bool:
         time.sleep(1)
         assert not cluster.ask(dead_letters)
-        return not cluster.ask(jobs, PENDING) and len(cluster.ask(rated)) >= count
+        return not cluster.ask(jobs, pending=True) and len(cluster.ask(rated)) >= count
 
     wait_for(idle, "the queues to drain", PATIENCE)
 

@@ -5,22 +5,20 @@ import threading
 from collections import OrderedDict
 from collections.abc import Hashable
 
-import sqlalchemy as sa
-
 from e1brief.ops.archive.shelf import ask_ledger
 from e1brief.pipeline.decide import decide
 from e1brief.pipeline.notes.times import note_time
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.inputs import Correction
+from e1brief.workers.clock import now
 from e1brief.workers.days.gather import gather_day
 from e1brief.workers.days.replay import replay
 from e1brief.workers.ledger.backlog import backlogs
-from e1brief.workers.ledger.connection import find_ledger
+from e1brief.workers.ledger.connection import Transaction, find_ledger
 from e1brief.workers.ledger.drafts import load_draft
 from e1brief.workers.ledger.facts import get_fact
 from e1brief.workers.ledger.heartbeats import roles_alive
-from e1brief.workers.ledger.tables import now
 from e1brief.workers.workspace.corrections import read_corrections
 from e1brief.workers.workspace.documents import read_snapshot
 from e1brief.workers.workspace.extras import Extras, read_extras
@@ -81,7 +79,7 @@ def _live(workspace: Workspace, topic: str, day: dt.date) -> Brief | None:
     return decide(gathered.state, gathered.inputs.model_copy(update={"corrections": corrections}))[0]
 
 
-def _current_draft(db: sa.Connection, topic: str, corrections: tuple[Correction, ...]) -> Brief | None:
+def _current_draft(db: Transaction, topic: str, corrections: tuple[Correction, ...]) -> Brief | None:
     extras = get_fact(db, "extras", Extras) or Extras()
     return (
         load_draft(db, topic) if extras.corrections == corrections and not backlogs(db)["tom"].depth else None

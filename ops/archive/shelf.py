@@ -8,14 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-import sqlalchemy as sa
 from pydantic import ValidationError
 
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.ledger.briefs import BriefRecord, list_briefs, load_brief
-from e1brief.workers.ledger.connection import find_ledger
+from e1brief.workers.ledger.connection import Transaction, find_ledger
 from e1brief.workers.workspace.files import read_file, shown
 from e1brief.workers.workspace.layout import BRIEFS
 from e1brief.workers.workspace.settings import Workspace
@@ -37,7 +36,7 @@ class Entry(NamedTuple):
     """Its row in the ledger, or its file."""
 
 
-def ask_ledger(root: Path, query: Callable[[sa.Connection], T]) -> T | None:
+def ask_ledger(root: Path, query: Callable[[Transaction], T]) -> T | None:
     """None where the ledger is absent or down: readers then get what the files hold."""
     with suppress(E1briefError):
         if ledger := find_ledger(root):

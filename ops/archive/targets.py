@@ -8,7 +8,7 @@ from e1brief.pipeline.stories.names import answers_to
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.brief import Brief, Increment, PassedOver
 from e1brief.schemas.inputs import Correction
-from e1brief.workers.ledger.tables import now
+from e1brief.workers.clock import now
 from e1brief.workers.workspace.settings import Workspace
 
 BRIEFS_A_TOPIC = 14

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from e1brief.ops.archive.draft import is_live, notes_by_day
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.brief import Brief
+from e1brief.workers.clock import now
 from e1brief.workers.days.replay import replay
-from e1brief.workers.ledger.tables import now
 from e1brief.workers.workspace.settings import Workspace
 
 REACH = dt.timedelta(days=14)

@@ -13,8 +13,8 @@ from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.display import is_web_address
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.settings.environment import Environment
+from e1brief.workers.clock import now
 from e1brief.workers.ledger.connection import find_ledger
-from e1brief.workers.ledger.tables import now
 from e1brief.workers.outside.delivery.channels import channels_of, check_channel, send
 from e1brief.workers.outside.delivery.links import public_url
 from e1brief.workers.outside.delivery.message import DeliveryError, Message
@@ -55,11 +55,10 @@ def check_ledger(workspace: Workspace) -> Iterator[Finding]:
         if ledger.file is None:
             yield Finding("ledger", "ok", str(ledger))
             return
-        with ledger.reading() as db:
-            verdict = db.exec_driver_sql("PRAGMA quick_check(1)").scalar()
-    if verdict != "ok":
+        damage = ledger.damage()
+    if damage:
         remedy = "Restore a backup, or move the file away and the workspace will rebuild it."
-        yield Finding("ledger", "error", f"{ledger} is damaged: {verdict}", remedy)
+        yield Finding("ledger", "error", f"{ledger} is damaged: {damage}", remedy)
     elif (kind := file_system_of(ledger.file)).startswith(UNSAFE_FOR_SQLITE):
         remedy = "Point E1BRIEF_DATABASE_URL at a file on a local disk, or at PostgreSQL."
         yield Finding("ledger", "error", f"{ledger} is on {kind}, where SQLite can be corrupted", remedy)

@@ -22,7 +22,7 @@ from e1brief.schemas.brief import Brief
 from e1brief.schemas.errors import UsageError
 from e1brief.schemas.history import StoryHistory
 from e1brief.schemas.status import Status
-from e1brief.workers.ledger.tables import now
+from e1brief.workers.clock import now
 from e1brief.workers.workspace.settings import Workspace
 
 MOST_NOTE_CHARACTERS = 4_000_000

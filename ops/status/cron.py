@@ -4,14 +4,12 @@ import datetime as dt
 from contextlib import closing
 from pathlib import Path
 
-import sqlalchemy as sa
-
 from e1brief.schemas.base import Model
 from e1brief.schemas.settings.environment import Environment
-from e1brief.workers.ledger.connection import open_ledger
+from e1brief.workers.clock import now
+from e1brief.workers.ledger.connection import Transaction, open_ledger
 from e1brief.workers.ledger.facts import drop_fact, get_fact, put_fact
 from e1brief.workers.ledger.heartbeats import roles_alive
-from e1brief.workers.ledger.tables import now
 
 FACT = "cron"
 LEEWAY = dt.timedelta(hours=1)
@@ -37,7 +35,7 @@ def forget_runs(root: Path) -> None:
         drop_fact(db, FACT)
 
 
-def last_run(db: sa.Connection) -> dt.datetime | None:
+def last_run(db: Transaction) -> dt.datetime | None:
     """None unless cron is in charge."""
     run = get_fact(db, FACT, Run)
     return run.started if run and not roles_alive(db) else None

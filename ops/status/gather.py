@@ -13,9 +13,9 @@ from e1brief.pipeline.notes.times import note_time
 from e1brief.pipeline.windows import day_of, local, sliding_window
 from e1brief.schemas.base import Language
 from e1brief.schemas.status import AgentStatus, ChannelStatus, FailedTask, Process, RoleStatus, Status
-from e1brief.workers.jobs.lag import lag_of
+from e1brief.workers.clock import now as clock
 from e1brief.workers.ledger.backlog import ROLES, Backlog
-from e1brief.workers.ledger.tables import now as clock
+from e1brief.workers.ledger.lag import lag_of
 from e1brief.workers.outside.delivery.channels import channels_of
 from e1brief.workers.workspace.inbox import list_notes
 from e1brief.workers.workspace.layout import brief_stem

@@ -3,8 +3,6 @@
 import datetime as dt
 from dataclasses import dataclass, field
 
-import sqlalchemy as sa
-
 from e1brief.ops.status import cron
 from e1brief.ops.status.forecast import PERIOD
 from e1brief.pipeline.windows import cutoff_on, day_of
@@ -16,7 +14,7 @@ from e1brief.workers.days.progress import allowance, owed_days
 from e1brief.workers.ledger import deliveries
 from e1brief.workers.ledger.backlog import Backlog, DeadLetter, backlogs, dead_letters
 from e1brief.workers.ledger.briefs import BriefRecord, list_briefs
-from e1brief.workers.ledger.connection import find_ledger
+from e1brief.workers.ledger.connection import Transaction, find_ledger
 from e1brief.workers.ledger.drafts import DraftSummary, draft_summaries
 from e1brief.workers.ledger.heartbeats import Heartbeat, all_heartbeats
 from e1brief.workers.ledger.noon import NoonCheck, last_noon_check
@@ -59,7 +57,7 @@ def read_records(workspace: Workspace, now: dt.datetime) -> Records:
         return Records(Server(state="down", error=str(error)), source_health(settings, None))
 
 
-def _records(db: sa.Connection, settings: Settings, sources: list[SourceHealth], now: dt.datetime) -> Records:
+def _records(db: Transaction, settings: Settings, sources: list[SourceHealth], now: dt.datetime) -> Records:
     briefs, noon, today = list_briefs(db), last_noon_check(db), day_of(now, settings)
     last_run = cron.last_run(db)
     late = now - allowance(settings) - (cron.LEEWAY if last_run else dt.timedelta())
@@ -81,7 +79,7 @@ def _records(db: sa.Connection, settings: Settings, sources: list[SourceHealth],
 
 
 def _overdue(
-    db: sa.Connection, settings: Settings, topic: str, briefs: list[BriefRecord], late: dt.datetime
+    db: Transaction, settings: Settings, topic: str, briefs: list[BriefRecord], late: dt.datetime
 ) -> tuple[dt.date, ...]:
     """Days that closed before `late` and have no brief, or one that could not be written to the inbox."""
     unwritten = [

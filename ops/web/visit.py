@@ -21,7 +21,7 @@ from e1brief.pipeline.text.display import INVISIBLE, is_web_address
 from e1brief.pipeline.windows import day_of, local
 from e1brief.schemas.base import Language
 from e1brief.schemas.status import Status
-from e1brief.workers.ledger.tables import now
+from e1brief.workers.clock import now
 
 LANGUAGE_COOKIE = "e1brief_language"
 YEAR_SECONDS = 365 * 24 * 3600

@@ -10,11 +10,11 @@ from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
 from e1brief.ops.web.app import create_app
-from e1brief.workers.jobs.lag import sample_lag
+from e1brief.workers.clock import now
 from e1brief.workers.ledger import deliveries
 from e1brief.workers.ledger.backlog import ROLES
 from e1brief.workers.ledger.connection import open_ledger
-from e1brief.workers.ledger.tables import now
+from e1brief.workers.ledger.lag import sample_lag
 from tests.support.bots import KEY, chat_bot
 from tests.support.pages import dom, start_web, texts
 from tests.support.servers import wait_for

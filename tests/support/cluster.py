@@ -16,8 +16,7 @@ from e1brief.workers.ledger.backlog import ROLES
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.heartbeats import roles_alive
 from e1brief.workers.ledger.notes import current_notes
-from e1brief.workers.ledger.tables import work
-from e1brief.workers.ledger.work import PENDING, jobs
+from e1brief.workers.ledger.work import jobs
 from tests.support.servers import wait_for
 from tests.support.tonight import TOPIC
 
@@ -96,11 +95,11 @@ class Cluster:
         record = self.folder / f"{fault}-struck"
         return record.read_text().split() if record.exists() else []
 
-    def ask(self, query, *arguments):
+    def ask(self, query, *arguments, **keywords):
         if not self._has_ledger():
             return None
         with self.ledger.reading() as db:
-            return query(db, *arguments)
+            return query(db, *arguments, **keywords)
 
     def _has_ledger(self):
         """The processes under test are to create it."""
@@ -117,7 +116,7 @@ class Cluster:
     def await_staged(self, paths):
         """A minute is what the pipeline may take to resume after any fault."""
         self.await_taken(paths)
-        wait_for(lambda: not self.ask(jobs, PENDING, work.c.note.is_not(None)), "the notes' stages", 60)
+        wait_for(lambda: not self.ask(jobs, pending=True, on_notes=True), "the notes' stages", 60)
 
     def close(self):
         for process in self._started:

@@ -3,18 +3,13 @@
 import datetime as dt
 from typing import NamedTuple
 
-import sqlalchemy as sa
-
 from e1brief.pipeline.notes.times import note_time
 from e1brief.pipeline.windows import DAY, cutoff_on, holds
 from e1brief.schemas.brief import Window
 from e1brief.schemas.settings import Settings
 from e1brief.workers.days.progress import Progress
-from e1brief.workers.ledger.notes import NoteVersion, current_notes
-from e1brief.workers.ledger.tables import notes
-
-MARGIN = 2 * DAY
-"""The stored times only narrow the search: the zone or the cutoff may have changed since."""
+from e1brief.workers.ledger.connection import Transaction
+from e1brief.workers.ledger.notes import NoteVersion, notes_between
 
 
 class Admitted(NamedTuple):
@@ -26,20 +21,16 @@ def time_of(note: NoteVersion, settings: Settings) -> dt.datetime:
     return note_time(note.path, note.stamp, settings, first_seen=note.first_seen, modified=note.modified)[0]
 
 
-def around(start: dt.datetime, end: dt.datetime) -> sa.ColumnElement[bool]:
-    return notes.c.time.is_(None) | notes.c.time.between(start - MARGIN, end + MARGIN)
-
-
 def admit(
-    db: sa.Connection, settings: Settings, day: dt.date, window: Window, progress: Progress | None
+    db: Transaction, settings: Settings, day: dt.date, window: Window, progress: Progress | None
 ) -> list[Admitted]:
     """The window's notes and, if this is the topic's next brief, those that earlier briefs missed."""
     if progress is None or progress.next_day != day:
-        found = current_notes(db, around(window.start, window.end))
+        found = notes_between(db, window.start, window.end)
         return [Admitted(note, False) for note in found if holds(window, time_of(note, settings))]
     opened = cutoff_on(day - DAY, settings)
     admitted = []
-    for note in current_notes(db, around(window.start, window.end) | (notes.c.id > progress.last_note)):
+    for note in notes_between(db, window.start, window.end, or_after=progress.last_note):
         time = time_of(note, settings)
         # Moving the cutoff to later in the day leaves a gap after the window that was published.
         late = time <= opened and (note.id > progress.last_note or time > progress.closed_at)

@@ -4,8 +4,6 @@ import datetime as dt
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-import sqlalchemy as sa
-
 from e1brief.pipeline.decide import decide
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.windows import DAY, cutoff_on
@@ -15,7 +13,7 @@ from e1brief.schemas.inputs import Inputs, Note
 from e1brief.schemas.notes import Reading
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.stories import State
-from e1brief.workers.days.admission import admit, around
+from e1brief.workers.days.admission import admit
 from e1brief.workers.days.day import (
     build_inputs,
     day_window,
@@ -26,14 +24,13 @@ from e1brief.workers.days.day import (
 from e1brief.workers.days.progress import Progress, progress_of
 from e1brief.workers.days.stages import Stages, as_note
 from e1brief.workers.ledger.briefs import BriefRecord, brief_records, find_brief, last_published
-from e1brief.workers.ledger.connection import Ledger
+from e1brief.workers.ledger.connection import Ledger, Transaction
 from e1brief.workers.ledger.documents import document_digest, get_snapshot
 from e1brief.workers.ledger.facts import get_fact
 from e1brief.workers.ledger.frozen import frozen_document, load_state
 from e1brief.workers.ledger.mirror import last_mirror, settings_in_force
-from e1brief.workers.ledger.notes import NoteVersion, current_notes, last_note_id
-from e1brief.workers.ledger.tables import briefs, notes, work
-from e1brief.workers.ledger.work import PENDING, Job, jobs
+from e1brief.workers.ledger.notes import NoteVersion, brief_notes_since, history_notes, last_note_id
+from e1brief.workers.ledger.work import Job, jobs
 from e1brief.workers.outside.sources.reports import source_reports
 from e1brief.workers.workspace.extras import Extras
 
@@ -95,7 +92,7 @@ def gather_day(ledger: Ledger, topic: str, day: dt.date, notices: Sequence[Notic
 
 
 def _history(
-    db: sa.Connection,
+    db: Transaction,
     settings: Settings,
     day: dt.date,
     previous: BriefRecord | None,
@@ -104,24 +101,22 @@ def _history(
     """The earlier notes that the stored state does not know yet."""
     if previous is None:
         first = min(history_days(settings, day), default=day)
-        recent = around(cutoff_on(first - DAY, settings), cutoff_on(day - DAY, settings))
-        return current_notes(db, notes.c.is_brief | recent)
-    arrived = notes.c.id > (progress.last_note if progress else 0)
-    in_state = (briefs.c.revision == 1) | (briefs.c.date == previous.date), briefs.c.topic == previous.topic
-    published = {record.path for record in brief_records(db, *in_state)}
-    found = current_notes(db, notes.c.is_brief, arrived | (notes.c.time > previous.window_end - DAY))
+        return history_notes(db, cutoff_on(first - DAY, settings), cutoff_on(day - DAY, settings))
+    records = brief_records(db, previous.topic)
+    published = {record.path for record in records if record.revision == 1 or record.date == previous.date}
+    found = brief_notes_since(db, previous.window_end - DAY, or_after=progress.last_note if progress else 0)
     return [note for note in found if note.path not in published]
 
 
 class _Reader:
     """Turns versions into notes. A dead letter is never computed here: it may kill its process."""
 
-    def __init__(self, stages: Stages, settings: Settings, db: sa.Connection) -> None:
+    def __init__(self, stages: Stages, settings: Settings, db: Transaction) -> None:
         self._stages, self._settings = stages, settings
-        pending = jobs(db, PENDING, work.c.note.is_not(None))
+        pending = jobs(db, pending=True, on_notes=True)
         self.pending = {job.note for job in pending}
         self.unread = {job.note for job in pending if job.task == "read"}
-        self._dead: dict[int | None, Job] = {job.note: job for job in jobs(db, work.c.state == "dead")}
+        self._dead: dict[int | None, Job] = {job.note: job for job in jobs(db, state="dead")}
 
     def note(self, version: NoteVersion) -> Note:
         if job := self._dead.get(version.id):

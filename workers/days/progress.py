@@ -2,13 +2,12 @@
 
 import datetime as dt
 
-import sqlalchemy as sa
-
 from e1brief.pipeline.windows import DAY, cutoff_on, day_of
 from e1brief.schemas.base import Model
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.settings.environment import Environment
 from e1brief.workers.ledger.briefs import last_published
+from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.facts import drop_fact, get_fact, put_fact
 
 DECIDING_SECONDS = 25
@@ -24,21 +23,21 @@ class Progress(Model):
     """The last note that had arrived by then. A later one for a closed window is late."""
 
 
-def progress_of(db: sa.Connection, topic: str) -> Progress | None:
+def progress_of(db: Transaction, topic: str) -> Progress | None:
     """None until the topic's first start."""
     return get_fact(db, f"progress:{topic}", Progress)
 
 
-def put_progress(db: sa.Connection, topic: str, progress: Progress) -> None:
+def put_progress(db: Transaction, topic: str, progress: Progress) -> None:
     put_fact(db, f"progress:{topic}", progress)
 
 
-def forget_topic(db: sa.Connection, topic: str) -> None:
+def forget_topic(db: Transaction, topic: str) -> None:
     """A topic that is taken out of the settings owes nothing for the time until it returns."""
     drop_fact(db, f"progress:{topic}")
 
 
-def follow_cutoff(db: sa.Connection, settings: Settings, topic: str, now: dt.datetime) -> None:
+def follow_cutoff(db: Transaction, settings: Settings, topic: str, now: dt.datetime) -> None:
     """A new cutoff or zone can reopen a day that was over. It is owed again, unless it has its brief."""
     day, progress = day_of(now, settings), progress_of(db, topic)
     last = last_published(db, topic)
@@ -47,7 +46,7 @@ def follow_cutoff(db: sa.Connection, settings: Settings, topic: str, now: dt.dat
         put_progress(db, topic, progress.model_copy(update=reopened))
 
 
-def owed_days(db: sa.Connection, settings: Settings, topic: str, now: dt.datetime) -> list[dt.date]:
+def owed_days(db: Transaction, settings: Settings, topic: str, now: dt.datetime) -> list[dt.date]:
     """The days whose window has closed and that have no brief yet, in order."""
     progress = progress_of(db, topic)
     if progress is None:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from urllib.parse import urljoin
 
+from e1brief.workers.clock import now
 from e1brief.workers.http.addresses import DEFAULT_PORTS, is_under, origin
 from e1brief.workers.http.backoff import seconds_to_wait
 from e1brief.workers.http.download import download
 from e1brief.workers.http.response import FetchError, Response
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.pauses import pause, seconds_left
-from e1brief.workers.ledger.tables import now
 from e1brief.workers.outside.sources import arxiv_api
 
 REQUEST_SECONDS = 30.0

@@ -4,8 +4,8 @@ import errno
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
+from typing import Unpack
 
-import sqlalchemy as sa
 import structlog
 
 from e1brief.schemas.settings import Settings
@@ -17,8 +17,7 @@ from e1brief.workers.ledger import work
 from e1brief.workers.ledger.connection import LedgerError
 from e1brief.workers.ledger.mirror import settings_in_force
 from e1brief.workers.ledger.notes import note_version
-from e1brief.workers.ledger.tables import work as work_table
-from e1brief.workers.ledger.work import Job, Owed
+from e1brief.workers.ledger.work import Job, JobFilter, Owed
 from e1brief.workers.logs import get_logger
 
 Handler = Callable[[Site, Settings, Job], list[Owed]]
@@ -34,10 +33,10 @@ def handlers_of(role: str) -> object:
     return import_module(f"e1brief.workers.roles.{'chores' if role == 'watcher' else role}")
 
 
-def perform(site: Site, job_id: int, condition: sa.ColumnElement[bool], *, last_chance: bool = False) -> bool:
-    """False if the job does not meet the condition: it is done or taken, as after a repeated message."""
+def perform(site: Site, *, last_chance: bool = False, **which: Unpack[JobFilter]) -> bool:
+    """Run the job with that `id`. False if it does not meet the filter, as after a repeated message."""
     with site.ledger.writing() as db:
-        job = work.claim(db, job_id, condition)
+        job = work.claim(db, **which)
         if job is None:
             return False
         settings = settings_in_force(db)
@@ -54,18 +53,15 @@ def perform(site: Site, job_id: int, condition: sa.ColumnElement[bool], *, last_
     return True
 
 
-def drain(site: Site, *conditions: sa.ColumnElement[bool], until: Callable[[], bool] = lambda: False) -> None:
-    """Perform every job that meets the conditions and may start, oldest first."""
+def drain(site: Site, *, until: Callable[[], bool] = lambda: False, **which: Unpack[JobFilter]) -> None:
+    """Perform every job that meets the filter and may start, oldest first."""
+    which["startable"] = True
     while not until():
         with site.ledger.reading() as db:
-            waiting = work.jobs(db, work.startable(), *conditions, limit=1)
-        if not waiting:
+            job = work.first_job(db, **which)
+        if job is None:
             return
-        perform(site, waiting[0].id, work.startable())
-
-
-def of_role(role: str) -> sa.ColumnElement[bool]:
-    return work_table.c.role == role
+        perform(site, id=job.id, startable=True)
 
 
 def _attempt(site: Site, settings: Settings, job: Job, most_attempts: int) -> None:

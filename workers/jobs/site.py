@@ -8,13 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
-import sqlalchemy as sa
-
 from e1brief.schemas.errors import UsageError
 from e1brief.schemas.settings import Settings
-from e1brief.workers.ledger.connection import Ledger
+from e1brief.workers.clock import now
+from e1brief.workers.ledger.connection import Ledger, Transaction
 from e1brief.workers.ledger.mirror import last_scan, settings_in_force
-from e1brief.workers.ledger.tables import now
 from e1brief.workers.ledger.work import Job, Owed, owe
 from e1brief.workers.workspace.files import write_new
 from e1brief.workers.workspace.layout import STATE_FOLDER
@@ -80,7 +78,7 @@ class Site:
         return f"{mark.read_bytes()[:32].hex()}:{mark.stat().st_ino}"
 
     @contextmanager
-    def owing(self) -> Iterator[tuple[sa.Connection, list[Owed]]]:
+    def owing(self) -> Iterator[tuple[Transaction, list[Owed]]]:
         """A write transaction and a list: what is put on it is owed with the commit, and sent after it."""
         owed: list[Owed] = []
         with self.ledger.writing() as db:

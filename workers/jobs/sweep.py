@@ -2,12 +2,10 @@
 
 import datetime as dt
 
-import sqlalchemy as sa
-
+from e1brief.workers.clock import now
 from e1brief.workers.jobs.site import Broker, Site
 from e1brief.workers.ledger.backlog import ROLES
-from e1brief.workers.ledger.tables import now, work
-from e1brief.workers.ledger.work import WORKER_DIED, Job, abandoned, fail, jobs, startable
+from e1brief.workers.ledger.work import WORKER_DIED, abandoned, fail, jobs_to_send, mark_sent, stalled_roles
 from e1brief.workers.logs import get_logger
 
 log = get_logger()
@@ -34,16 +32,15 @@ def reclaim(site: Site) -> None:
 
 
 def _send_owed(site: Site, broker: Broker) -> None:
-    overdue = work.c.sent < now() - PATIENCE
+    overdue = now() - PATIENCE
     with site.ledger.reading() as db:
-        stalled = set(db.scalars(sa.select(work.c.role).where(startable(), overdue).distinct()))
+        stalled = stalled_roles(db, overdue)
     # While a queue holds messages, its worker is slow or down, and more of them would not help.
     lost = [role for role in ROLES if role in stalled and broker.is_empty(role)]
-    unsent = startable(), work.c.role.in_(ROLES), work.c.sent.is_(None) | (overdue & work.c.role.in_(lost))
     with site.ledger.reading() as db:
-        if not jobs(db, *unsent, limit=1):
+        if not jobs_to_send(db, ROLES, lost, overdue, limit=1):
             return
     with site.ledger.writing() as db:
-        owed: list[Job] = jobs(db, *unsent, limit=AT_ONCE)
-        db.execute(work.update().where(work.c.id.in_([job.id for job in owed])), {"sent": now()})
+        owed = jobs_to_send(db, ROLES, lost, overdue, limit=AT_ONCE)
+        mark_sent(db, owed)
     broker.send(owed)

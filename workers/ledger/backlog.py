@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from e1brief.workers.clock import now
+from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.notes import add_note, note_version
-from e1brief.workers.ledger.tables import notes, now, work
+from e1brief.workers.ledger.tables import notes, work
 from e1brief.workers.ledger.work import PENDING, Owed, owe
 
 ROLES = ("jay", "spark", "flyp", "tom", "stephen")
@@ -38,7 +40,7 @@ class DeadLetter(NamedTuple):
     since: dt.datetime
 
 
-def backlogs(db: sa.Connection, period: dt.timedelta = dt.timedelta(minutes=5)) -> dict[str, Backlog]:
+def backlogs(db: Transaction, period: dt.timedelta = dt.timedelta(minutes=5)) -> dict[str, Backlog]:
     """By role, all five. Finished tasks are kept for a day, which bounds `period`."""
     running = sa.func.count().filter(work.c.state == "running")
     pending = sa.select(work.c.role, sa.func.count(), running, sa.func.min(work.c.owed)).where(PENDING)
@@ -51,7 +53,7 @@ def backlogs(db: sa.Connection, period: dt.timedelta = dt.timedelta(minutes=5)) 
     return {role: Backlog(*owed.get(role, (0, 0, None)), *done.get(role, (0, None))) for role in ROLES}
 
 
-def dead_letters(db: sa.Connection) -> list[DeadLetter]:
+def dead_letters(db: Transaction) -> list[DeadLetter]:
     named = {"path": notes.c.path, "since": work.c.ended}
     query = (
         sa.select(*(named[name] if name in named else work.c[name] for name in DeadLetter._fields))
@@ -61,7 +63,7 @@ def dead_letters(db: sa.Connection) -> list[DeadLetter]:
     return [DeadLetter(*row) for row in db.execute(query.order_by(work.c.id))]
 
 
-def retry(db: sa.Connection, ids: Collection[int]) -> int:
+def retry(db: Transaction, ids: Collection[int]) -> int:
     """Owe these dead letters afresh, and count them. The sweep sends them on."""
     buried = work.delete().where(work.c.state == "dead", work.c.id.in_(ids))
     letters = db.execute(buried.returning(*work.c["task", "note", "topic", "date"])).all()

@@ -7,7 +7,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from e1brief.schemas.errors import UsageError
-from e1brief.workers.ledger.connection import SCHEMA, Ledger
+from e1brief.workers.ledger.connection import SCHEMA, Ledger, Transaction
 
 NOT_COPIED = ("alembic_version", "heartbeats", "results")
 ROWS_AT_ONCE = 50
@@ -27,7 +27,7 @@ def back_up(ledger: Ledger, target: Path) -> None:
         draft.replace(target)
 
 
-def _copy_tables(source: sa.Connection, target: sa.Connection) -> None:
+def _copy_tables(source: Transaction, target: Transaction) -> None:
     schema = sa.MetaData()
     schema.reflect(target)
     for table in schema.sorted_tables:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from e1brief.schemas.brief import Brief
+from e1brief.workers.clock import now
 from e1brief.workers.ledger.blobs import get_model
+from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.tables import briefs
 
 UNPUBLISHED = 0
@@ -27,35 +29,53 @@ class BriefRecord(NamedTuple):
     """When all its files were in place."""
 
 
-def brief_records(
-    db: sa.Connection, *conditions: sa.ColumnElement[bool], limit: int | None = None
+def _select(
+    db: Transaction, *conditions: sa.ColumnElement[bool], limit: int | None = None
 ) -> list[BriefRecord]:
-    """Every revision that meets the conditions, the newest first."""
     order = briefs.c.date.desc(), briefs.c.revision.desc(), briefs.c.topic
     query = sa.select(*briefs.c[BriefRecord._fields]).where(*conditions).order_by(*order).limit(limit)
     return [BriefRecord(*row) for row in db.execute(query)]
 
 
-def list_briefs(db: sa.Connection, topic: str | None = None) -> list[BriefRecord]:
+def brief_records(db: Transaction, topic: str | None = None, limit: int | None = None) -> list[BriefRecord]:
+    """Every revision of that topic's briefs, or of all topics', the newest first."""
+    return _select(db, sa.true() if topic is None else briefs.c.topic == topic, limit=limit)
+
+
+def written_since(db: Transaction, moment: dt.datetime) -> list[BriefRecord]:
+    """The briefs whose files were written since then, the oldest day first."""
+    return _select(db, briefs.c.written >= moment)[::-1]
+
+
+def first_revisions_since(db: Transaction, topic: str, moment: dt.datetime) -> list[BriefRecord]:
+    """The first revision of each of the topic's briefs whose window ended after that time."""
+    return _select(db, briefs.c.topic == topic, briefs.c.revision == 1, briefs.c.window_end > moment)
+
+
+def mark_written(db: Transaction, record: BriefRecord, path: str) -> None:
+    db.execute(briefs.update().where(row_of(record)), {"path": path, "written": now()})
+
+
+def list_briefs(db: Transaction, topic: str | None = None) -> list[BriefRecord]:
     """The last revision of each topic's day, the newest day first."""
-    records = brief_records(db) if topic is None else brief_records(db, briefs.c.topic == topic)
     latest: dict[tuple[str, dt.date], BriefRecord] = {}
-    for record in records:
+    for record in brief_records(db, topic):
         latest.setdefault((record.topic, record.date), record)
     return list(latest.values())
 
 
-def find_brief(db: sa.Connection, topic: str, date: dt.date) -> BriefRecord | None:
-    """That day's last revision."""
-    return next(iter(brief_records(db, briefs.c.topic == topic, briefs.c.date == date, limit=1)), None)
+def find_brief(db: Transaction, topic: str, date: dt.date, revision: int | None = None) -> BriefRecord | None:
+    """That revision of the day's brief, or else its last."""
+    wanted = sa.true() if revision is None else briefs.c.revision == revision
+    return next(iter(_select(db, briefs.c.topic == topic, briefs.c.date == date, wanted, limit=1)), None)
 
 
-def last_published(db: sa.Connection, topic: str, before: dt.date = dt.date.max) -> BriefRecord | None:
+def last_published(db: Transaction, topic: str, before: dt.date = dt.date.max) -> BriefRecord | None:
     conditions = briefs.c.topic == topic, briefs.c.date < before, briefs.c.revision > UNPUBLISHED
-    return next(iter(brief_records(db, *conditions, limit=1)), None)
+    return next(iter(_select(db, *conditions, limit=1)), None)
 
 
-def load_brief(db: sa.Connection, record: BriefRecord) -> Brief:
+def load_brief(db: Transaction, record: BriefRecord) -> Brief:
     return get_model(db, db.execute(sa.select(briefs.c.brief).where(row_of(record))).scalar_one(), Brief)
 
 

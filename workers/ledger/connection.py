@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.sqlite import insert as sqlite_insert
@@ -20,9 +20,16 @@ READABLE = "0004"
 """The oldest schema that has all that `replay`, `status` and the page read, none of which may migrate."""
 WRITERS_LOCK = 0xE1B21EF
 
+Transaction: TypeAlias = sa.Connection
+"""What `Ledger.reading` and `Ledger.writing` give. Code outside this package only passes it on."""
+
 
 class LedgerError(E1briefError):
     """The database cannot be reached, read or written. The work itself is not at fault."""
+
+
+class QueryError(E1briefError):
+    """The database works, but refused a statement or a value. Trying the same again will not help."""
 
 
 class Ledger:
@@ -35,11 +42,11 @@ class Ledger:
         self._engine = create_engine(url, read_only=read_only)
         self._inode: int | None = None
 
-    def reading(self) -> AbstractContextManager[sa.Connection]:
+    def reading(self) -> AbstractContextManager[Transaction]:
         """One consistent view. It blocks nobody."""
         return self._transaction(write=False)
 
-    def writing(self) -> AbstractContextManager[sa.Connection]:
+    def writing(self) -> AbstractContextManager[Transaction]:
         """The only writer until the block ends, on either database. Keep it short, and never nest it."""
         return self._transaction(write=True)
 
@@ -62,6 +69,14 @@ class Ledger:
             raise UsageError(f"the ledger {self} was written by a newer e1brief: upgrade this one")
         return found
 
+    def damage(self) -> str | None:
+        """What SQLite's quick check finds wrong with the file. PostgreSQL is not checked."""
+        if self.file is None:
+            return None
+        with self.reading() as db:
+            verdict = db.exec_driver_sql("PRAGMA quick_check(1)").scalar()
+        return None if verdict == "ok" else str(verdict)
+
     def migrate(self, schema: str = SCHEMA) -> None:
         if self.schema() != schema:
             from e1brief.workers.ledger.migrations import upgrade
@@ -73,7 +88,7 @@ class Ledger:
     def __str__(self) -> str:
         return str(self.file or self.url.set(query={}).render_as_string(hide_password=True))
 
-    def _transaction(self, *, write: bool) -> AbstractContextManager[sa.Connection]:
+    def _transaction(self, *, write: bool) -> AbstractContextManager[Transaction]:
         if not self._read_only and self._inode != self._inode_now():
             # The file was deleted or restored under us: open connections would write into the void.
             self.close()
@@ -87,13 +102,13 @@ class Ledger:
             return None
 
     @contextmanager
-    def _begin(self, *, write: bool) -> Iterator[sa.Connection]:
+    def _begin(self, *, write: bool) -> Iterator[Transaction]:
         try:
             with self._engine.begin() as db:
                 db.exec_driver_sql(self._opening(write=write))
                 yield db
-        except (sa.exc.IntegrityError, sa.exc.ProgrammingError, sa.exc.DataError):
-            raise
+        except (sa.exc.IntegrityError, sa.exc.ProgrammingError, sa.exc.DataError) as error:
+            raise QueryError(f"the ledger {self} refused a query: {_cause(error)}") from error
         except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
             raise LedgerError(f"cannot use the ledger {self}: {_cause(error)}") from error
 
@@ -151,7 +166,7 @@ def find_ledger(root: Path) -> Ledger | None:
     return ledger if found else None
 
 
-def upsert(db: sa.Connection, table: sa.Table, **values: Any) -> None:
+def upsert(db: Transaction, table: sa.Table, **values: Any) -> None:
     """Insert a row, or set these columns on the row with the same primary key."""
     # Both databases spell this clause alike, but SQLAlchemy has a construct for each.
     if db.dialect.name == "sqlite":

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
+from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.tables import Moment, metadata
 
 Subject = Literal["brief", "missed_cutoff"]
@@ -45,42 +46,42 @@ class Delivery(NamedTuple):
     error: str | None
 
 
-def owe_once(db: sa.Connection, key: dict[str, object], title: str, body: str, due: dt.datetime) -> None:
+def owe_once(db: Transaction, key: dict[str, object], title: str, body: str, due: dt.datetime) -> None:
     """`key` holds the channel, subject, topic and date."""
     if db.scalar(sa.select(deliveries.c.id).filter_by(**key)) is None:
         fresh = {"title": title, "body": body, "state": "waiting", "attempts": 0, "due": due}
         db.execute(deliveries.insert(), key | fresh)
 
 
-def due_deliveries(db: sa.Connection, now: dt.datetime) -> list[Delivery]:
+def due_deliveries(db: Transaction, now: dt.datetime) -> list[Delivery]:
     return _select(db, deliveries.c.state == "waiting", deliveries.c.due <= now)
 
 
-def tried_since(db: sa.Connection, moment: dt.datetime) -> list[Delivery]:
+def tried_since(db: Transaction, moment: dt.datetime) -> list[Delivery]:
     return _select(db, deliveries.c.tried > moment)
 
 
-def unsent(db: sa.Connection) -> list[Delivery]:
+def unsent(db: Transaction) -> list[Delivery]:
     return _select(db, UNSENT)
 
 
-def last_sent(db: sa.Connection) -> dict[str, dt.datetime]:
+def last_sent(db: Transaction) -> dict[str, dt.datetime]:
     """By channel."""
     query = sa.select(deliveries.c.channel, sa.func.max(deliveries.c.tried)).filter_by(state="sent")
     return {row[0]: row[1] for row in db.execute(query.group_by(deliveries.c.channel))}
 
 
-def claim(db: sa.Connection, delivery: Delivery, now: dt.datetime, until: dt.datetime) -> bool:
+def claim(db: Transaction, delivery: Delivery, now: dt.datetime, until: dt.datetime) -> bool:
     """Count an attempt and keep other senders off it. False if one of them was first."""
     untouched = deliveries.update().filter_by(id=delivery.id, state="waiting", attempts=delivery.attempts)
     return bool(db.execute(untouched.values(attempts=delivery.attempts + 1, tried=now, due=until)).rowcount)
 
 
-def close(db: sa.Connection, delivery: Delivery, state: Literal["sent", "cancelled"]) -> None:
+def close(db: Transaction, delivery: Delivery, state: Literal["sent", "cancelled"]) -> None:
     db.execute(deliveries.update().filter_by(id=delivery.id).values(state=state, body="", error=None))
 
 
-def record_failure(db: sa.Connection, delivery: Delivery, error: str, again: dt.datetime | None) -> None:
+def record_failure(db: Transaction, delivery: Delivery, error: str, again: dt.datetime | None) -> None:
     """Without `again` it is given up. With it, the channel's other messages wait too, in order."""
     this = deliveries.update().filter_by(id=delivery.id)
     if again is None:
@@ -91,12 +92,12 @@ def record_failure(db: sa.Connection, delivery: Delivery, error: str, again: dt.
     db.execute(behind.where(deliveries.c.due < again).values(due=again))
 
 
-def retry_channel(db: sa.Connection, channel: str, now: dt.datetime) -> None:
+def retry_channel(db: Transaction, channel: str, now: dt.datetime) -> None:
     """Owe afresh, and at once, all that the channel has not taken."""
     owed = deliveries.update().where(UNSENT, deliveries.c.channel == channel)
     db.execute(owed.values(state="waiting", attempts=0, due=now, error=None))
 
 
-def _select(db: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Delivery]:
+def _select(db: Transaction, *conditions: sa.ColumnElement[bool]) -> list[Delivery]:
     query = sa.select(deliveries).where(*conditions).order_by(deliveries.c.id)
     return [Delivery(*row) for row in db.execute(query)]

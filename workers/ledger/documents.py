@@ -5,23 +5,23 @@ import datetime as dt
 import sqlalchemy as sa
 
 from e1brief.schemas.document import Snapshot
+from e1brief.workers.clock import now
 from e1brief.workers.ledger.blobs import get_model, put_model
-from e1brief.workers.ledger.tables import documents, now
+from e1brief.workers.ledger.connection import Transaction
+from e1brief.workers.ledger.tables import documents
 
 
-def put_snapshot(db: sa.Connection, snapshot: Snapshot) -> str:
+def put_snapshot(db: Transaction, snapshot: Snapshot) -> str:
     """The digest depends on the paths and texts alone, wherever they came from."""
     return put_model(db, Snapshot(path=snapshot.path, files=snapshot.files))
 
 
-def get_snapshot(db: sa.Connection, digest: str) -> Snapshot:
+def get_snapshot(db: Transaction, digest: str) -> Snapshot:
     snapshot = get_model(db, digest, Snapshot)
     return snapshot.model_copy(update={"origin": "ledger" if snapshot.files else "missing"})
 
 
-def record_document(
-    db: sa.Connection, topic: str, snapshot: Snapshot, seen: dt.datetime | None = None
-) -> bool:
+def record_document(db: Transaction, topic: str, snapshot: Snapshot, seen: dt.datetime | None = None) -> bool:
     """Keep the document as it stands now, and has stood since `seen`. True if it is a new version."""
     digest = put_snapshot(db, snapshot)
     if digest == document_digest(db, topic):
@@ -30,13 +30,13 @@ def record_document(
     return True
 
 
-def was_seen_at(db: sa.Connection, topic: str, moment: dt.datetime) -> bool:
+def was_seen_at(db: Transaction, topic: str, moment: dt.datetime) -> bool:
     return bool(
         db.scalar(sa.select(sa.exists().where(documents.c.topic == topic, documents.c.seen == moment)))
     )
 
 
-def document_digest(db: sa.Connection, topic: str, at: dt.datetime | None = None) -> str | None:
+def document_digest(db: Transaction, topic: str, at: dt.datetime | None = None) -> str | None:
     query = sa.select(documents.c.digest).where(documents.c.topic == topic)
     if at is not None:
         query = query.where(documents.c.seen <= at)
@@ -44,7 +44,7 @@ def document_digest(db: sa.Connection, topic: str, at: dt.datetime | None = None
     return digest
 
 
-def document_at(db: sa.Connection, topic: str, at: dt.datetime | None = None) -> Snapshot | None:
+def document_at(db: Transaction, topic: str, at: dt.datetime | None = None) -> Snapshot | None:
     """The last version seen by that time, or the newest."""
     digest = document_digest(db, topic, at)
     return None if digest is None else get_snapshot(db, digest)

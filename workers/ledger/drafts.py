@@ -7,8 +7,9 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from e1brief.schemas.brief import Brief
-from e1brief.workers.ledger.connection import upsert
-from e1brief.workers.ledger.tables import drafts, now
+from e1brief.workers.clock import now
+from e1brief.workers.ledger.connection import Transaction, upsert
+from e1brief.workers.ledger.tables import drafts
 
 
 class DraftSummary(NamedTuple):
@@ -20,7 +21,7 @@ class DraftSummary(NamedTuple):
     """Stories that deserve a place so far, whether or not they fit."""
 
 
-def store_draft(db: sa.Connection, brief: Brief) -> None:
+def store_draft(db: Transaction, brief: Brief) -> None:
     overflow = sum(story.reason == "overflow" for story in brief.passed_over)
     upsert(
         db,
@@ -34,11 +35,11 @@ def store_draft(db: sa.Connection, brief: Brief) -> None:
     )
 
 
-def draft_summaries(db: sa.Connection) -> dict[str, DraftSummary]:
+def draft_summaries(db: Transaction) -> dict[str, DraftSummary]:
     query = sa.select(*drafts.c[DraftSummary._fields])
     return {row.topic: DraftSummary(*row) for row in db.execute(query)}
 
 
-def load_draft(db: sa.Connection, topic: str) -> Brief | None:
+def load_draft(db: Transaction, topic: str) -> Brief | None:
     data = db.scalar(sa.select(drafts.c.data).where(drafts.c.topic == topic))
     return None if data is None else Brief.model_validate_json(zlib.decompress(data))

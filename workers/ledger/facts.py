@@ -5,13 +5,13 @@ from typing import TypeVar
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from e1brief.workers.ledger.connection import upsert
+from e1brief.workers.ledger.connection import Transaction, upsert
 from e1brief.workers.ledger.tables import facts
 
 M = TypeVar("M", bound=BaseModel)
 
 
-def put_fact(db: sa.Connection, name: str, value: BaseModel) -> bool:
+def put_fact(db: Transaction, name: str, value: BaseModel) -> bool:
     """True if that changed it."""
     text = value.model_dump_json()
     if text == _text(db, name):
@@ -20,15 +20,15 @@ def put_fact(db: sa.Connection, name: str, value: BaseModel) -> bool:
     return True
 
 
-def get_fact(db: sa.Connection, name: str, kind: type[M]) -> M | None:
+def get_fact(db: Transaction, name: str, kind: type[M]) -> M | None:
     text = _text(db, name)
     return None if text is None else kind.model_validate_json(text)
 
 
-def drop_fact(db: sa.Connection, name: str) -> None:
+def drop_fact(db: Transaction, name: str) -> None:
     db.execute(facts.delete().where(facts.c.name == name))
 
 
-def _text(db: sa.Connection, name: str) -> str | None:
+def _text(db: Transaction, name: str) -> str | None:
     text: str | None = db.scalar(sa.select(facts.c.value).where(facts.c.name == name))
     return text

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 import sqlalchemy as sa
 
 from e1brief.schemas.filing import Change, Filing
+from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.tables import metadata
 
 KEPT = 100
@@ -35,7 +36,7 @@ changes = sa.Table(
 )
 
 
-def filings_since(db: sa.Connection, topic: str, date: dt.date) -> list[Filing]:
+def filings_since(db: Transaction, topic: str, date: dt.date) -> list[Filing]:
     """That day's first filing and all made after it, in order. Empty if the day was never filed."""
     first = sa.select(sa.func.min(filings.c.position)).where(filings.c.topic == topic, filings.c.date == date)
     since = filings.c.position >= first.correlate(None).scalar_subquery()
@@ -47,7 +48,7 @@ def filings_since(db: sa.Connection, topic: str, date: dt.date) -> list[Filing]:
     ]
 
 
-def replace_last(db: sa.Connection, topic: str, count: int, new: Sequence[Filing]) -> None:
+def replace_last(db: Transaction, topic: str, count: int, new: Sequence[Filing]) -> None:
     """Put these filings in the place of the last `count`."""
     start = (
         (db.scalar(sa.select(sa.func.max(filings.c.position)).where(filings.c.topic == topic)) or 0)
@@ -64,16 +65,16 @@ def replace_last(db: sa.Connection, topic: str, count: int, new: Sequence[Filing
         _put_changes(db, topic, place, filing.changes)
 
 
-def journal(db: sa.Connection, topic: str) -> tuple[Change, ...]:
+def journal(db: Transaction, topic: str) -> tuple[Change, ...]:
     return _changes(db, topic, JOURNAL)
 
 
-def set_journal(db: sa.Connection, topic: str, pending: Iterable[Change]) -> None:
+def set_journal(db: Transaction, topic: str, pending: Iterable[Change]) -> None:
     db.execute(changes.delete().where(changes.c.topic == topic, changes.c.position == JOURNAL))
     _put_changes(db, topic, JOURNAL, pending)
 
 
-def _changes(db: sa.Connection, topic: str, position: int) -> tuple[Change, ...]:
+def _changes(db: Transaction, topic: str, position: int) -> tuple[Change, ...]:
     query = sa.select(*changes.c["path", "before", "after"]).where(
         changes.c.topic == topic, changes.c.position == position
     )
@@ -83,7 +84,7 @@ def _changes(db: sa.Connection, topic: str, position: int) -> tuple[Change, ...]
     )
 
 
-def _put_changes(db: sa.Connection, topic: str, position: int, new: Iterable[Change]) -> None:
+def _put_changes(db: Transaction, topic: str, position: int, new: Iterable[Change]) -> None:
     for path, *sides in new:
         before, after = (zlib.compress(side) if isinstance(side, bytes) else None for side in sides)
         db.execute(

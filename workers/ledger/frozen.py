@@ -11,10 +11,12 @@ from e1brief.schemas.document import Snapshot
 from e1brief.schemas.inputs import Inputs, Note
 from e1brief.schemas.notes import Reading
 from e1brief.schemas.stories import State
+from e1brief.workers.clock import now
 from e1brief.workers.ledger.blobs import get_blob, get_model, put_blob, put_model
-from e1brief.workers.ledger.briefs import UNPUBLISHED, BriefRecord, brief_records, row_of
+from e1brief.workers.ledger.briefs import UNPUBLISHED, BriefRecord, find_brief, row_of
+from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.documents import get_snapshot, put_snapshot
-from e1brief.workers.ledger.tables import admissions, briefs, now
+from e1brief.workers.ledger.tables import admissions, briefs
 
 # They decide nothing, and may hold secrets.
 NOT_FROZEN = {"settings": {"deliveries", "service", "sources"}}
@@ -30,12 +32,13 @@ class Decision(NamedTuple):
     after: State
 
 
-def store_brief(db: sa.Connection, decision: Decision, *, published: bool) -> bool:
+def store_brief(db: Transaction, decision: Decision, *, published: bool) -> bool:
     """Freeze a day. False if that revision is there already. The notes' bytes must be in `blobs`."""
     brief, inputs = decision.brief, decision.inputs
-    key = {"topic": brief.topic, "date": brief.date, "revision": brief.revision if published else UNPUBLISHED}
-    if brief_records(db, *(briefs.c[name] == value for name, value in key.items())):
+    revision = brief.revision if published else UNPUBLISHED
+    if find_brief(db, brief.topic, brief.date, revision):
         return False
+    key = {"topic": brief.topic, "date": brief.date, "revision": revision}
     summary = {"status": brief.status, "increments": len(brief.increments), "window_end": brief.window.end}
     parts = {
         "brief": put_model(db, brief),
@@ -53,7 +56,7 @@ def store_brief(db: sa.Connection, decision: Decision, *, published: bool) -> bo
 
 
 def load_inputs(
-    db: sa.Connection, record: BriefRecord, read: Callable[[bytes], Reading] = read_note
+    db: Transaction, record: BriefRecord, read: Callable[[bytes], Reading] = read_note
 ) -> Inputs | None:
     """The frozen inputs, or None where retention has dropped them."""
     digest = db.scalar(sa.select(briefs.c.inputs).where(row_of(record)))
@@ -72,18 +75,18 @@ def load_inputs(
     return inputs.model_copy(update={"notes": tuple(notes), "document": document})
 
 
-def load_document(db: sa.Connection, record: BriefRecord) -> Snapshot:
+def load_document(db: Transaction, record: BriefRecord) -> Snapshot:
     """The living document that the brief was compared with. Retention never drops it."""
     return get_snapshot(db, frozen_document(db, record))
 
 
-def frozen_document(db: sa.Connection, record: BriefRecord) -> str:
+def frozen_document(db: Transaction, record: BriefRecord) -> str:
     """The digest of the document that was frozen with the brief."""
     digest: str = db.execute(sa.select(briefs.c.document).where(row_of(record))).scalar_one()
     return digest
 
 
-def load_state(db: sa.Connection, record: BriefRecord, when: Literal["before", "after"]) -> State | None:
+def load_state(db: Transaction, record: BriefRecord, when: Literal["before", "after"]) -> State | None:
     """None where retention has dropped it, which it never does for a topic's last day."""
     digest = db.scalar(sa.select(briefs.c[f"state_{when}"]).where(row_of(record)))
     return None if digest is None else get_model(db, digest, State)

@@ -2,12 +2,10 @@
 
 import datetime as dt
 
-import sqlalchemy as sa
-
 from e1brief.schemas.base import Model
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.settings import Settings
-from e1brief.workers.http.addresses import redacted
+from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.facts import get_fact, put_fact
 
 
@@ -34,17 +32,16 @@ class Scan(Model):
         return moment <= self.started and (self.unsettled_since is None or moment < self.unsettled_since)
 
 
-def put_settings(db: sa.Connection, settings: Settings) -> bool:
-    """Without their secrets. Only a process that has the file delivers and collects."""
-    sources = tuple(one.model_copy(update={"url": one.url and redacted(one.url)}) for one in settings.sources)
-    return put_fact(db, "settings", settings.model_copy(update={"deliveries": (), "sources": sources}))
+def put_settings(db: Transaction, settings: Settings) -> bool:
+    """The caller takes the secrets out first. True if that changed the settings."""
+    return put_fact(db, "settings", settings)
 
 
-def find_settings(db: sa.Connection) -> Settings | None:
+def find_settings(db: Transaction) -> Settings | None:
     return get_fact(db, "settings", Settings)
 
 
-def settings_in_force(db: sa.Connection) -> Settings:
+def settings_in_force(db: Transaction) -> Settings:
     if (settings := find_settings(db)) is None:
         raise E1briefError(
             "the ledger has not seen the workspace yet: start `e1brief serve`, `watch` or `run`"
@@ -52,9 +49,9 @@ def settings_in_force(db: sa.Connection) -> Settings:
     return settings
 
 
-def last_mirror(db: sa.Connection) -> Mirror | None:
+def last_mirror(db: Transaction) -> Mirror | None:
     return get_fact(db, "mirror", Mirror)
 
 
-def last_scan(db: sa.Connection) -> Scan | None:
+def last_scan(db: Transaction) -> Scan | None:
     return get_fact(db, "scan", Scan)

@@ -2,9 +2,8 @@
 
 import datetime as dt
 
-import sqlalchemy as sa
-
 from e1brief.schemas.base import Model
+from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.facts import get_fact, put_fact
 
 
@@ -15,9 +14,9 @@ class NoonCheck(Model):
     thin_topics: tuple[str, ...]
 
 
-def last_noon_check(db: sa.Connection) -> NoonCheck | None:
+def last_noon_check(db: Transaction) -> NoonCheck | None:
     return get_fact(db, "noon", NoonCheck)
 
 
-def put_noon_check(db: sa.Connection, check: NoonCheck) -> None:
+def put_noon_check(db: Transaction, check: NoonCheck) -> None:
     put_fact(db, "noon", check)

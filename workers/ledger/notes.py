@@ -6,10 +6,15 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from e1brief.workers.clock import now
 from e1brief.workers.ledger.blobs import get_blob
-from e1brief.workers.ledger.tables import admissions, notes, now, work
+from e1brief.workers.ledger.connection import Transaction
+from e1brief.workers.ledger.tables import admissions, notes, work
+from e1brief.workers.ledger.work import PENDING
 
 CURRENT = notes.c.removed.is_(None)
+MARGIN = dt.timedelta(days=2)
+"""The stored times only narrow a search, because the zone or the cutoff may have changed since."""
 
 
 class NoteVersion(NamedTuple):
@@ -35,53 +40,102 @@ class NoteVersion(NamedTuple):
     """Why its bytes could not be taken."""
 
 
-def current_notes(db: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[NoteVersion]:
+def current_notes(db: Transaction) -> list[NoteVersion]:
+    """The version of each note that is in the inbox now, in order of arrival."""
+    return _current(db)
+
+
+def notes_between(
+    db: Transaction, start: dt.datetime, end: dt.datetime, *, or_after: int | None = None
+) -> list[NoteVersion]:
+    """The current notes that may be from that period, and those that arrived after the note `or_after`."""
+    timed = _around(start, end)
+    return _current(db, timed if or_after is None else timed | (notes.c.id > or_after))
+
+
+def brief_notes_around(db: Transaction, moment: dt.datetime) -> list[NoteVersion]:
+    """The current notes that are briefs and may be from that time."""
+    return _current(db, notes.c.is_brief, _around(moment, moment))
+
+
+def brief_notes_since(db: Transaction, moment: dt.datetime, *, or_after: int) -> list[NoteVersion]:
+    """The current notes that are briefs, and are later than that time or arrived after that note."""
+    return _current(db, notes.c.is_brief, (notes.c.id > or_after) | (notes.c.time > moment))
+
+
+def history_notes(db: Transaction, start: dt.datetime, end: dt.datetime) -> list[NoteVersion]:
+    """The current notes that are briefs of any day, or may be from that period."""
+    return _current(db, notes.c.is_brief | _around(start, end))
+
+
+def notes_in_progress(db: Transaction) -> list[NoteVersion]:
+    """The current notes with a stage that is waiting or running."""
+    return _current(db, notes.c.id.in_(sa.select(work.c.note).where(PENDING)))
+
+
+def finished_notes_since(db: Transaction, moment: dt.datetime) -> list[NoteVersion]:
+    """The current notes later than that time, other than briefs, whose stages are all done."""
+    unfinished = sa.select(work.c.note).where(work.c.state != "done", work.c.note.is_not(None))
+    return _current(db, notes.c.time > moment, ~notes.c.is_brief, notes.c.id.not_in(unfinished))
+
+
+def note_signatures(db: Transaction) -> dict[str, str]:
+    """The signature of each current note, by path."""
+    rows = db.execute(sa.select(notes.c.path, notes.c.signature).where(CURRENT))
+    return {row.path: row.signature for row in rows}
+
+
+def _current(db: Transaction, *conditions: sa.ColumnElement[bool]) -> list[NoteVersion]:
     query = sa.select(notes).where(CURRENT, *conditions).order_by(notes.c.id)
     return [NoteVersion(*row) for row in db.execute(query)]
 
 
-def note_version(db: sa.Connection, note: int) -> NoteVersion | None:
+def _around(start: dt.datetime, end: dt.datetime) -> sa.ColumnElement[bool]:
+    return notes.c.time.is_(None) | notes.c.time.between(start - MARGIN, end + MARGIN)
+
+
+def note_version(db: Transaction, note: int) -> NoteVersion | None:
     row = db.execute(sa.select(notes).where(notes.c.id == note)).first()
     return NoteVersion(*row) if row else None
 
 
-def last_version(db: sa.Connection, path: str) -> NoteVersion | None:
+def last_version(db: Transaction, path: str) -> NoteVersion | None:
     row = db.execute(
         sa.select(notes).where(notes.c.path == path).order_by(notes.c.id.desc()).limit(1)
     ).first()
     return NoteVersion(*row) if row else None
 
 
-def add_note(db: sa.Connection, version: NoteVersion) -> int:
+def add_note(db: Transaction, version: NoteVersion) -> int:
     """Make this the current version at its path, under a new id."""
-    remove_notes(db, notes.c.path == version.path)
+    remove_note(db, version.path)
     values = version._replace(removed=None)._asdict()
     del values["id"]
     note: int = db.execute(notes.insert().returning(notes.c.id), values).scalar_one()
     return note
 
 
-def update_note(db: sa.Connection, note: int, **values: object) -> None:
+def update_note(db: Transaction, note: int, **values: object) -> None:
     db.execute(notes.update().where(notes.c.id == note), values)
 
 
-def remove_notes(db: sa.Connection, which: sa.ColumnElement[bool]) -> None:
-    """Their bytes stay. Work that was owed for them, or had failed, no longer matters."""
-    gone = db.scalars(notes.update().where(CURRENT, which).values(removed=now()).returning(notes.c.id)).all()
-    for note in gone:
+def remove_note(db: Transaction, path: str) -> None:
+    """Its bytes stay. Work that was owed for it, or had failed, is dropped."""
+    removal = notes.update().where(CURRENT, notes.c.path == path).values(removed=now())
+    for note in db.scalars(removal.returning(notes.c.id)).all():
         db.execute(work.delete().where(work.c.note == note, work.c.state != "done"))
 
 
-def last_note_id(db: sa.Connection) -> int:
+def last_note_id(db: Transaction) -> int:
     return db.scalar(sa.select(sa.func.max(notes.c.id))) or 0
 
 
-def first_seen(db: sa.Connection) -> dict[str, dt.datetime]:
+def first_seen(db: Transaction) -> dict[str, dt.datetime]:
     """When the ledger first saw each note that is in the inbox, by path."""
     return {note.path: note.first_seen for note in current_notes(db)}
 
 
-def note_bytes(db: sa.Connection, path: str, topic: str, date: dt.date) -> bytes | None:
+def note_bytes(db: Transaction, path: str, topic: str, date: dt.date) -> bytes | None:
     """The version that this brief was decided from, else the last one received."""
     digest = db.scalar(
         sa.select(admissions.c.digest)
@@ -94,9 +148,13 @@ def note_bytes(db: sa.Connection, path: str, topic: str, date: dt.date) -> bytes
     return None if digest is None else get_blob(db, digest)
 
 
-def last_note_by_agent(db: sa.Connection, ignoring: Iterable[str] = ()) -> dict[str, dt.datetime]:
+def last_note_by_agent(
+    db: Transaction, *, with_briefs: bool = True, ignoring: Iterable[str] = ()
+) -> dict[str, dt.datetime]:
     """The time of the newest note in each inbox folder, leaving out these paths."""
     ignored = set(ignoring)
+    if not with_briefs:
+        ignored.update(db.scalars(sa.select(notes.c.path).where(notes.c.is_brief)))
     latest: dict[str, dt.datetime] = {}
     for path, time, seen in db.execute(
         sa.select(notes.c.path, notes.c.time, notes.c.first_seen).where(CURRENT)

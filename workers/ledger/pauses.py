@@ -4,8 +4,9 @@ import datetime as dt
 
 import sqlalchemy as sa
 
-from e1brief.workers.ledger.connection import upsert
-from e1brief.workers.ledger.tables import Moment, metadata, now
+from e1brief.workers.clock import now
+from e1brief.workers.ledger.connection import Transaction, upsert
+from e1brief.workers.ledger.tables import Moment, metadata
 
 pauses = sa.Table(
     "pauses",
@@ -15,11 +16,11 @@ pauses = sa.Table(
 )
 
 
-def seconds_left(db: sa.Connection, name: str) -> float:
+def seconds_left(db: Transaction, name: str) -> float:
     until: dt.datetime | None = db.scalar(sa.select(pauses.c.until).where(pauses.c.name == name))
     return max((until - now()).total_seconds(), 0) if until else 0
 
 
-def pause(db: sa.Connection, name: str, seconds: float) -> None:
+def pause(db: Transaction, name: str, seconds: float) -> None:
     db.execute(pauses.delete().where(pauses.c.until < now()))
     upsert(db, pauses, name=name, until=now() + dt.timedelta(seconds=seconds))

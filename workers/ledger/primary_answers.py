@@ -9,8 +9,9 @@ from collections.abc import Collection
 import sqlalchemy as sa
 
 from e1brief.schemas.primary import PrimaryAnswer
-from e1brief.workers.ledger.connection import upsert
-from e1brief.workers.ledger.tables import Moment, metadata, now
+from e1brief.workers.clock import now
+from e1brief.workers.ledger.connection import Transaction, upsert
+from e1brief.workers.ledger.tables import Moment, metadata
 
 FRESH = dt.timedelta(hours=12)
 
@@ -23,11 +24,11 @@ answers = sa.Table(
 )
 
 
-def fresh_answers(db: sa.Connection, keys: Collection[str]) -> dict[str, PrimaryAnswer]:
+def fresh_answers(db: Transaction, keys: Collection[str]) -> dict[str, PrimaryAnswer]:
     rows = db.execute(sa.select(answers).where(answers.c.key.in_(keys), answers.c.at > now() - FRESH))
     return {row.key: PrimaryAnswer.model_validate_json(row.answer) for row in rows}
 
 
-def store_answer(db: sa.Connection, key: str, answer: PrimaryAnswer) -> None:
+def store_answer(db: Transaction, key: str, answer: PrimaryAnswer) -> None:
     db.execute(answers.delete().where(answers.c.at <= now() - FRESH))
     upsert(db, answers, key=key, at=now(), answer=answer.model_dump_json())

@@ -5,13 +5,14 @@ import datetime as dt
 import sqlalchemy as sa
 
 from e1brief.workers.ledger.briefs import UNPUBLISHED
+from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.tables import admissions, blobs, briefs, documents, notes, results, work
 
 FINISHED_WORK = dt.timedelta(days=1)
 RESULTS = dt.timedelta(days=3)
 
 
-def prune(db: sa.Connection, now: dt.datetime, retention_days: int | None) -> None:
+def prune(db: Transaction, now: dt.datetime, retention_days: int | None) -> None:
     """Briefs, the notes that they cite and each topic's last state, with every story told, always stay."""
     db.execute(work.delete().where(work.c.state == "done", work.c.ended < now - FINISHED_WORK))
     db.execute(results.delete().where(results.c.stored < now - RESULTS))
@@ -25,7 +26,7 @@ def prune(db: sa.Connection, now: dt.datetime, retention_days: int | None) -> No
         )
 
 
-def _thin_briefs(db: sa.Connection, horizon: dt.datetime) -> None:
+def _thin_briefs(db: Transaction, horizon: dt.datetime) -> None:
     last_days = sa.select(briefs.c.topic, sa.func.max(briefs.c.date)).where(briefs.c.revision > UNPUBLISHED)
     for topic, last_day in db.execute(last_days.group_by(briefs.c.topic)).all():
         before = min(last_day, horizon.date())

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from e1brief.schemas.brief import Window
-from e1brief.workers.ledger.connection import upsert
+from e1brief.workers.ledger.connection import Transaction, upsert
 from e1brief.workers.ledger.tables import Moment, metadata
 
 POLLS_KEPT = dt.timedelta(days=60)
@@ -70,31 +70,31 @@ class PollRecord(NamedTuple):
     error: str | None
 
 
-def source_states(db: sa.Connection) -> dict[str, SourceState]:
+def source_states(db: Transaction) -> dict[str, SourceState]:
     return {row.id: SourceState(*row) for row in db.execute(sa.select(sources))}
 
 
-def record_poll(db: sa.Connection, state: SourceState, poll: PollRecord) -> None:
+def record_poll(db: Transaction, state: SourceState, poll: PollRecord) -> None:
     upsert(db, sources, **state._asdict())
     db.execute(polls.insert(), poll._asdict())
     db.execute(polls.delete().where(polls.c.at < poll.at - POLLS_KEPT))
 
 
-def backdate_polls(db: sa.Connection, latest: dt.datetime) -> None:
+def backdate_polls(db: Transaction, latest: dt.datetime) -> None:
     db.execute(polls.update().where(polls.c.at > latest), {"at": latest})
 
 
-def polls_in(db: sa.Connection, window: Window) -> list[PollRecord]:
+def polls_in(db: Transaction, window: Window) -> list[PollRecord]:
     """In the order in which they were made."""
     query = sa.select(*polls.c[PollRecord._fields]).where(polls.c.at > window.start, polls.c.at <= window.end)
     return [PollRecord(*row) for row in db.execute(query.order_by(polls.c.id))]
 
 
-def known_entries(db: sa.Connection, source: str) -> set[str]:
+def known_entries(db: Transaction, source: str) -> set[str]:
     return set(db.scalars(sa.select(entries.c.fingerprint).where(entries.c.source == source)))
 
 
-def remember_entries(db: sa.Connection, source: str, fingerprints: Collection[str], at: dt.datetime) -> None:
+def remember_entries(db: Transaction, source: str, fingerprints: Collection[str], at: dt.datetime) -> None:
     """The source has just listed these, whether for the first time or again."""
     if rows := [{"source": source, "fingerprint": one, "listed": at} for one in fingerprints]:
         same = (column == sa.bindparam(column.name) for column in entries.primary_key)
@@ -102,23 +102,23 @@ def remember_entries(db: sa.Connection, source: str, fingerprints: Collection[st
         db.execute(entries.insert(), rows)
 
 
-def forget_entries(db: sa.Connection, source: str, unlisted_since: dt.datetime) -> None:
+def forget_entries(db: Transaction, source: str, unlisted_since: dt.datetime) -> None:
     db.execute(entries.delete().where(entries.c.source == source, entries.c.listed < unlisted_since))
 
 
-def unwritten_notes(db: sa.Connection, source: str) -> dict[str, str]:
+def unwritten_notes(db: Transaction, source: str) -> dict[str, str]:
     """The text of each note that is owed to an inbox, by its path."""
     rows = db.execute(sa.select(unwritten.c.path, unwritten.c.text).where(unwritten.c.source == source))
     return {row.path: row.text for row in rows}
 
 
-def sources_owing_notes(db: sa.Connection) -> set[str]:
+def sources_owing_notes(db: Transaction) -> set[str]:
     return set(db.scalars(sa.select(unwritten.c.source)))
 
 
-def owe_note(db: sa.Connection, source: str, path: str, text: str) -> None:
+def owe_note(db: Transaction, source: str, path: str, text: str) -> None:
     db.execute(unwritten.insert(), {"path": path, "source": source, "text": text})
 
 
-def settle_note(db: sa.Connection, path: str) -> None:
+def settle_note(db: Transaction, path: str) -> None:
     db.execute(unwritten.delete().where(unwritten.c.path == path))

@@ -7,10 +7,6 @@ import sqlalchemy as sa
 metadata = sa.MetaData()
 
 
-def now() -> dt.datetime:
-    return dt.datetime.now(dt.UTC)
-
-
 class Moment(sa.TypeDecorator[dt.datetime]):
     """An aware time, stored as seconds since the epoch so that both databases compare it alike."""
 

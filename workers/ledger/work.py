@@ -1,11 +1,14 @@
 """The work that is owed. A message on a queue only points to a row here."""
 
 import datetime as dt
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Collection
+from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
 import sqlalchemy as sa
 
-from e1brief.workers.ledger.tables import now, work
+from e1brief.workers.clock import now
+from e1brief.workers.ledger.connection import Transaction
+from e1brief.workers.ledger.tables import work
 
 Task = Literal[
     "read",
@@ -71,23 +74,100 @@ class Job(NamedTuple):
 COLUMNS = work.c[Job._fields]
 
 
-def jobs(db: sa.Connection, *conditions: sa.ColumnElement[bool], limit: int | None = None) -> list[Job]:
+class JobFilter(TypedDict, total=False):
+    """Keywords that choose jobs. A job must meet all that are given."""
+
+    id: int
+    role: str
+    task: Task
+    topic: str
+    date: dt.date
+    state: Literal["waiting", "running", "done", "dead"]
+    attempts: int
+    pending: Literal[True]
+    """It is waiting or running."""
+    startable: Literal[True]
+    """It is waiting, and its time has come."""
+    due_before: dt.datetime
+    on_notes: bool
+    """Whether it is a stage of one note."""
+    except_task: Task
+    untried: Literal[True]
+    """It has not failed by its own fault. Publishing gets a second try, without the notes that broke it."""
+
+
+_CONDITIONS: dict[str, Callable[[Any], sa.ColumnElement[bool]]] = {
+    "pending": lambda _: PENDING,
+    "startable": lambda _: (work.c.state == "waiting") & (work.c.due <= now()),
+    "due_before": lambda moment: work.c.due < moment,
+    "on_notes": lambda wanted: work.c.note.is_not(None) if wanted else work.c.note.is_(None),
+    "except_task": lambda task: work.c.task != task,
+    "untried": lambda _: sa.or_(
+        work.c.error.is_(None),
+        work.c.error == WORKER_DIED,
+        (work.c.task == "publish") & (work.c.attempts == 1),
+    ),
+}
+
+
+def _where(**which: Unpack[JobFilter]) -> list[sa.ColumnElement[bool]]:
+    return [
+        _CONDITIONS[name](value) if name in _CONDITIONS else work.c[name] == value
+        for name, value in which.items()
+    ]
+
+
+def _select(db: Transaction, *conditions: sa.ColumnElement[bool], limit: int | None = None) -> list[Job]:
     query = sa.select(*COLUMNS).where(*conditions).order_by(work.c.id).limit(limit)
     return [Job(*row) for row in db.execute(query)]
 
 
-def like(owed: Owed) -> sa.ColumnElement[bool]:
+def jobs(db: Transaction, **which: Unpack[JobFilter]) -> list[Job]:
+    """The jobs that meet the filter, oldest first."""
+    return _select(db, *_where(**which))
+
+
+def first_job(db: Transaction, **which: Unpack[JobFilter]) -> Job | None:
+    return next(iter(_select(db, *_where(**which), limit=1)), None)
+
+
+def failures_since(db: Transaction, moment: dt.datetime) -> list[Job]:
+    """The jobs, other than a note's stages, that have an error and are still owed or ended since then."""
+    return _select(db, work.c.error.is_not(None), work.c.note.is_(None), PENDING | (work.c.ended >= moment))
+
+
+def stalled_roles(db: Transaction, sent_before: dt.datetime) -> set[str]:
+    """The roles with a job that was sent before that time and has not been started."""
+    query = sa.select(work.c.role).where(*_where(startable=True), work.c.sent < sent_before)
+    return set(db.scalars(query.distinct()))
+
+
+def jobs_to_send(
+    db: Transaction, roles: Collection[str], lost: Collection[str], sent_before: dt.datetime, limit: int
+) -> list[Job]:
+    """The startable jobs of `roles` that were never sent, or were sent long ago to a role in `lost`."""
+    unsent = work.c.sent.is_(None) | ((work.c.sent < sent_before) & work.c.role.in_(lost))
+    return _select(db, *_where(startable=True), work.c.role.in_(roles), unsent, limit=limit)
+
+
+def mark_sent(db: Transaction, sent: Collection[Job]) -> None:
+    db.execute(work.update().where(work.c.id.in_([job.id for job in sent])), {"sent": now()})
+
+
+def make_due(db: Transaction, *, clear_errors: bool = False, **which: Unpack[JobFilter]) -> None:
+    """Let the waiting jobs that meet the filter start at once."""
+    values: dict[str, object] = {"due": now(), "error": None} if clear_errors else {"due": now()}
+    db.execute(work.update().where(work.c.state == "waiting", *_where(**which)), values)
+
+
+def _like(owed: Owed) -> sa.ColumnElement[bool]:
     subject = work.c.note == owed.note, work.c.topic == owed.topic, work.c.date == owed.date
     return sa.and_(work.c.role == ROLE_OF[owed.task], work.c.task == owed.task, *subject)
 
 
-def startable() -> sa.ColumnElement[bool]:
-    return sa.and_(work.c.state == "waiting", work.c.due <= now())
-
-
-def owe(db: sa.Connection, owed: Owed, *, sending: bool = False) -> Job | None:
+def owe(db: Transaction, owed: Owed, *, sending: bool = False) -> Job | None:
     """None if the same task is waiting already. With `sending`, the caller sends it after the commit."""
-    if db.scalar(sa.select(work.c.id).where(like(owed), work.c.state == "waiting").limit(1)):
+    if db.scalar(sa.select(work.c.id).where(_like(owed), work.c.state == "waiting").limit(1)):
         return None
     moment = now()
     values = {
@@ -105,33 +185,31 @@ def owe(db: sa.Connection, owed: Owed, *, sending: bool = False) -> Job | None:
     return Job(*db.execute(work.insert().returning(*COLUMNS), values).one())
 
 
-def claim(db: sa.Connection, job: int, condition: sa.ColumnElement[bool]) -> Job | None:
-    """Start the job if it meets the condition. The attempt counts from here, so a crash counts too."""
+def claim(db: Transaction, **which: Unpack[JobFilter]) -> Job | None:
+    """Start the job that the filter, which must give its `id`, chooses. From here on, the attempt counts."""
     running = {"state": "running", "attempts": work.c.attempts + 1, "started": now(), "due": now() + LEASE}
-    row = db.execute(
-        work.update().where(work.c.id == job, condition).values(running).returning(*COLUMNS)
-    ).first()
+    row = db.execute(work.update().where(*_where(**which)).values(running).returning(*COLUMNS)).first()
     return Job(*row) if row else None
 
 
-def renew(db: sa.Connection, job: Job) -> None:
+def renew(db: Transaction, job: Job) -> None:
     db.execute(work.update().where(_still_ours(job)), {"due": now() + LEASE})
 
 
-def finish(db: sa.Connection, job: Job) -> bool:
+def finish(db: Transaction, job: Job) -> bool:
     """False if another process finished it first, or its note is gone."""
     unfinished = work.update().where(work.c.id == job.id, work.c.state != "done")
     return db.execute(unfinished, {"state": "done", "ended": now(), "error": None}).rowcount > 0
 
 
-def postpone(db: sa.Connection, job: Job, seconds: float, error: str | None = None) -> None:
+def postpone(db: Transaction, job: Job, seconds: float, error: str | None = None) -> None:
     """Give the attempt back: the job is not at fault."""
     db.execute(
         work.update().where(_still_ours(job)), _waiting(seconds, error) | {"attempts": job.attempts - 1}
     )
 
 
-def fail(db: sa.Connection, job: Job, error: str, most_attempts: int) -> None:
+def fail(db: Transaction, job: Job, error: str, most_attempts: int) -> None:
     if job.attempts >= most_attempts and job.task not in NEVER_GIVEN_UP:
         values: dict[str, object] = {"state": "dead", "ended": now(), "error": error}
     else:
@@ -139,7 +217,7 @@ def fail(db: sa.Connection, job: Job, error: str, most_attempts: int) -> None:
     db.execute(work.update().where(_still_ours(job)), values)
 
 
-def bury(db: sa.Connection, job: Job, note: int, error: str) -> None:
+def bury(db: Transaction, job: Job, note: int, error: str) -> None:
     """Make a dead letter of one note that the job cannot do with."""
     values = {
         "role": job.role,
@@ -152,15 +230,15 @@ def bury(db: sa.Connection, job: Job, note: int, error: str) -> None:
     db.execute(work.insert(), values | times | {"note": note, "state": "dead"})
 
 
-def last_run(db: sa.Connection, owed: Owed) -> tuple[dt.datetime, dt.datetime] | None:
+def last_run(db: Transaction, owed: Owed) -> tuple[dt.datetime, dt.datetime] | None:
     """When that task last started and ended, if it was done within about a day."""
-    query = sa.select(work.c.started, work.c.ended).where(like(owed), work.c.state == "done")
+    query = sa.select(work.c.started, work.c.ended).where(_like(owed), work.c.state == "done")
     row = db.execute(query.order_by(work.c.id.desc()).limit(1)).first()
     return (row.started, row.ended) if row else None
 
 
-def abandoned(db: sa.Connection) -> list[Job]:
-    return jobs(db, work.c.state == "running", work.c.due < now())
+def abandoned(db: Transaction) -> list[Job]:
+    return jobs(db, state="running", due_before=now())
 
 
 def _waiting(seconds: float, error: str | None) -> dict[str, object]:

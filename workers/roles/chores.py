@@ -2,13 +2,13 @@
 
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.settings import Settings
+from e1brief.workers.clock import now
 from e1brief.workers.days.stages import Stages
 from e1brief.workers.jobs.outcomes import Moot, topic_of
 from e1brief.workers.jobs.site import Site
-from e1brief.workers.ledger.briefs import BriefRecord, brief_records, load_brief
+from e1brief.workers.ledger.briefs import BriefRecord, find_brief, load_brief
 from e1brief.workers.ledger.documents import record_document
 from e1brief.workers.ledger.frozen import load_inputs
-from e1brief.workers.ledger.tables import briefs, now
 from e1brief.workers.ledger.work import Job, Owed
 from e1brief.workers.roles.publishing.files import write_brief
 from e1brief.workers.workspace.documents import read_snapshot
@@ -55,8 +55,7 @@ def apply(site: Site, settings: Settings, job: Job) -> list[Owed]:
 
 
 def _published(site: Site, job: Job) -> tuple[BriefRecord, Brief]:
-    day = briefs.c.topic == job.topic, briefs.c.date == job.date, briefs.c.revision == 1
     with site.ledger.reading() as db:
-        for record in brief_records(db, *day):
+        if job.topic and job.date and (record := find_brief(db, job.topic, job.date, revision=1)):
             return record, load_brief(db, record)
     raise Moot

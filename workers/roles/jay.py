@@ -4,13 +4,13 @@ import datetime as dt
 
 from e1brief.pipeline.windows import DAY
 from e1brief.schemas.settings import Settings
+from e1brief.workers.clock import now
 from e1brief.workers.days.day import is_candidate
 from e1brief.workers.days.progress import progress_of
 from e1brief.workers.days.stages import Stages, as_note
 from e1brief.workers.jobs.outcomes import note_of
 from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.notes import update_note
-from e1brief.workers.ledger.tables import now
 from e1brief.workers.ledger.work import Job, Owed
 
 

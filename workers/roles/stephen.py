@@ -1,11 +1,11 @@
 """stephen publishes at the cutoff, checks the day at noon and keeps the ledger small."""
 
 from e1brief.schemas.settings import Settings
+from e1brief.workers.clock import now
 from e1brief.workers.days.progress import owed_days
 from e1brief.workers.jobs.outcomes import topic_of
 from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger import retention
-from e1brief.workers.ledger.tables import now
 from e1brief.workers.ledger.work import WORKER_DIED, Job, Owed
 from e1brief.workers.roles.publishing.grace import close_window
 from e1brief.workers.roles.publishing.noon import check_noon

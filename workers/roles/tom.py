@@ -5,13 +5,13 @@ import datetime as dt
 from e1brief.pipeline.decide import decide
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.settings import Settings
+from e1brief.workers.clock import now
 from e1brief.workers.days.gather import gather_day
 from e1brief.workers.jobs.outcomes import Later, topic_of
 from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.drafts import store_draft
 from e1brief.workers.ledger.heartbeats import roles_alive
-from e1brief.workers.ledger.tables import now, work
-from e1brief.workers.ledger.work import PENDING, Job, Owed, jobs, last_run
+from e1brief.workers.ledger.work import Job, Owed, first_job, last_run
 
 GATHERING_SECONDS = 2
 """Notes come in bunches, and one draft serves a whole bunch."""
@@ -38,8 +38,11 @@ def draft(site: Site, settings: Settings, job: Job) -> list[Owed]:
 def give_way(site: Site, job: Job) -> None:
     """In a burst, a draft would be stale before it is stored, and takes the processor from urgent work."""
     with site.ledger.reading() as db:
-        urgent = work.c.note.is_not(None) | (work.c.task == "publish")
-        busy = jobs(db, PENDING, urgent, work.c.role.in_(roles_alive(db)), limit=1)
+        busy = any(
+            first_job(db, role=role, pending=True, on_notes=True)
+            or first_job(db, role=role, pending=True, task="publish")
+            for role in roles_alive(db)
+        )
     if busy and not site.alone and now() < job.owed + LONGEST_WAIT:
         raise Later
 

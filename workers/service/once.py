@@ -7,14 +7,14 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from e1brief.pipeline.windows import cutoff_on, next_cutoff
+from e1brief.workers.clock import now
 from e1brief.workers.days.progress import owed_days
 from e1brief.workers.jobs.runner import drain
 from e1brief.workers.jobs.site import Site
 from e1brief.workers.jobs.sweep import reclaim
-from e1brief.workers.ledger.briefs import BriefRecord, brief_records
+from e1brief.workers.ledger.briefs import BriefRecord, written_since
 from e1brief.workers.ledger.connection import open_ledger
-from e1brief.workers.ledger.tables import briefs, now, work
-from e1brief.workers.ledger.work import PENDING, WORKER_DIED, Job, jobs
+from e1brief.workers.ledger.work import Job, failures_since, first_job, jobs, make_due
 from e1brief.workers.roles.intake.scanner import Scanner
 from e1brief.workers.roles.publishing.alerts import deliver
 from e1brief.workers.roles.publishing.beginning import begin_topics
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from e1brief.workers.outside.sources.scout import Outcome
 
 PAUSE_SECONDS = 0.1
-ON_NOTES = work.c.note.is_not(None)
 
 
 class Report(NamedTuple):
@@ -42,7 +41,7 @@ def run_once(workspace: Workspace) -> Report:
         site = Site(workspace.root, ledger, alone=True, last_good=workspace)
         with ledger.writing() as db:
             # Back-off is for a loop. Cron has waited long enough.
-            db.execute(work.update().where(work.c.state == "waiting"), {"due": now(), "error": None})
+            make_due(db, clear_errors=True)
         _take_notes(site)
         begin_topics(site, workspace.settings, site.started)
         polls = _collect(site, workspace)
@@ -50,9 +49,8 @@ def run_once(workspace: Workspace) -> Report:
         _work_off(site)
         deliver(site)
         with ledger.reading() as db:
-            failed = work.c.error.is_not(None), ~ON_NOTES, PENDING | (work.c.ended >= site.started)
-            published = brief_records(db, briefs.c.written >= site.started)[::-1]
-            return Report(polls, published, jobs(db, *failed), next_cutoff(now(), workspace.settings))
+            published, failed = written_since(db, site.started), failures_since(db, site.started)
+            return Report(polls, published, failed, next_cutoff(now(), workspace.settings))
 
 
 def _collect(site: Site, workspace: Workspace) -> list["Outcome"]:
@@ -86,7 +84,7 @@ def _take_notes(site: Site) -> None:
         child.start()
         child.join()
         with site.ledger.reading() as db:
-            if child.exitcode == 0 or not jobs(db, work.c.state == "running", ON_NOTES, limit=1):
+            if child.exitcode == 0 or not first_job(db, state="running", on_notes=True):
                 return
 
 
@@ -98,9 +96,9 @@ def _patience(site: Site) -> float:
 def _stage_notes(site: Site) -> None:
     while True:
         reclaim(site)
-        drain(site, ON_NOTES)
+        drain(site, on_notes=True)
         with site.ledger.reading() as db:
-            pending = jobs(db, PENDING, ON_NOTES)
+            pending = jobs(db, pending=True, on_notes=True)
         # An error that cost no attempt is the disk's or the database's: waiting would not mend it.
         if all(job.error and not job.attempts for job in pending):
             return
@@ -109,16 +107,13 @@ def _stage_notes(site: Site) -> None:
 
 def _work_off(site: Site) -> None:
     """Until nothing is owed but what has failed in this run."""
-    # A second attempt at publishing goes without the notes that spoiled the first.
-    spoiled = (work.c.task == "publish") & (work.c.attempts == 1)
-    untried = ~ON_NOTES, work.c.error.is_(None) | (work.c.error == WORKER_DIED) | spoiled
     while True:
         reclaim(site)
         with site.ledger.writing() as db:
-            db.execute(work.update().where(work.c.state == "waiting", work.c.task == "draft"), {"due": now()})
-        drain(site, *untried, work.c.task != "draft")
-        drain(site, *untried)
+            make_due(db, task="draft")
+        drain(site, on_notes=False, untried=True, except_task="draft")
+        drain(site, on_notes=False, untried=True)
         with site.ledger.reading() as db:
-            if not jobs(db, PENDING, *untried, limit=1):
+            if not first_job(db, pending=True, on_notes=False, untried=True):
                 return
         time.sleep(PAUSE_SECONDS)

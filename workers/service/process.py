@@ -10,12 +10,12 @@ from pathlib import Path
 import structlog
 
 from e1brief.schemas.settings.environment import Environment
+from e1brief.workers.clock import now
 from e1brief.workers.jobs.repeat import Repeat
 from e1brief.workers.jobs.site import Broker, Site
 from e1brief.workers.jobs.sweep import sweep
 from e1brief.workers.ledger.connection import LedgerError, open_ledger
 from e1brief.workers.ledger.heartbeats import BEAT_SECONDS, beat, sign_off
-from e1brief.workers.ledger.tables import now
 from e1brief.workers.logs import get_logger
 from e1brief.workers.roles.publishing.clock import tick
 

@@ -3,9 +3,9 @@
 import time
 from pathlib import Path
 
-from e1brief.workers.jobs.lag import sample_lag
+from e1brief.workers.clock import now
 from e1brief.workers.jobs.repeat import Repeat
-from e1brief.workers.ledger.tables import now
+from e1brief.workers.ledger.lag import sample_lag
 from e1brief.workers.roles.publishing.alerts import deliver
 from e1brief.workers.service.process import on_duty, open_site, stop_event, timekeeper
 

@@ -4,12 +4,12 @@ import time
 from functools import partial
 from pathlib import Path
 
-from e1brief.workers.jobs.lag import sample_lag
+from e1brief.workers.clock import now
 from e1brief.workers.jobs.repeat import Guarded, Repeat
-from e1brief.workers.jobs.runner import drain, of_role
+from e1brief.workers.jobs.runner import drain
 from e1brief.workers.jobs.site import Site
+from e1brief.workers.ledger.lag import sample_lag
 from e1brief.workers.ledger.mirror import last_mirror
-from e1brief.workers.ledger.tables import now, work
 from e1brief.workers.roles.intake.watch import Watch
 from e1brief.workers.roles.publishing.alerts import deliver
 from e1brief.workers.service.process import on_duty, open_site, stop_event, timekeeper
@@ -23,8 +23,8 @@ def run_watcher(root: Path) -> None:
     step = Guarded(watch.step)
     chores = (
         timekeeper(site),
-        Repeat(partial(drain, site, work.c.task == "write"), 0.3),
-        Repeat(partial(drain, site, of_role("watcher")), 0.5),
+        Repeat(partial(drain, site, task="write"), 0.3),
+        Repeat(partial(drain, site, role="watcher"), 0.5),
         Repeat(partial(_collect, site), 5, at_once=False),
         Repeat(partial(deliver, site), 2),
         Repeat(lambda: sample_lag(site.ledger, now()), 2),

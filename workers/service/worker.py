@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from e1brief.workers.clock import now
 from e1brief.workers.days.stages import code_version
 from e1brief.workers.jobs.repeat import Guarded, Repeat
-from e1brief.workers.jobs.runner import drain, handlers_of, of_role, perform
+from e1brief.workers.jobs.runner import drain, handlers_of, perform
 from e1brief.workers.jobs.site import Site
-from e1brief.workers.ledger.tables import now, work
-from e1brief.workers.ledger.work import startable
 from e1brief.workers.service.process import broker_url, on_duty, open_site, stop_event, timekeeper
 
 POLL_SECONDS = 0.15
@@ -29,7 +28,7 @@ def run_worker(root: Path, role: str, concurrency: int = 1) -> None:
         _consume(site, url, role, concurrency, chores)
         return
     stop = stop_event()
-    work_off = Guarded(lambda: drain(site, of_role(role), until=stop.is_set))
+    work_off = Guarded(lambda: drain(site, role=role, until=stop.is_set))
     with on_duty(site, role, *chores):
         while not stop.is_set():
             work_off()
@@ -40,7 +39,7 @@ def _consume(site: Site, url: str, role: str, concurrency: int, chores: list[Rep
     from e1brief.workers.jobs.celery_app import consume
 
     def perform_job(job: int) -> None:
-        Guarded(lambda: perform(site, job, startable() & of_role(role)))()
+        Guarded(lambda: perform(site, id=job, role=role, startable=True))()
 
     if role == "stephen":
         chores.append(Repeat(partial(_publish_without_redis, site), 0.5))
@@ -51,7 +50,7 @@ def _consume(site: Site, url: str, role: str, concurrency: int, chores: list[Rep
 
 def _publish_without_redis(site: Site) -> None:
     """The cutoff does not wait for Redis to come back."""
-    drain(site, work.c.task == "publish", work.c.due < now() - UNDELIVERED)
+    drain(site, task="publish", due_before=now() - UNDELIVERED)
 
 
 def _guard_forks(site: Site, repeats: Sequence[Repeat]) -> None:

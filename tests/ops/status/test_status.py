@@ -8,6 +8,7 @@ import pytest
 
 from e1brief.ops.status.gather import gather_status
 from e1brief.ops.status.table import status_tables, terminal
+from e1brief.workers.clock import now
 from e1brief.workers.days.progress import progress_of, put_progress
 from e1brief.workers.ledger import heartbeats, tables, work
 from e1brief.workers.ledger.backlog import ROLES
@@ -60,7 +61,7 @@ def test_a_running_pipeline_is_healthy_and_counts_tonights_candidates(site, toni
     tonight.drop()
     take(site)
     with site.ledger.writing() as db:
-        db.execute(tables.work.update().values(due=tables.now()))
+        db.execute(tables.work.update().values(due=now()))
     take(site)
     status = status_of(site)
     topic = status.topics[TOPIC]
@@ -75,11 +76,9 @@ def test_depth_includes_running_work_and_lag_is_the_age_of_the_oldest(site, toni
     tonight.drop(0, 1, 2)
     Scanner().scan(site)
     with site.ledger.writing() as db:
-        first = work.jobs(db, tables.work.c.role == "jay")[0]
-        db.execute(
-            tables.work.update().filter_by(id=first.id).values(owed=tables.now() - dt.timedelta(hours=1))
-        )
-        work.claim(db, first.id, work.PENDING)
+        first = work.jobs(db, role="jay")[0]
+        db.execute(tables.work.update().filter_by(id=first.id).values(owed=now() - dt.timedelta(hours=1)))
+        work.claim(db, id=first.id, pending=True)
     status = status_of(site)
     assert (status.roles["jay"].depth, status.roles["jay"].running) == (3, 1)
     assert 3600 <= status.roles["jay"].lag_seconds < 3900
@@ -107,7 +106,7 @@ def test_a_backlog_too_long_for_the_time_left_is_a_risk(site, tonight):
 
 def test_days_past_their_cutoff_without_a_brief_are_overdue(site, tonight):
     take(site)
-    begin_topics(site, site.settings(), tables.now())
+    begin_topics(site, site.settings(), now())
     with site.ledger.writing() as db:
         put_progress(db, TOPIC, progress_of(db, TOPIC).model_copy(update={"next_day": tonight.day - 2 * DAY}))
     status = status_of(site)
@@ -118,7 +117,7 @@ def test_days_past_their_cutoff_without_a_brief_are_overdue(site, tonight):
 def test_the_noon_check_shows_until_the_silent_agent_writes(site, tonight):
     tonight.drop(0, day=tonight.day - 2 * DAY, agent="spark")
     take(site)
-    check_noon(site.ledger, site.settings(), tables.now())
+    check_noon(site.ledger, site.settings(), now())
     assert (status_of(site).healthy, codes(status_of(site))) == (True, ["silent_agents", "thin_at_noon"])
     tonight.drop(1, agent="spark")
     take(site)
@@ -155,8 +154,8 @@ def test_a_failing_channel_is_a_warning_that_names_no_address(site, tonight):
         tonight.save()
         take(site)
         bot.answers.append((200, {"errcode": 93000}))
-        outbox.enqueue_brief(site.ledger, site.workspace().settings, a_brief(), tables.now())
-        outbox.send_due(site.ledger, site.workspace().settings, tables.now())
+        outbox.enqueue_brief(site.ledger, site.workspace().settings, a_brief(), now())
+        outbox.send_due(site.ledger, site.workspace().settings, now())
     status = status_of(site)
     assert (status.healthy, codes(status), status.deliveries["wecom"].failing) == (
         True,

@@ -7,9 +7,10 @@ import pytest
 
 from e1brief.ops.example import LAST_DAY, copy_example
 from e1brief.ops.web.plot import plot, scale_for
+from e1brief.workers.clock import now
 from e1brief.workers.days.replay import replay
-from e1brief.workers.jobs.lag import lag_history, sample_lag
 from e1brief.workers.ledger import backlog, heartbeats, tables
+from e1brief.workers.ledger.lag import lag_history, sample_lag
 from e1brief.workers.roles.intake.scanner import Scanner
 from e1brief.workers.roles.publishing.reissue import reissue
 from e1brief.workers.workspace.settings import open_workspace
@@ -165,7 +166,7 @@ def test_a_dead_letter_is_shown_and_retried(site, tonight, open_page):
     Scanner().scan(site)
     with site.ledger.writing() as db:
         db.execute(
-            tables.work.update().filter_by(task="read").values(state="dead", error="boom", ended=tables.now())
+            tables.work.update().filter_by(task="read").values(state="dead", error="boom", ended=now())
         )
     client = open_page(tonight.root)
     page = dom(client.get("/operations"))
@@ -195,7 +196,7 @@ def test_with_a_damaged_ledger_the_page_says_so_and_still_shows_the_briefs_on_di
 def test_lag_is_sampled_once_a_step_and_kept_for_a_day(site, tonight):
     tonight.drop(0)
     Scanner().scan(site)
-    start = dt.datetime.fromtimestamp((tables.now().timestamp() // 60 + 1) * 60, dt.UTC)
+    start = dt.datetime.fromtimestamp((now().timestamp() // 60 + 1) * 60, dt.UTC)
 
     def jay(*seconds):
         for second in seconds:

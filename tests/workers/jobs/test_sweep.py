@@ -9,11 +9,12 @@ import pytest
 import redis
 from fakeredis import TcpFakeServer
 
+from e1brief.workers.clock import now
 from e1brief.workers.jobs.celery_app import CeleryBroker
 from e1brief.workers.jobs.runner import perform
 from e1brief.workers.jobs.sweep import sweep
-from e1brief.workers.ledger.tables import now, work
-from e1brief.workers.ledger.work import claim, jobs, startable
+from e1brief.workers.ledger.tables import work
+from e1brief.workers.ledger.work import claim, jobs
 from e1brief.workers.roles.intake.scanner import Scanner
 from tests.support.servers import free_port
 
@@ -41,7 +42,7 @@ def job(tonight, site):
 
 def state_of_read(site):
     with site.ledger.reading() as db:
-        return jobs(db, work.c.task == "read")[0]
+        return jobs(db, task="read")[0]
 
 
 def backdate(site, column):
@@ -56,7 +57,7 @@ def test_a_message_is_json_on_the_roles_queue_and_holds_only_an_id(queue, job):
 
 
 def test_a_repeated_message_does_nothing(site, queue, job):
-    assert [perform(site, job.id, startable()) for _ in range(2)] == [True, False]
+    assert [perform(site, id=job.id, startable=True) for _ in range(2)] == [True, False]
     assert queue.llen("spark") == 1
 
 
@@ -72,7 +73,7 @@ def test_a_lost_message_is_sent_again_but_a_waiting_one_is_not(site, queue, job)
 
 def test_a_job_whose_lease_ran_out_is_owed_again_and_the_attempt_counts(site, job):
     with site.ledger.writing() as db:
-        claim(db, job.id, startable())
+        claim(db, id=job.id, startable=True)
     backdate(site, "due")
     sweep(site)
     again = state_of_read(site)

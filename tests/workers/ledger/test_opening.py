@@ -3,12 +3,12 @@ import shutil
 import pytest
 
 from e1brief.schemas.errors import UsageError
+from e1brief.workers.clock import now
 from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.backup import back_up
 from e1brief.workers.ledger.connection import Ledger, LedgerError, find_ledger, ledger_url, open_ledger
 from e1brief.workers.ledger.notes import current_notes
 from e1brief.workers.ledger.sources import forget_entries, known_entries
-from e1brief.workers.ledger.tables import now
 from e1brief.workers.outside.sources.source import sources_of
 from tests.support.servers import free_port
 from tests.support.tonight import DAY, take

@@ -8,7 +8,7 @@ from e1brief.workers.ledger.backlog import ROLES, backlogs, dead_letters
 from e1brief.workers.ledger.briefs import brief_records
 from e1brief.workers.ledger.drafts import draft_summaries
 from e1brief.workers.ledger.tables import work
-from e1brief.workers.ledger.work import PENDING, jobs
+from e1brief.workers.ledger.work import jobs
 from tests.support.servers import wait_for
 from tests.support.tonight import statuses
 
@@ -24,7 +24,10 @@ def cluster(cluster, redis_server):
 def the_one_whole_brief(tonight, cluster, paths):
     brief = wait_for(tonight.brief, "the brief", 60)
     wait_for(
-        lambda: not cluster.ask(jobs, PENDING, work.c.task.in_(("publish", "write", "derive"))), "the chores"
+        lambda: (
+            not any(cluster.ask(jobs, pending=True, task=task) for task in ("publish", "write", "derive"))
+        ),
+        "the chores",
     )
     assert statuses(brief) == dict.fromkeys(paths, "read")
     assert brief["increments"]

@@ -12,8 +12,7 @@ from e1brief.workers.ledger.briefs import brief_records
 from e1brief.workers.ledger.drafts import load_draft
 from e1brief.workers.ledger.heartbeats import all_heartbeats, roles_alive
 from e1brief.workers.ledger.mirror import settings_in_force
-from e1brief.workers.ledger.tables import work
-from e1brief.workers.ledger.work import PENDING, jobs
+from e1brief.workers.ledger.work import jobs
 from tests.support.bots import chat_bot
 from tests.support.servers import free_port, wait_for
 from tests.support.tonight import DAY, TOPIC, statuses
@@ -81,7 +80,7 @@ def test_broken_settings_keep_the_old_ones_in_force_and_say_so(tonight, cluster)
 
 def test_a_missed_cutoff_alerts_and_the_brief_is_pushed_once_across_a_restart(tonight, cluster):
     def settled():
-        return not cluster.ask(jobs, PENDING, work.c.role.in_(("stephen", "watcher")))
+        return not any(cluster.ask(jobs, pending=True, role=role) for role in ("stephen", "watcher"))
 
     with chat_bot() as bot:
         tonight.tables = f'[service]\ngrace_seconds = 0\n[[deliveries]]\nkind = "feishu"\nurl = "{bot.url}"\n'

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+from e1brief.workers.clock import now
 from e1brief.workers.http.fetcher import host_of
 from e1brief.workers.ledger.briefs import brief_records
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.sources import backdate_polls, source_states, sources_owing_notes
-from e1brief.workers.ledger.tables import now
 from e1brief.workers.outside.sources.outbox import backdate_notes
 from e1brief.workers.outside.sources.scout import Outcome, Scout
 from e1brief.workers.outside.sources.source import Source, sources_of

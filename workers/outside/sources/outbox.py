@@ -11,12 +11,10 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-import sqlalchemy as sa
-
 from e1brief.pipeline.notes.times import note_time
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.pipeline.windows import local
-from e1brief.workers.ledger.connection import Ledger
+from e1brief.workers.ledger.connection import Ledger, Transaction
 from e1brief.workers.ledger.sources import owe_note, settle_note, unwritten_notes
 from e1brief.workers.outside.sources.entries import Entry
 from e1brief.workers.outside.sources.note_text import links_in, notes_of
@@ -28,7 +26,7 @@ from e1brief.workers.workspace.settings import Workspace
 
 
 def owe_notes(
-    db: sa.Connection, workspace: Workspace, source: Source, entries: Sequence[Entry], time: dt.datetime
+    db: Transaction, workspace: Workspace, source: Source, entries: Sequence[Entry], time: dt.datetime
 ) -> None:
     shown = local(time, workspace.settings)
     owed = unwritten_notes(db, source.id)

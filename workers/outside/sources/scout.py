@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import sqlalchemy as sa
-
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.pipeline.text.display import clip
+from e1brief.workers.clock import now
 from e1brief.workers.http.fetcher import Fetcher
 from e1brief.workers.http.response import FetchError
 from e1brief.workers.ledger import sources as records
-from e1brief.workers.ledger.connection import Ledger, LedgerError
-from e1brief.workers.ledger.tables import now
+from e1brief.workers.ledger.connection import Ledger, LedgerError, Transaction
 from e1brief.workers.logs import get_logger
 from e1brief.workers.outside.sources.entries import Entry
 from e1brief.workers.outside.sources.kinds import kind_of
@@ -108,7 +106,7 @@ class Scout:
         """Rounded up to the second of a file name: rounding down could cross a cutoff that just passed."""
         return self.closing or (now() + dt.timedelta(microseconds=999_999)).replace(microsecond=0)
 
-    def _record(self, db: sa.Connection, poll: Poll, record: records.PollRecord) -> None:
+    def _record(self, db: Transaction, poll: Poll, record: records.PollRecord) -> None:
         """After a failure the old validators stay, or a 304 would hide what was not fetched."""
         before = records.source_states(db).get(self.source.id)
         failed = record.error is not None

@@ -10,9 +10,9 @@ from e1brief.pipeline.filing.revise import Order, Revision, revise
 from e1brief.pipeline.windows import cutoff_on
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.filing import Change, Filing
+from e1brief.workers.clock import now
 from e1brief.workers.ledger.documents import was_seen_at
 from e1brief.workers.ledger.filings import filings_since
-from e1brief.workers.ledger.tables import now
 from e1brief.workers.roles.filing.desk import Desk
 from e1brief.workers.roles.filing.orders import Basis, basis_for, stored_basis
 from e1brief.workers.workspace.corrections import read_corrections

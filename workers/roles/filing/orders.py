@@ -9,10 +9,10 @@ from e1brief.pipeline.windows import day_of
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.document import Snapshot
 from e1brief.schemas.errors import E1briefError
+from e1brief.workers.clock import now
 from e1brief.workers.days.replay import Replayed, replay
-from e1brief.workers.ledger.briefs import brief_records, load_brief
+from e1brief.workers.ledger.briefs import find_brief, load_brief
 from e1brief.workers.ledger.frozen import load_document
-from e1brief.workers.ledger.tables import briefs, now
 from e1brief.workers.outside.consult import consult
 from e1brief.workers.roles.filing.desk import Desk
 from e1brief.workers.roles.publishing.reissue import store_replayed
@@ -31,8 +31,7 @@ def stored_basis(desk: Desk, day: dt.date, revision: int | None = None) -> Basis
     if desk.ledger is None:
         return None
     with desk.ledger.reading() as db:
-        records = brief_records(db, briefs.c.topic == desk.topic, briefs.c.date == day)
-        record = next((record for record in records if revision in (None, record.revision)), None)
+        record = find_brief(db, desk.topic, day, revision)
         return record and Basis(load_brief(db, record), record.revision, load_document(db, record))
 
 

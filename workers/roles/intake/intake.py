@@ -4,23 +4,22 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import sqlalchemy as sa
-
 from e1brief.pipeline.notes.times import is_timed_by_name, note_time
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.pipeline.windows import next_cutoff
 from e1brief.schemas.settings import Settings
+from e1brief.workers.clock import now
 from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.blobs import digest_of, put_blob
+from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.notes import (
-    CURRENT,
     NoteVersion,
     add_note,
     last_version,
-    remove_notes,
+    note_signatures,
+    remove_note,
     update_note,
 )
-from e1brief.workers.ledger.tables import notes, now
 from e1brief.workers.ledger.work import Owed
 from e1brief.workers.logs import get_logger
 from e1brief.workers.roles.intake.settling import Settling, look_at
@@ -42,10 +41,7 @@ class Arrival(NamedTuple):
 def take_notes(site: Site, settings: Settings, settling: Settling) -> list[dt.datetime]:
     """Scan the inboxes. Returns when each file that has not settled yet was noticed."""
     with site.ledger.reading() as db:
-        known = {
-            row.path: row.signature
-            for row in db.execute(sa.select(notes.c.path, notes.c.signature).where(CURRENT))
-        }
+        known = note_signatures(db)
     moment, files = now(), list_notes(site.root)
     arrivals, unsettled = [], set()
     for file in files:
@@ -102,7 +98,7 @@ def _read(site: Site, settings: Settings, arrival: Arrival) -> tuple[NoteVersion
     return version, data
 
 
-def _record(db: sa.Connection, settings: Settings, version: NoteVersion) -> int | None:
+def _record(db: Transaction, settings: Settings, version: NoteVersion) -> int | None:
     """The id under which it is to be read, or None if it was only touched."""
     last = last_version(db, version.path)
     if last is None:
@@ -122,6 +118,6 @@ def _remove_missing(site: Site, settings: Settings, known: set[str], files: Sequ
     if missing:
         with site.owing() as (db, owed):
             for path in missing:
-                remove_notes(db, notes.c.path == path)
+                remove_note(db, path)
                 log.info("note removed", note=path)
             owed.extend(redrafts(settings))

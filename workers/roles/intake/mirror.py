@@ -1,20 +1,20 @@
 """Copies the settings, documents, cards, work queue and corrections into the ledger when they change."""
 
-import sqlalchemy as sa
-
 from e1brief.pipeline.windows import DAY
 from e1brief.schemas.document import Snapshot
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.settings import Settings
+from e1brief.workers.clock import now
 from e1brief.workers.days.progress import follow_cutoff, forget_topic
 from e1brief.workers.days.stages import code_version
+from e1brief.workers.http.addresses import redacted
 from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.blobs import digest_of
+from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.documents import record_document
 from e1brief.workers.ledger.facts import put_fact
 from e1brief.workers.ledger.mirror import Mirror, find_settings, last_mirror, put_settings
-from e1brief.workers.ledger.notes import current_notes
-from e1brief.workers.ledger.tables import notes, now, work
+from e1brief.workers.ledger.notes import finished_notes_since
 from e1brief.workers.ledger.work import Owed
 from e1brief.workers.logs import get_logger
 from e1brief.workers.roles.intake.settling import Look, Settling, look_at
@@ -78,7 +78,10 @@ def _copy(site: Site, workspace: Workspace, signature: str, problems: list[str])
             forget_topic(db, topic)
         for topic in settings.topics:
             follow_cutoff(db, settings, topic, now())
-        changes = [put_settings(db, settings), *(record_document(db, *each) for each in snapshots.items())]
+        changes = [
+            put_settings(db, _without_secrets(settings)),
+            *(record_document(db, *each) for each in snapshots.items()),
+        ]
         if any(changes):
             owed.extend(_stale_results(db))
         if put_fact(db, "extras", extras) or any(changes):
@@ -89,8 +92,12 @@ def _copy(site: Site, workspace: Workspace, signature: str, problems: list[str])
         log.error("workspace problem", error=problem)
 
 
-def _stale_results(db: sa.Connection) -> list[Owed]:
+def _stale_results(db: Transaction) -> list[Owed]:
     """Tonight's notes go through their stages again now, rather than at the cutoff."""
-    unfinished = sa.select(work.c.note).where(work.c.state != "done", work.c.note.is_not(None))
-    recent = current_notes(db, notes.c.time > now() - DAY, ~notes.c.is_brief, notes.c.id.not_in(unfinished))
-    return [Owed("match", note=note.id) for note in recent]
+    return [Owed("match", note=note.id) for note in finished_notes_since(db, now() - DAY)]
+
+
+def _without_secrets(settings: Settings) -> Settings:
+    """Only a process that has the settings file delivers and collects."""
+    sources = tuple(one.model_copy(update={"url": one.url and redacted(one.url)}) for one in settings.sources)
+    return settings.model_copy(update={"deliveries": (), "sources": sources})

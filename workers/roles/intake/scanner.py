@@ -3,10 +3,10 @@
 import datetime as dt
 
 from e1brief.schemas.errors import E1briefError
+from e1brief.workers.clock import now
 from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.facts import put_fact
 from e1brief.workers.ledger.mirror import Scan
-from e1brief.workers.ledger.tables import now
 from e1brief.workers.roles.intake.intake import take_notes
 from e1brief.workers.roles.intake.mirror import mirror_workspace
 from e1brief.workers.roles.intake.settling import Settling

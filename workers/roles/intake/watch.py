@@ -5,10 +5,10 @@ import math
 
 from e1brief.pipeline.windows import next_cutoff
 from e1brief.schemas.settings import Settings
+from e1brief.workers.clock import now
 from e1brief.workers.days.progress import progress_of
 from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.mirror import Scan
-from e1brief.workers.ledger.tables import now
 from e1brief.workers.roles.intake.events import FileEvents
 from e1brief.workers.roles.intake.scanner import Scanner
 from e1brief.workers.roles.publishing.beginning import begin_topics

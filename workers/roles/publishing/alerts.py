@@ -2,14 +2,13 @@
 
 import datetime as dt
 
-import sqlalchemy as sa
-
 from e1brief.pipeline.windows import DAY, cutoff_on
 from e1brief.schemas.settings import Settings
+from e1brief.workers.clock import now
 from e1brief.workers.days.progress import allowance, owed_days, progress_of
 from e1brief.workers.jobs.site import Site
-from e1brief.workers.ledger.briefs import brief_records
-from e1brief.workers.ledger.tables import briefs, now
+from e1brief.workers.ledger.briefs import first_revisions_since
+from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.outside.delivery import outbox
 
 
@@ -27,15 +26,13 @@ def deliver(site: Site) -> None:
 
 
 def missed_days(
-    db: sa.Connection, settings: Settings, topic: str, now: dt.datetime, *, by_cron: bool
+    db: Transaction, settings: Settings, topic: str, now: dt.datetime, *, by_cron: bool
 ) -> list[dt.date]:
     """Recent days whose brief is or was overdue. Under cron, a brief is on time if it is out at all."""
     progress = progress_of(db, topic)
     if progress is None:
         return []
-    recent = brief_records(
-        db, briefs.c.topic == topic, briefs.c.revision == 1, briefs.c.window_end > now - DAY
-    )
+    recent = first_revisions_since(db, topic, now - DAY)
     out = dict.fromkeys(owed_days(db, settings, topic, now), now)
     out |= {record.date: record.written or now for record in recent if not (by_cron and record.written)}
     return [

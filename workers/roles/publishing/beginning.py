@@ -2,14 +2,13 @@
 
 import datetime as dt
 
-import sqlalchemy as sa
-
 from e1brief.pipeline.windows import DAY, cutoff_on, day_of, next_cutoff, sliding_window
 from e1brief.schemas.settings import Settings
 from e1brief.workers.days.admission import admit
 from e1brief.workers.days.day import brief_mark
 from e1brief.workers.days.progress import Progress, progress_of, put_progress
 from e1brief.workers.jobs.site import Site
+from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.notes import last_note_id
 from e1brief.workers.logs import get_logger
 
@@ -37,7 +36,7 @@ def begin_topics(site: Site, settings: Settings, moment: dt.datetime) -> None:
                 log.info("topic started", topic=topic, first_brief=str(first))
 
 
-def _is_due(db: sa.Connection, settings: Settings, moment: dt.datetime, *, once: bool) -> bool:
+def _is_due(db: Transaction, settings: Settings, moment: dt.datetime, *, once: bool) -> bool:
     """Whether the window that closed last still gets its brief. Earlier ones never do."""
     closed = day_of(moment, settings) - DAY
     age = moment - cutoff_on(closed, settings)

@@ -3,15 +3,13 @@
 import datetime as dt
 from collections.abc import Iterator
 
-import sqlalchemy as sa
-
 from e1brief.pipeline.windows import DAY, cutoff_on, day_of, local
 from e1brief.schemas.settings import Settings
 from e1brief.workers.days.progress import owed_days, progress_of
 from e1brief.workers.jobs.site import Site
+from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.mirror import find_settings
-from e1brief.workers.ledger.tables import work
-from e1brief.workers.ledger.work import PENDING, Owed, jobs, like
+from e1brief.workers.ledger.work import Owed, first_job, jobs
 
 NOON = dt.time(12)
 LAST_MINUTES = dt.timedelta(minutes=10)
@@ -25,16 +23,16 @@ def tick(site: Site, now: dt.datetime) -> None:
         owed.extend(_called_for(db, now))
 
 
-def _called_for(db: sa.Connection, now: dt.datetime) -> Iterator[Owed]:
+def _called_for(db: Transaction, now: dt.datetime) -> Iterator[Owed]:
     settings = find_settings(db)
     if settings is None or not all(progress_of(db, topic) for topic in settings.topics):
         return
     for topic in settings.topics:
-        publish = Owed("publish", topic=topic)
-        if owed_days(db, settings, topic, now) and not jobs(db, like(publish), PENDING, limit=1):
-            yield publish
-    today = sa.select(*work.c["task", "note", "topic", "date"]).where(work.c.date == day_of(now, settings))
-    daily = {Owed(*row) for row in db.execute(today)}
+        if owed_days(db, settings, topic, now) and not first_job(
+            db, task="publish", topic=topic, pending=True
+        ):
+            yield Owed("publish", topic=topic)
+    daily = {Owed(job.task, job.note, job.topic, job.date) for job in jobs(db, date=day_of(now, settings))}
     yield from (owed for owed in _once_a_day(settings, now) if owed not in daily)
 
 

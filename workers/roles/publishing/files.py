@@ -9,9 +9,8 @@ from e1brief.pipeline.brief.audit import audit
 from e1brief.pipeline.brief.render import to_html, to_json, to_markdown
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.brief import Brief
-from e1brief.workers.ledger.briefs import BriefRecord, row_of
+from e1brief.workers.ledger.briefs import BriefRecord, mark_written
 from e1brief.workers.ledger.connection import Ledger
-from e1brief.workers.ledger.tables import briefs, now
 from e1brief.workers.logs import get_logger
 from e1brief.workers.workspace.files import on_disk, read_file, write_atomic, write_new
 from e1brief.workers.workspace.layout import BRIEFS, INBOX, brief_stem
@@ -33,7 +32,7 @@ def write_brief(root: Path, ledger: Ledger, record: BriefRecord, brief: Brief) -
     _audit(markdown)
     path = next(path for path in _names(brief) if _place(root, path, markdown.encode()))
     with ledger.writing() as db:
-        db.execute(briefs.update().where(row_of(record)), {"path": path, "written": now()})
+        mark_written(db, record, path)
     log.info("brief published", topic=brief.topic, path=path)
     return path
 

@@ -2,22 +2,20 @@
 
 import datetime as dt
 
-import sqlalchemy as sa
-
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.windows import cutoff_on
 from e1brief.schemas.brief import Notice
 from e1brief.schemas.settings import Settings
+from e1brief.workers.clock import now
 from e1brief.workers.days.admission import time_of
 from e1brief.workers.jobs.outcomes import Later
-from e1brief.workers.jobs.runner import drain, of_role, perform
+from e1brief.workers.jobs.runner import drain, perform
 from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.connection import LedgerError
 from e1brief.workers.ledger.heartbeats import BEAT_SECONDS, all_heartbeats
 from e1brief.workers.ledger.mirror import last_scan
-from e1brief.workers.ledger.notes import current_notes
-from e1brief.workers.ledger.tables import notes, now, work
-from e1brief.workers.ledger.work import PENDING, Job, jobs
+from e1brief.workers.ledger.notes import notes_in_progress
+from e1brief.workers.ledger.work import Job, first_job, jobs
 from e1brief.workers.roles.intake.scanner import Scanner
 
 COLLEAGUES = ("watcher", "jay", "spark", "flyp", "tom")
@@ -77,19 +75,18 @@ def _await_scan(site: Site, cutoff: dt.datetime, *, patient: bool, watcher_down:
 
 def _await_filing(site: Site, topic: str, *, patient: bool) -> None:
     """When catching up, a day must know what the day before filed in the document."""
-    chores = of_role("watcher"), work.c.topic == topic
     if site.has_folder():
-        drain(site, *chores)
+        drain(site, role="watcher", topic=topic)
     with site.ledger.reading() as db:
-        if patient and jobs(db, PENDING, *chores, limit=1):
+        if patient and first_job(db, role="watcher", topic=topic, pending=True):
             raise Later
 
 
 def _in_flight(site: Site, settings: Settings, cutoff: dt.datetime) -> list[Job]:
     """The unfinished work on every note that may be from before the cutoff: its history counts too."""
     with site.ledger.reading() as db:
-        pending = jobs(db, PENDING, work.c.note.is_not(None))
-        versions = current_notes(db, notes.c.id.in_(sa.select(work.c.note).where(PENDING)))
+        pending = jobs(db, pending=True, on_notes=True)
+        versions = notes_in_progress(db)
     closed = {note.id for note in versions if note.time is None or time_of(note, settings) <= cutoff}
     return [job for job in pending if job.note in closed]
 
@@ -98,8 +95,8 @@ def _take_over(site: Site, job: Job, most_attempts: int) -> None:
     """Through the same job, so that a note that kills stephen too runs out of attempts."""
     if job.state == "running" and job.attempts >= most_attempts:
         raise Later
-    perform(site, job.id, sa.and_(PENDING, work.c.attempts == job.attempts), last_chance=True)
+    perform(site, id=job.id, pending=True, attempts=job.attempts, last_chance=True)
     with site.ledger.reading() as db:
-        for stuck in jobs(db, work.c.id == job.id, PENDING):
+        for stuck in jobs(db, id=job.id, pending=True):
             # Only the disk or the database can fail a last chance without ending it.
             raise LedgerError(stuck.error) if stuck.state == "waiting" and stuck.error else Later

@@ -2,15 +2,12 @@
 
 import datetime as dt
 
-import sqlalchemy as sa
-
 from e1brief.pipeline.windows import DAY, cutoff_on, day_of
 from e1brief.schemas.settings import Settings
 from e1brief.workers.days.gather import draft_brief
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.noon import NoonCheck, put_noon_check
 from e1brief.workers.ledger.notes import last_note_by_agent
-from e1brief.workers.ledger.tables import notes
 from e1brief.workers.logs import get_logger
 
 log = get_logger()
@@ -23,7 +20,7 @@ def check_noon(ledger: Ledger, settings: Settings, now: dt.datetime) -> NoonChec
     day = day_of(now, settings)
     opened = cutoff_on(day - DAY, settings)
     with ledger.reading() as db:
-        latest = last_note_by_agent(db, ignoring=db.scalars(sa.select(notes.c.path).where(notes.c.is_brief)))
+        latest = last_note_by_agent(db, with_briefs=False)
     check = NoonCheck(
         date=day,
         silent_agents=tuple(

@@ -3,15 +3,12 @@
 import datetime as dt
 from collections.abc import Sequence
 
-import sqlalchemy as sa
-
 from e1brief.pipeline.decide import draft_day, finish_day
 from e1brief.pipeline.windows import DAY, cutoff_on
 from e1brief.schemas.answers import Answers
 from e1brief.schemas.brief import Notice
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.settings import Settings
-from e1brief.workers.days.admission import around
 from e1brief.workers.days.day import told_on
 from e1brief.workers.days.gather import Day, gather_day
 from e1brief.workers.days.progress import asking_seconds, progress_of, put_progress
@@ -20,9 +17,9 @@ from e1brief.workers.jobs.outcomes import Later
 from e1brief.workers.jobs.runner import drain
 from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.briefs import UNPUBLISHED, find_brief
+from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.frozen import Decision, load_inputs, store_brief
-from e1brief.workers.ledger.notes import current_notes
-from e1brief.workers.ledger.tables import notes, work
+from e1brief.workers.ledger.notes import brief_notes_around
 from e1brief.workers.ledger.work import Owed
 from e1brief.workers.logs import get_logger
 from e1brief.workers.outside.consult import consult
@@ -41,7 +38,7 @@ def publish_day(site: Site, topic: str, day: dt.date, notices: Sequence[Notice])
             brief = decision.brief
             log.info("brief decided", date=str(day), status=brief.status, increments=len(brief.increments))
     if site.has_folder():
-        drain(site, work.c.task == "write")
+        drain(site, task="write")
 
 
 def _decide(site: Site, day: Day) -> Decision:
@@ -64,7 +61,7 @@ def _stored_answers(site: Site, inputs: Inputs) -> Answers | None:
     return None
 
 
-def _advance(db: sa.Connection, day: Day) -> bool:
+def _advance(db: Transaction, day: Day) -> bool:
     inputs = day.inputs
     progress = progress_of(db, inputs.topic)
     if progress is None or progress.next_day != inputs.date:
@@ -79,7 +76,7 @@ def _is_out(site: Site, settings: Settings, topic: str, day: dt.date) -> bool:
     cutoff = cutoff_on(day, settings)
     with site.ledger.reading() as db:
         record = find_brief(db, topic, day)
-        versions = current_notes(db, notes.c.is_brief, around(cutoff, cutoff))
+        versions = brief_notes_around(db, cutoff)
     stages = Stages(site.ledger, settings)
     found = (as_note(version, stages.reading(version), settings) for version in versions)
     return (record is not None and record.revision != UNPUBLISHED) or any(

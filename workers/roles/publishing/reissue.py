@@ -4,16 +4,14 @@ import os
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-import sqlalchemy as sa
-
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.errors import E1briefError, UsageError
+from e1brief.workers.clock import now
 from e1brief.workers.ledger.blobs import digest_of, get_blob, put_blob
 from e1brief.workers.ledger.briefs import brief_records, find_brief
-from e1brief.workers.ledger.connection import Ledger, open_ledger
+from e1brief.workers.ledger.connection import Ledger, Transaction, open_ledger
 from e1brief.workers.ledger.frozen import Decision, store_brief
-from e1brief.workers.ledger.tables import briefs, now
 from e1brief.workers.roles.publishing.files import stem_of, write_brief
 from e1brief.workers.workspace.files import on_disk, read_file
 from e1brief.workers.workspace.layout import BRIEFS, INBOX
@@ -38,11 +36,11 @@ def reissue(workspace: Workspace, replayed: "Replayed") -> str:
         with ledger.writing() as db:
             brief = _next_revision(db, workspace, brief)
             _freeze(db, workspace, replayed, brief, published=True)
-            record = brief_records(db, briefs.c.topic == brief.topic, briefs.c.date == brief.date)[0]
+            record = next(record for record in brief_records(db, brief.topic) if record.date == brief.date)
         return write_brief(workspace.root, ledger, record, brief)
 
 
-def _next_revision(db: sa.Connection, workspace: Workspace, brief: Brief) -> Brief:
+def _next_revision(db: Transaction, workspace: Workspace, brief: Brief) -> Brief:
     last = find_brief(db, brief.topic, brief.date)
     revision = last.revision + 1 if last else 1
     # The files count too: they outlive a deleted ledger.
@@ -55,7 +53,7 @@ def _next_revision(db: sa.Connection, workspace: Workspace, brief: Brief) -> Bri
 
 
 def _freeze(
-    db: sa.Connection, workspace: Workspace, replayed: "Replayed", brief: Brief, *, published: bool
+    db: Transaction, workspace: Workspace, replayed: "Replayed", brief: Brief, *, published: bool
 ) -> None:
     for note in replayed.inputs.notes:
         if note.reading.status != "failed" and get_blob(db, note.digest) is None:

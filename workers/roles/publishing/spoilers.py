@@ -7,8 +7,7 @@ from e1brief.schemas.inputs import Note
 from e1brief.workers.days.gather import Day, gather_day
 from e1brief.workers.jobs.outcomes import describe
 from e1brief.workers.jobs.site import Site
-from e1brief.workers.ledger.notes import current_notes
-from e1brief.workers.ledger.tables import notes
+from e1brief.workers.ledger.notes import last_version
 from e1brief.workers.ledger.work import Job, bury
 
 
@@ -20,7 +19,8 @@ def set_aside_spoilers(site: Site, topic: str, date: dt.date, job: Job) -> None:
     for note in day.inputs.notes:
         if error := _failure(day, (note,)):
             with site.ledger.writing() as db:
-                for version in current_notes(db, notes.c.path == note.path, notes.c.digest == note.digest):
+                version = last_version(db, note.path)
+                if version and not version.removed and version.digest == note.digest:
                     bury(db, job, version.id, error)
 
 

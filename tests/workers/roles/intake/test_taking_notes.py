@@ -5,12 +5,13 @@ import shutil
 import pytest
 
 from e1brief.schemas.errors import E1briefError
+from e1brief.workers.clock import now
 from e1brief.workers.days.gather import gather_day
 from e1brief.workers.ledger.blobs import get_blob
 from e1brief.workers.ledger.documents import document_at
 from e1brief.workers.ledger.mirror import last_mirror
 from e1brief.workers.ledger.notes import current_notes, last_note_id
-from e1brief.workers.ledger.tables import documents, now, work
+from e1brief.workers.ledger.tables import documents
 from e1brief.workers.ledger.work import jobs
 from e1brief.workers.roles.intake.scanner import Scanner
 from e1brief.workers.roles.intake.settling import Look, Settling
@@ -85,7 +86,7 @@ def test_a_deleted_note_leaves_the_day_and_owes_no_work(tonight, site):
     take(site)
     assert [note.path for note in gather_day(site.ledger, TOPIC, tonight.day).inputs.notes] == [kept]
     with site.ledger.reading() as db:
-        assert len(jobs(db, work.c.task == "read")) == 1
+        assert len(jobs(db, task="read")) == 1
 
 
 def test_files_that_cannot_be_read_are_failed_notes_and_litter_is_none(tonight, site):

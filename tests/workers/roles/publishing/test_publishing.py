@@ -9,6 +9,7 @@ import pytest
 
 from e1brief.pipeline.decide import decide, draft_day
 from e1brief.pipeline.windows import cutoff_on
+from e1brief.workers.clock import now
 from e1brief.workers.days import stages
 from e1brief.workers.days.gather import draft_brief
 from e1brief.workers.days.progress import owed_days
@@ -17,7 +18,7 @@ from e1brief.workers.ledger.briefs import find_brief, load_brief
 from e1brief.workers.ledger.drafts import draft_summaries
 from e1brief.workers.ledger.frozen import load_inputs, load_state
 from e1brief.workers.ledger.noon import last_noon_check
-from e1brief.workers.ledger.tables import now, work
+from e1brief.workers.ledger.tables import work
 from e1brief.workers.ledger.work import PENDING, jobs
 from e1brief.workers.roles import chores
 from e1brief.workers.roles.filing.apply import apply_day
@@ -179,7 +180,7 @@ def test_an_edited_or_deleted_brief_is_not_written_again_and_causes_no_loop(toni
     assert tonight.markdown().read_text(encoding="utf-8") == edited
     assert draft_brief(site.ledger, TOPIC, tonight.day + DAY).notes == ()
     with site.ledger.reading() as db:
-        assert jobs(db, PENDING) == []
+        assert jobs(db, pending=True) == []
     tonight.markdown().unlink()
     assert (run(tonight), tonight.published()) == ([], [])
 
@@ -252,7 +253,7 @@ def test_the_noon_check_reports_silent_agents_and_thin_topics_once(tonight, site
         tick(site, noon + dt.timedelta(minutes=minutes))
         drain(site)
         with site.ledger.reading() as db:
-            counts.append(len(jobs(db, work.c.task == "noon")))
+            counts.append(len(jobs(db, task="noon")))
             check = last_noon_check(db)
     assert counts == [0, 1, 1]
     assert (check.silent_agents, check.thin_topics) == (("quiet",), (TOPIC,))
