@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from e1brief.pipeline.brief_names import BriefName
 from e1brief.pipeline.evidence.own_text import body_of
-from e1brief.pipeline.links.identity import keys_in, url_of
+from e1brief.pipeline.links.identity import keys_in
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.picking.keywords import keywords_of
 from e1brief.pipeline.picking.statistics import day_statistics
 from e1brief.pipeline.stories.facts import combined, facts_of, facts_on_record
@@ -151,7 +152,7 @@ def _carried_in(note: Note, day: dt.date, known: set[str]) -> Iterator[Told]:
             yield Told(
                 keys=(keys[0],),
                 title=passage.text[:120],
-                url=url_of(keys[0]),
+                url=Key(keys[0]).url,
                 first_told=day,
                 last_told=day,
                 where=Cite(path=note.path, lines=passage.lines),

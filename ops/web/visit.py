@@ -15,7 +15,7 @@ from e1brief.ops.status.spans import ago, span
 from e1brief.ops.web import routes
 from e1brief.ops.web.guards import Refusal
 from e1brief.ops.web.site import site_of
-from e1brief.pipeline.links.labels import label_of
+from e1brief.pipeline.links.sites import label_of
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.display import INVISIBLE, is_web_address
 from e1brief.pipeline.windows import day_of, local

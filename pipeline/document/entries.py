@@ -7,6 +7,7 @@ from e1brief.pipeline.document.clauses import Clause, clauses_of
 from e1brief.pipeline.document.marks import Filed, filed_on, standing_in, standing_marks
 from e1brief.pipeline.document.titles import marked_title, plain_title
 from e1brief.pipeline.links.identity import key_of, keys_in
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.blocks import Block
 from e1brief.pipeline.markdown.inline import Text, is_wide
 from e1brief.pipeline.text.names import is_coined, names_in
@@ -115,7 +116,7 @@ class EntryReader:
         if is_navigation(body):
             return
         keys, title, marks = keys_of([body]), marked_title(body), standing_marks(body.text)
-        papers = sum(key.startswith(("arxiv:", "doi:")) for key in keys)
+        papers = sum(Key(key).kind == "paper" for key in keys)
         several = papers > 1 or len(marks) > 1 or body.text.count(" + ") > 1
         clauses = clauses_of(body, commas=len(marks) > 1) if several or not title else []
         if len(clauses) > 1 and (several or (marks and not listed) or _enumerates(clauses)):

@@ -10,7 +10,7 @@ from e1brief.pipeline.doubts.claims import Claim, claims_in
 from e1brief.pipeline.doubts.clauses import clauses_of, codes_in
 from e1brief.pipeline.doubts.sides import quotes_of
 from e1brief.pipeline.doubts.vocabulary import Vocabulary
-from e1brief.pipeline.links.kinds import form_of
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.stories.names import leading_name, name_key, versions_in
 from e1brief.pipeline.text.figures import figures_in
 from e1brief.schemas.base import Quote
@@ -35,7 +35,7 @@ class Account:
 
     @property
     def is_paper(self) -> bool:
-        return bool(self.keys) and form_of(self.keys[0]) == "paper"
+        return bool(self.keys) and Key(self.keys[0]).kind == "paper"
 
     def mentions(self, names: set[str]) -> bool:
         return not names.isdisjoint(map(name_key, set(_CAPITALISED.findall(self.text))))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from e1brief.pipeline.doubts.entry import phrased_check
 from e1brief.pipeline.doubts.sides import label_of, quotes_of
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.stories.names import introduced_name, leading_name, name_key
 from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.names import is_coined
@@ -101,7 +102,7 @@ def _is_about(story: Story, doubt: _Doubt, note: Note) -> bool:
         and items[0] in own
     ):
         return True
-    if story.key.startswith("arxiv:") and story.key.removeprefix("arxiv:") in doubt.quote.text:
+    if (number := Key(story.key).arxiv) and number in doubt.quote.text:
         return True
     name = introduced_name(story.title) or (leading_name(story.title) if own else None)
     spelt = next((word for word in _WORD.findall(story.title) if name_key(word) == name), "")

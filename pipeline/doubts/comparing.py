@@ -7,7 +7,7 @@ from typing import NamedTuple
 from e1brief.pipeline.doubts.accounts import Account
 from e1brief.pipeline.doubts.claims import Claim
 from e1brief.pipeline.doubts.clauses import PLAIN
-from e1brief.pipeline.links.kinds import form_of, numbered_apart
+from e1brief.pipeline.links.key import Key, numbered_apart
 from e1brief.pipeline.text.figures import RELATIVE_UNITS, agree
 from e1brief.pipeline.text.terms import terms_of
 from e1brief.schemas.base import Quote
@@ -150,7 +150,7 @@ def _codes(conditions: frozenset[str]) -> frozenset[str]:
 def _same_setting(a: Side, b: Side) -> bool:
     """Texts that only share a name need more in common: a product has many figures, all of them true."""
     mine, theirs = (_codes(side.claim.conditions) for side in (a, b))
-    forms = {form_of(side.account.keys[0]) for side in (a, b) if side.account.keys}
+    forms = {Key(side.account.keys[0]).kind for side in (a, b) if side.account.keys}
     own = [side.holder[:1] == side.account.subject[:1] for side in (a, b)]
     # Each paper has a set-up of its own, and two may even share a name.
     if numbered_apart(a.account.keys, b.account.keys) and forms == {"paper"}:

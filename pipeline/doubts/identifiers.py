@@ -1,6 +1,5 @@
 """arXiv ids that cannot exist, or that come with two different titles."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -9,7 +8,8 @@ from e1brief.pipeline.doubts.entry import phrased_check
 from e1brief.pipeline.doubts.sides import label_of, quote_with, title_quote
 from e1brief.pipeline.doubts.stated import stated_in
 from e1brief.pipeline.evidence.own_text import body_of
-from e1brief.pipeline.links.arxiv import flaw_in
+from e1brief.pipeline.links.arxiv import claimed_ids_in, flaw_in
+from e1brief.pipeline.links.key import Key, arxiv_ids_of
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.stories.names import introduced_name, leading_name, name_key
 from e1brief.pipeline.text.display import clip
@@ -20,10 +20,6 @@ from e1brief.schemas.document import Document
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.stories import Story
 
-# Looser than the reader, which takes only well-formed ids for identities.
-_WRITTEN_ID = re.compile(
-    r"arxiv(?:\.org/(?:abs|pdf|html)/|[\s:：]{1,2})(\d{4}\.\d{3,7})(?!\d)", re.IGNORECASE
-)
 _MOST_TITLES = 12
 _SHORTEST_TITLE = 3
 _SHARED = 0.35
@@ -40,8 +36,8 @@ def impossible_ids(stories: Sequence[Story], inputs: Inputs) -> Iterator[Check]:
                 item.title,
                 *(p.text for p in item.passages if p.role != "background"),
             )
-            for number in dict.fromkeys(_WRITTEN_ID.findall("\n".join(texts))):
-                if flaw := flaw_in(f"arxiv:{number}", inputs.date):
+            for number in claimed_ids_in("\n".join(texts)):
+                if flaw := flaw_in(number, inputs.date):
                     yield phrased_check(
                         *("bad_id", "P1", "impossible_id", inputs),
                         story=story.key,
@@ -60,7 +56,7 @@ class _Titled(NamedTuple):
 
 
 def two_titles(stories: Sequence[Story], inputs: Inputs, document: Document) -> Iterator[Check]:
-    owners = {key: story for story in stories for key in story.keys if key.startswith("arxiv:")}
+    owners = {key: story for story in stories for key in story.keys if Key(key).arxiv}
     titles: dict[str, dict[str, _Titled]] = {}
     for key, titled in _titles(owners, inputs, document):
         if len(titles.setdefault(key, {})) < _MOST_TITLES:
@@ -74,7 +70,7 @@ def two_titles(stories: Sequence[Story], inputs: Inputs, document: Document) -> 
                 story=owners[key].key,
                 sides=pair,
                 about=key,
-                number=key.removeprefix("arxiv:"),
+                number=Key(key).arxiv,
                 first=clip(pair[0].text, 60),
                 second=clip(pair[1].text, 60),
             )
@@ -90,14 +86,14 @@ def _titles(keys: Collection[str], inputs: Inputs, document: Document) -> Iterat
             title = Quote(path=entry.path, lines=entry.lines, text=entry.title)
             yield key, _Titled(title, f"{entry.title}\n{entry.text}")
     for card in inputs.cards or ():
-        if not card.ours and (key := f"arxiv:{card.arxiv}") in keys:
+        if not card.ours and (key := Key.of_arxiv(card.arxiv)) in keys:
             title = Quote(path=card.path, lines=(1, 1), text=card.title)
             yield key, _Titled(title, f"{card.title}\n{card.tldr or ''}")
 
 
 def _only_paper(keys: Sequence[str]) -> str:
     """The main key, unless there are several papers, to any of which the title may belong."""
-    return keys[0] if sum([key.startswith("arxiv:") for key in keys]) == 1 else ""
+    return keys[0] if len(arxiv_ids_of(keys)) == 1 else ""
 
 
 def _differ(a: _Titled, b: _Titled) -> bool:

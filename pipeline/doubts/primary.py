@@ -7,6 +7,7 @@ from typing import Literal
 from e1brief.pipeline.doubts.entry import make_check
 from e1brief.pipeline.doubts.sides import label_of, title_quote
 from e1brief.pipeline.evidence.rubric import rate
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.figures import agree, figures_in, same_value
@@ -87,8 +88,8 @@ def _missing_figures(story: Story, points: Sequence[Point], inputs: Inputs) -> l
 def _standing_checks(story: Story, answer: PrimaryAnswer, inputs: Inputs) -> Iterator[Check]:
     if answer.withdrawn:
         yield _check("withdrawn", "P0", story, inputs)
-    if answer.outcome == "missing" and story.key.startswith("arxiv:"):
-        yield _check("bad_id", "P1", story, inputs, story.key.removeprefix("arxiv:"))
+    if answer.outcome == "missing" and Key(story.key).arxiv:
+        yield _check("bad_id", "P1", story, inputs, Key(story.key).arxiv)
     elif answer.outcome == "missing":
         yield _check("dead_link", "P2", story, inputs)
 
@@ -113,7 +114,7 @@ def _check(
 
 def _is_another_paper(story: Story, answer: PrimaryAnswer) -> bool:
     """Notes shorten, reword and translate titles, so only one that shares almost nothing is a mismatch."""
-    if not story.key.startswith("arxiv:") or not answer.title:
+    if not Key(story.key).arxiv or not answer.title:
         return False
     verdicts = [_tells_of(telling, answer.title, answer.text) for telling in story.tellings]
     return False in verdicts and True not in verdicts

@@ -9,6 +9,7 @@ from e1brief.pipeline.doubts.sides import label_of, quote_with, title_quote
 from e1brief.pipeline.doubts.stated import stated_in
 from e1brief.pipeline.evidence.statements import objections, withdrawal
 from e1brief.pipeline.links.identity import key_of, keys_in
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.names import names_in
 from e1brief.pipeline.text.prose import Prose, prose_of
@@ -112,7 +113,7 @@ def _linked(telling: Telling, aim: str, document: Document) -> Quote | None:
     """The entry of a paper that the refuting words identify, or of the only one that the item cites."""
     item = telling.item
     cited = {*item.keys[1:], *filter(None, map(key_of, item.background))}
-    papers = {key for key in cited if key.startswith(("arxiv:", "doi:"))}
+    papers = {key for key in cited if Key(key).kind == "paper"}
     keys = (set(keys_in(aim)) - set(item.keys[:1])) or (papers if len(papers) == 1 else set())
     return next(map(_quote, stated_in(document).entries(keys)), None)
 

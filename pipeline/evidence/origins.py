@@ -5,7 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from e1brief.pipeline.evidence.weigh import PAPERS
-from e1brief.pipeline.links.identity import is_discussion, url_of
+from e1brief.pipeline.links.identity import kind_of
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.links.sites import hosts_code, publisher_of, tier_of
 from e1brief.pipeline.text.figures import same_value
 from e1brief.pipeline.text.prose import prose_of
@@ -58,7 +59,7 @@ def is_independent(telling: Telling, settings: Settings) -> bool:
 def is_post(telling: Telling) -> bool:
     """Papers, releases and tickets are first-hand; posts and reports are what copy."""
     second_hand = telling.evidence.kind in {"engineering", "news", "claim"}
-    return second_hand and not telling.item.roundup and not is_discussion(link_of(telling) or "")
+    return second_hand and not telling.item.roundup and kind_of(link_of(telling)) != "thread"
 
 
 def shared_unusual(a: Iterable[Figure], b: Iterable[Figure]) -> tuple[Figure, ...]:
@@ -73,7 +74,11 @@ def shared_unusual(a: Iterable[Figure], b: Iterable[Figure]) -> tuple[Figure, ..
 def link_of(telling: Telling) -> str | None:
     """Where it says that the story was published."""
     item = telling.item
-    return item.url or next(iter(item.urls), None) or next(filter(None, map(url_of, item.keys)), None)
+    return (
+        item.url
+        or next(iter(item.urls), None)
+        or next(filter(None, (Key(key).url for key in item.keys)), None)
+    )
 
 
 def _digits(figure: Figure) -> int:
@@ -82,7 +87,7 @@ def _digits(figure: Figure) -> int:
 
 def _by_publisher(story: Story, settings: Settings) -> dict[str, list[Telling]]:
     def nearness(telling: Telling) -> tuple[bool, bool, int]:
-        return is_discussion(link_of(telling) or ""), telling.relay, _FIRST_HAND.index(telling.evidence.kind)
+        return kind_of(link_of(telling)) == "thread", telling.relay, _FIRST_HAND.index(telling.evidence.kind)
 
     groups: dict[str, list[Telling]] = {}
     for telling in sorted(story.tellings, key=nearness):
@@ -102,7 +107,7 @@ def _echoes(earlier: list[Telling], tellings: list[Telling]) -> Iterator[Echo]:
 
 def _relays(telling: Telling, earlier: list[Telling], counted: set[str], settings: Settings) -> bool:
     link, source = link_of(telling) or "", earlier[0].evidence.kind
-    if telling.relay or source in PAPERS or is_discussion(link) or hosts_code(link):
+    if telling.relay or source in PAPERS or kind_of(link) == "thread" or hosts_code(link):
         return True
     if any(prose_of(telling.item, settings).statements("evidence_relay")):
         return True
@@ -122,7 +127,7 @@ def _further_reports(counted: dict[str, list[Telling]], settings: Settings) -> I
     for tellings in counted.values():
         for telling in tellings:
             tiers = [
-                (url, tier_of(url, settings.rating)) for url in telling.item.urls if not is_discussion(url)
+                (url, tier_of(url, settings.rating)) for url in telling.item.urls if kind_of(url) != "thread"
             ]
             if not telling.relay and all(tier == "news" for _, tier in tiers):
                 yield from (publisher_of(url, settings.rating) for url, _ in tiers)

@@ -9,7 +9,8 @@ from e1brief.pipeline.evidence.origins import Origins, is_independent, link_of, 
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.evidence.weigh import PAPERS
 from e1brief.pipeline.links.arxiv import flaw_in
-from e1brief.pipeline.links.identity import is_discussion
+from e1brief.pipeline.links.identity import kind_of
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.links.sites import host_of, hosts_code
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.prose import Prose, prose_of
@@ -97,7 +98,7 @@ def _grounds(story: Story, settings: Settings, primary: PrimaryAnswer) -> _Groun
 
 def _kind(story: Story, *, confirmed: bool) -> SourceKind:
     # A forum thread about a page is not what the story rests on.
-    tellings = [t for t in story.tellings if not is_discussion(link_of(t) or "")] or story.tellings
+    tellings = [t for t in story.tellings if kind_of(link_of(t)) != "thread"] or story.tellings
     kinds = {telling.evidence.kind for telling in tellings}
     if "claim" in kinds and not kinds & PAPERS and not confirmed:
         released = any(t.evidence.kind == "official" and hosts_code(link_of(t) or "") for t in tellings)
@@ -177,7 +178,8 @@ def _caps(grounds: _Grounds) -> list[str]:
     story, primary = grounds.story, grounds.primary
     applies = {
         "withdrawn": primary.withdrawn or any(telling.evidence.withdrawn for telling in story.tellings),
-        "missing": primary.outcome == "missing" or any(flaw_in(story.key, t.day) for t in story.tellings),
+        "missing": primary.outcome == "missing"
+        or any(flaw_in(Key(story.key).arxiv, t.day) for t in story.tellings),
         "none": grounds.kind == "none",
         "blocked": grounds.blocked,
         "snippet": grounds.depth == "snippet",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.evidence.statements import obstacle, refutation, tagged_venue, venue, withdrawal
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.links.sites import host_of, hosts_code, listed_tier, publisher_of, tier_of
 from e1brief.pipeline.text.figures import MONEY_UNITS, figures_in
 from e1brief.pipeline.text.prose import Prose, Statement, prose_of
@@ -69,10 +70,11 @@ def _kind(item: Item, figures: Sequence[Figure], prose: Prose, settings: Setting
     link = item.url or next(iter(item.urls), None)
     tier = tier_of(link, settings.rating) if link else None
     listed = link and listed_tier(link, settings.rating)
-    if not listed and tier not in PAPERS and item.keys and item.keys[0].startswith(("arxiv:", "doi:")):
+    kind = Key(item.keys[0]).kind if item.keys else "unlinked"
+    if not listed and tier not in PAPERS and kind == "paper":
         return "preprint"
     if tier is None:
-        return "issue" if item.keys and "#" in item.keys[0] else "none"
+        return "issue" if kind == "ticket" else "none"
     if tier == "vendor":
         boasts = any(figure.unit not in MONEY_UNITS for figure in figures)
         return "claim" if boasts or _is_claim(prose) else "official"

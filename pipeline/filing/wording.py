@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from e1brief.pipeline.document.marks import filed_comment
 from e1brief.pipeline.links.identity import clean_url, key_of
-from e1brief.pipeline.links.labels import label_of
+from e1brief.pipeline.links.sites import label_of
 from e1brief.pipeline.markdown.escaping import escape, escape_address, escape_label, escape_opening
 from e1brief.pipeline.markdown.inline import is_wide
 from e1brief.pipeline.phrases import say

@@ -1,19 +1,43 @@
-"""Whether an arXiv id can exist."""
+"""The shape of an arXiv id, and whether a given one can exist."""
 
 import datetime as dt
 import re
 from typing import Literal
 
+from e1brief.pipeline.links.id_types import ID_TYPES
+
 Flaw = Literal["month", "future", "number"]
 
-_NEW_STYLE = re.compile(r"arxiv:(\d\d)(\d\d)\.(\d+)")
+ARXIV_ID = f"(?:{ID_TYPES['arxiv'].parts['number']})"
+"""A pattern for an id in the new style (`2401.00001`) or the old (`hep-th/9901001`), without a version."""
+ANY_ARXIV_ID = re.compile(rf"(?<![\d.])(?:(?=\d)|(?<![\w./-]))({ARXIV_ID})(?!\d|\.\d)", re.IGNORECASE)
+"""Finds ids in text that is known to list papers, where nothing else has their shape."""
+
+_CLAIMED = re.compile(r"arxiv(?:\.org/(?:abs|pdf|html)/|[\s:：]{1,2})(\d{4}\.\d{3,7})(?!\d)", re.IGNORECASE)
+_NEW_STYLE = re.compile(r"(\d\d)(\d\d)\.(\d+)")
 _FIRST_MONTH = (2007, 4)
 _FIVE_DIGITS_SINCE = (2015, 1)
 
 
-def flaw_in(key: str, day: dt.date) -> Flaw | None:
-    """Why no paper could have this key on that day. Any other kind of key has no flaw."""
-    match = _NEW_STYLE.fullmatch(key)
+def arxiv_ids_in(text: str) -> list[str]:
+    """All that has the shape of an id, in order and each once."""
+    return list(dict.fromkeys(ANY_ARXIV_ID.findall(text)))
+
+
+def claimed_ids_in(text: str) -> list[str]:
+    """The numbers that a text calls arXiv ids, including those with too few or too many digits."""
+    return list(dict.fromkeys(_CLAIMED.findall(text)))
+
+
+def is_well_formed(number: str) -> bool:
+    """Whether arXiv's API accepts it as an id."""
+    new = _NEW_STYLE.fullmatch(number)
+    return bool(re.fullmatch(ARXIV_ID, number)) and (not new or 1 <= int(new[2]) <= 12)
+
+
+def flaw_in(number: str, day: dt.date) -> Flaw | None:
+    """Why no paper could have this id on that day. Only ids in the new style are checked."""
+    match = _NEW_STYLE.fullmatch(number)
     if not match:
         return None
     month = (2000 + int(match[1]), int(match[2]))

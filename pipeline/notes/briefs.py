@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from urllib.parse import unquote
 
+from e1brief.pipeline.links.key import arxiv_ids_of
 from e1brief.pipeline.notes.cutting import Cutter
 from e1brief.pipeline.notes.entries import Entry
 from e1brief.pipeline.notes.labels import DATE, unnumbered
@@ -107,10 +108,10 @@ def _increment(node: Node, title: str) -> Entry:
         if place.node is node or place.node.part.kind in ("link", "references")
     ]
     own = [ref for source in sourced for ref in source.part.refs]
-    own = [ref for ref in own if ref.family != "index"] or own or entry.links.own
+    own = [ref for ref in own if ref.kind != "index"] or own or entry.links.own
     keys = {ref.key for ref in own}
     linked = {ref.key for ref in own if ref.written == "link"}
     own = [ref for ref in own if ref.written == "link" or ref.key not in linked]
     background = [ref for place in entry.places for ref in place.node.part.refs if ref.key not in keys]
-    entry.links = Links(own, background, len({key for key in keys if key.startswith("arxiv:")}) - 1)
+    entry.links = Links(own, background, len(arxiv_ids_of(keys)) - 1)
     return entry

@@ -53,21 +53,21 @@ def clauses(part: Part) -> list[Clause]:
 
 def _things(part: Part) -> list[Ref]:
     """The first mention of each thing that the text tells of."""
-    refs = [ref for ref in part.refs if ref.family not in ("index", "thread")]
+    refs = [ref for ref in part.refs if ref.kind not in ("index", "thread")]
     if len({ref.key for ref in refs}) < 2:
         return []
     subject = subject_of(part)
     if (
         subject
-        and (subject.family != "issue" or not is_citation(part, subject))
+        and (subject.kind != "ticket" or not is_citation(part, subject))
         and not _is_enumeration(part, refs)
     ):
         return []
     linked = {ref.key for ref in refs if ref.written != "number"}
     if linked and not (len(linked) == 1 and refs[-1].start < part.end and not subject and len(refs) > 2):
         refs = [ref for ref in refs if ref.key in linked or ref is subject]
-    if any(ref.family != "page" for ref in refs):
-        refs = [ref for ref in refs if ref.family != "page"]
+    if any(ref.kind != "page" for ref in refs):
+        refs = [ref for ref in refs if ref.kind != "page"]
     elif part.titled or refs[0].start >= part.end or not all(_is_cited_page(part, ref) for ref in refs):
         return []
     things: dict[str, Ref] = {}
@@ -82,7 +82,7 @@ def _things(part: Part) -> list[Ref]:
 def _is_enumeration(part: Part, refs: list[Ref]) -> bool:
     """ "[A] does this; [B] does that": the first link only seems to be the title."""
     opening = part.text.text[max(0, refs[1].start - 3) : refs[1].start].rstrip()
-    return refs[0].family == refs[1].family and refs[1].start < part.end and opening.endswith((";", "；"))
+    return refs[0].kind == refs[1].kind and refs[1].start < part.end and opening.endswith((";", "；"))
 
 
 def _is_cited_page(part: Part, ref: Ref) -> bool:
@@ -92,9 +92,9 @@ def _is_cited_page(part: Part, ref: Ref) -> bool:
 
 
 def _accompanies(part: Part, thing: Ref, ref: Ref) -> bool:
-    if cued("link_related", part, ref) or (ref.family == "repo" and thing.family != "repo"):
+    if cued("link_related", part, ref) or (ref.kind == "repository" and thing.kind != "repository"):
         return True
-    if thing.family == ref.family == "issue" and not (thing.is_pull and ref.is_pull):
+    if thing.kind == ref.kind == "ticket" and not (thing.is_pull and ref.is_pull):
         # After a titled issue, a pull request is its fix, whatever the words.
         answers = part.titled and ref.is_pull and thing is subject_of(part)
         if answers or is_fix(part, ref) or is_fix(part, thing):
@@ -129,7 +129,7 @@ def _spans(part: Part, things: list[Ref], pauses: Pauses) -> list[tuple[int, int
     opening = _between(pauses.sentences, part.start, things[0].start)[-1:]
     cuts = [0 if subject else opening[0] if opening else part.start]
     for before, after in pairwise(things):
-        cut = _cut(part, before, after, pauses, firm_only=before is subject or after.family == "page")
+        cut = _cut(part, before, after, pauses, firm_only=before is subject or after.kind == "page")
         if cut and _says_enough(part, cuts[-1], cut):
             cuts.append(cut)
     if len(cuts) > 1 and not _says_enough(part, cuts[-1], part.end):
@@ -167,7 +167,7 @@ def _paired_in_order(part: Part, things: list[Ref], pauses: Pauses) -> list[Clau
     if (
         len(spans) != len(things)
         or pauses.sentences[:1] == pauses.statements[:1]
-        or len({ref.family for ref in things}) > 1
+        or len({ref.kind for ref in things}) > 1
     ):
         return []
     return [Clause(start, end, [ref]) for (start, end), ref in zip(spans, things, strict=True)]

@@ -130,9 +130,9 @@ def _source_lists(node: Node) -> list[Node]:
 
 def _is_navigation(entry: Entry) -> bool:
     """A project's or a site's name, linked, with nothing said about it."""
-    family = entry.links.own[0].family
+    kind = entry.links.own[0].kind
     return (
-        family in ("repo", "index")
+        kind in ("repository", "index")
         and entry.prose < 8
         and len(entry.title.split()) <= 2
         and entry.shape not in ("row", "section")

@@ -74,7 +74,7 @@ class Entry:
     def _full_title(self, passages: list[Passage], context: tuple[str, ...]) -> str:
         main = self.links.own[0] if self.links.own else None
         # Before a change, a short lead such as "ROCm" or "b1234" only says where it belongs.
-        labels = bool(main and main.family in ("issue", "release")) and self.shape not in (
+        labels = bool(main and main.kind in ("ticket", "release")) and self.shape not in (
             "section",
             "article",
             "increment",
@@ -120,7 +120,7 @@ def _title_at(part: Part, ref: Ref) -> str:
     words = part.text.text
     if is_linked_title(part, ref):
         return clean_title(words[ref.start : ref.end])
-    if ref.family == "issue" or not is_citation(part, ref):
+    if ref.kind == "ticket" or not is_citation(part, ref):
         return ""
     before = words[max(part.start, ref.start - 300) : ref.start]
     if quoted_title := QUOTED_TITLE.search(before):
@@ -129,18 +129,18 @@ def _title_at(part: Part, ref: Ref) -> str:
     label = re.match(r"\s*([^:：\s]+)[:：]", after)
     if (re.match(r"\s*[—–|·]", after) or (label and label_kind(label[1]))) and not holds_a_stop(before):
         return clean_title(before.rstrip(OPENERS))
-    latin = LATIN_TITLE.search(before) if ref.family == "paper" and any(map(is_wide, words[:400])) else None
+    latin = LATIN_TITLE.search(before) if ref.kind == "paper" and any(map(is_wide, words[:400])) else None
     return clean_title(latin[0]) if latin else ""
 
 
 def _identifies(ref: Ref) -> bool:
     """A home page stands for its product, but a listing stands for nothing."""
-    return ref.family != "index" or "/" not in ref.key
+    return ref.kind != "index" or ref.key.is_home
 
 
 def _name_from(ref: Ref) -> str:
-    kind, _, name = ref.key.partition(":")
-    return f"arXiv:{name}" if kind == "arxiv" else name.rpartition("/")[2] if kind == "url" else name
+    key = ref.key
+    return key.label if key.arxiv else key.name.rpartition("/")[2] if key.host else key.name
 
 
 def _given_title(node: Node) -> str:
@@ -211,7 +211,7 @@ def _cell_rank(cell: Node) -> int:
         return 6
     linked = bool(part.refs) and part.refs[0].start <= 4
     if linked and part.titled:
-        return 0 if part.refs[0].family != "repo" or "/" in part.label else 2
+        return 0 if part.refs[0].kind != "repository" or "/" in part.label else 2
     named = word_width(clean_title(part.words if not part.titled else part.label))
     if not named:
         return 6

@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from e1brief.pipeline.links.identity import repo_of
 from e1brief.pipeline.notes.names import shares_name
 from e1brief.pipeline.notes.parts import Part, is_citation
 from e1brief.pipeline.notes.refs import Ref
@@ -29,7 +28,7 @@ class Sighting(NamedTuple):
 def subject_of(part: Part) -> Ref | None:
     """The reference that a text opens with, or that stands in or right beside its title."""
     for ref in part.refs[:3]:
-        if ref.family == "index" and is_citation(part, ref):
+        if ref.kind == "index" and is_citation(part, ref):
             continue
         edge = part.lead[1] if part.lead and part.titled else part.start
         if ref.start <= edge or BESIDE_LEAD.fullmatch(part.text.text, edge, ref.start):
@@ -68,14 +67,14 @@ def bears_name(sighting: Sighting, title: str) -> bool:
 
 def is_same_thing(main: Sighting, other: Sighting, title: str, issues: int) -> bool:
     """`issues` counts the issues and pull requests that the item mentions besides its main link."""
-    ours, theirs = main.ref.family, other.ref.family
+    ours, theirs = main.ref.kind, other.ref.kind
     if theirs == "index" or cued("link_related", other.part, other.ref):
         return False
     if theirs == "thread":
         return ours != "thread"
-    if theirs == "issue":
+    if theirs == "ticket":
         return _is_same_change(main, other, title, issues)
-    if theirs == "repo":
+    if theirs == "repository":
         return ours in ("paper", "page", "thread") and (
             bears_name(other, title)
             or ((other.declared or cued("label_link", other.part, other.ref)) and ours == "paper")
@@ -85,17 +84,17 @@ def is_same_thing(main: Sighting, other: Sighting, title: str, issues: int) -> b
     if theirs == "paper" and ours == "page" and other.part is main.part:
         # Among outlets, a paper may only be on the same subject. One that is called "the paper" is not.
         return other.declared and cued("label_names", other.part, other.ref)
-    return other.declared and ours != "issue" and (theirs == "page" or ours in ("page", "repo"))
+    return other.declared and ours != "ticket" and (theirs == "page" or ours in ("page", "repository"))
 
 
 def _is_same_change(main: Sighting, other: Sighting, title: str, issues: int) -> bool:
     """An issue and its fix, or a release and the one change that it ships."""
     ours, theirs = main.ref, other.ref
-    if repo_of(ours.key) != repo_of(theirs.key):
+    if ours.key.project != theirs.key.project:
         return False
-    if ours.family == "release":
+    if ours.kind == "release":
         return issues == 1 and not re.search(r"@v?\d+\.\d", ours.key)
-    if ours.family != "issue" or issues > 2 or (ours.is_pull and theirs.is_pull):
+    if ours.kind != "ticket" or issues > 2 or (ours.is_pull and theirs.is_pull):
         return False
     if is_fix(other.part, theirs):
         return True

@@ -42,7 +42,7 @@ class SourceList:
                 ref for child in node.children if child.part.is_link_line for ref in child.part.refs
             ]
             name = name_of(node.part.text.text)
-            if name and not node.is_heading and refs and refs[0].family != "index":
+            if name and not node.is_heading and refs and refs[0].kind != "index":
                 entries = self._by_first_word.setdefault(name[0], [])
                 if len(entries) < MOST_NAMESAKES:
                     entries.append((name, refs[0]))
@@ -65,8 +65,8 @@ class SourceList:
 
 def _fits(rest: list[str], ref: Ref, text: str) -> bool:
     """A project's name alone does not say which of its releases or changes is meant."""
-    if ref.family in ("release", "issue"):
+    if ref.kind in ("release", "ticket"):
         return re.split("[#@]v?", ref.key)[-1] in text
     return all(word in text for word in rest if VERSION.search(word)) and (
-        ref.family != "page" or len(rest) < 2
+        ref.kind != "page" or len(rest) < 2
     )

@@ -2,7 +2,8 @@
 
 import re
 
-from e1brief.pipeline.links.identity import clean_url, ids_in, url_of, urls_in
+from e1brief.pipeline.links.identity import clean_url, ids_in, urls_in
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.blocks import front_matter, parse
 from e1brief.pipeline.markdown.inline import Text
 from e1brief.pipeline.notes.briefs import brief_mark, cut_brief, with_headings
@@ -74,9 +75,9 @@ def stamp_of(text: str) -> str | None:
 def _source(fields: dict[str, str]) -> Ref | None:
     for value in (fields[name] for name in SOURCE_FIELDS if name in fields):
         urls = [found.value for found in urls_in(value)] + [
-            url_of(found.value) or "" for found in ids_in(value)
+            Key(found.value).url or "" for found in ids_in(value)
         ]
-        if urls and (ref := ref_to(clean_url(urls[0]) or "")) and ref.family != "index":
+        if urls and (ref := ref_to(clean_url(urls[0]) or "")) and ref.kind != "index":
             return ref
     return None
 
@@ -98,9 +99,9 @@ def _article(note: Node, source: Ref | None) -> Entry:
     entry = Entry(note, guess=False)
     entry.shape = "article"
     own, background, _ = entry.links
-    named = [ref for ref in background if ref.family != "index"]
+    named = [ref for ref in background if ref.kind != "index"]
     if source:
-        same = not own or own[0].key == source.key or own[0].family != source.family
+        same = not own or own[0].key == source.key or own[0].kind != source.kind
         entry.links = Links(
             [source, *(own if same else [])],
             [ref for ref in background + ([] if same else own) if ref.key != source.key],

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.inline import Text
 from e1brief.pipeline.markdown.tree import NO_TEXT, Block
 from e1brief.pipeline.notes.labels import SECTION_NUMBER, label_kind, width
@@ -37,7 +38,7 @@ class _Outliner:
     def __init__(self, projects: Projects) -> None:
         self.projects = projects
 
-    def sections(self, blocks: list[Block], project: str | None) -> list[Node]:
+    def sections(self, blocks: list[Block], project: Key | None) -> list[Node]:
         """Headings nest by depth. Inside `<details>` or a quote they start afresh."""
         top = Node("section", Part(NO_TEXT, []), 0, 0)
         stack = [(0, top, project)]
@@ -57,7 +58,7 @@ class _Outliner:
             _close(stack.pop()[1])
         return top.children
 
-    def _heading(self, text: Text, project: str | None) -> Part:
+    def _heading(self, text: Text, project: Key | None) -> Part:
         # Links within the note, such as "[back]", are navigation.
         jumps = [(link.start, link.end) for link in text.links if link.url == "#" and link.start > 0]
         text = text.without(jumps) if jumps else text
@@ -66,11 +67,11 @@ class _Outliner:
         refs = self.projects.refs_in(text, project)
         return Part(text, refs, end=len(text.text), kind=None if refs else label_kind(text.text))
 
-    def _project_of(self, part: Part) -> str | None:
-        linked = next((ref.key.removeprefix("github:") for ref in part.refs if ref.family == "repo"), None)
+    def _project_of(self, part: Part) -> Key | None:
+        linked = next((ref.key for ref in part.refs if ref.kind == "repository"), None)
         return linked or self.projects.named_in(part.label or part.text.text)
 
-    def _nodes(self, block: Block, project: str | None) -> list[Node]:
+    def _nodes(self, block: Block, project: Key | None) -> list[Node]:
         match block.kind:
             case "paragraph" | "summary" | "cell":
                 return self._paragraphs(block, project, in_bullet=False)
@@ -94,11 +95,11 @@ class _Outliner:
                     )
                 ]
 
-    def _part(self, text: Text, project: str | None) -> Part:
+    def _part(self, text: Text, project: Key | None) -> Part:
         text = text.part(0, len(text.text))
         return part_of(text, self.projects.refs_in(text, project))
 
-    def _paragraphs(self, block: Block, project: str | None, *, in_bullet: bool) -> list[Node]:
+    def _paragraphs(self, block: Block, project: Key | None, *, in_bullet: bool) -> list[Node]:
         if not block.body.breaks:
             return [Node("paragraph", self._part(block.body, project), block.body.line, block.last).closed()]
         texts = statements(block.body, in_bullet=in_bullet)
@@ -108,7 +109,7 @@ class _Outliner:
             for text, last in zip(texts, lasts, strict=True)
         ]
 
-    def _bullet(self, item: Block, project: str | None, numbered: bool) -> list[Node]:
+    def _bullet(self, item: Block, project: Key | None, numbered: bool) -> list[Node]:
         if not item.children or item.children[0].kind != "paragraph":
             return self.sections(item.children, project) if item.children else self._nodes(item, project)
         bullet, *rest = self._paragraphs(item.children[0], project, in_bullet=True)
@@ -118,14 +119,14 @@ class _Outliner:
         bullet.part.numbered |= numbered
         return [bullet.closed()]
 
-    def _details(self, block: Block, project: str | None) -> Node:
+    def _details(self, block: Block, project: Key | None) -> Node:
         inside, part = block.children, Part(NO_TEXT, [])
         if inside and inside[0].kind == "summary":
             inside, part = inside[1:], self._heading(inside[0].body, project)
         children = self.sections(inside, self._project_of(part) or project)
         return Node("details", part, block.first, block.last, children).closed()
 
-    def _rows(self, table: Block, project: str | None) -> Iterator[Node]:
+    def _rows(self, table: Block, project: Key | None) -> Iterator[Node]:
         rows = [row for row in table.children if row.children]
         headed = len(rows) > 1 and not any(cell.body.links for cell in rows[0].children if not rows[0].level)
         columns = [cell.text[:LONGEST_LABEL] for cell in rows.pop(0).children] if headed else []
@@ -149,7 +150,7 @@ class _Outliner:
                 ]
                 yield Node("row", Part(NO_TEXT, []), row.first, row.last, cells).closed()
 
-    def _cell(self, cell: Block, column: str, project: str | None) -> Node:
+    def _cell(self, cell: Block, column: str, project: Key | None) -> Node:
         return Node("cell", self._part(cell.body, project), cell.first, cell.last, column=column).closed()
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.inline import Span, Text
 from e1brief.pipeline.notes.labels import DATE, NUMBERING, REMARK, LabelKind, label_kind, width, word_width
 from e1brief.pipeline.notes.refs import Ref
@@ -122,7 +123,9 @@ def _is_tag(part: Part, ref: Ref) -> bool:
 
 def _is_host(words: str, ref: Ref) -> bool:
     return (
-        "." in words and " " not in words and ref.key.startswith(f"url:{words.lower().removeprefix('www.')}")
+        "." in words
+        and " " not in words
+        and ref.key.startswith(Key.of_page(words.lower().removeprefix("www.")))
     )
 
 

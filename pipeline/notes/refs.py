@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from e1brief.pipeline.links.identity import ids_in, is_discussion, is_index, key_of, repo_of, url_of
+from e1brief.pipeline.links.id_types import Kind
+from e1brief.pipeline.links.identity import ids_in, key_of
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.inline import Text
 from e1brief.pipeline.text.limits import MOST_LINKS, Unreadable
 from e1brief.pipeline.text.sentences import sentence_around
-
-Family = Literal["paper", "issue", "release", "repo", "thread", "index", "page"]
 
 NUMBER = re.compile(r"[#＃](?<![&/].)(\d{1,7})(?![\dA-Za-z]|\.\d)")
 NUMBER_WORD = re.compile(r"(?:PR|[Pp]ull [Rr]equest|[Ii]ssue|RFC|[Bb]ug)s? ?$")
@@ -19,9 +19,9 @@ LONGEST_SENTENCE = 300
 
 
 class Ref(NamedTuple):
-    key: str
+    key: Key
     url: str
-    family: Family
+    kind: Kind
     start: int
     end: int
     written: Literal["link", "id", "number"] = "link"
@@ -33,36 +33,27 @@ class Ref(NamedTuple):
 
 def ref_to(url: str, start: int = 0, end: int = 0) -> Ref | None:
     key = key_of(url)
-    return Ref(key, url, _family(key, url), start, end) if key else None
-
-
-def _family(key: str, url: str) -> Family:
-    if key.startswith("github:"):
-        return "issue" if "#" in key else "release" if "@" in key else "repo"
-    if key.startswith(("arxiv:", "doi:", "url:openreview.net/forum", "url:aclanthology.org/2")):
-        return "paper"
-    return "thread" if is_discussion(url) else "index" if is_index(url) else "page"
+    return Ref(key, url, key.kind, start, end) if key else None
 
 
 class Projects:
     """The repositories and the issues that a note links, by which its bare numbers are resolved."""
 
     def __init__(self, texts: Iterable[Text]) -> None:
-        self._by_name: dict[str, set[str]] = {}
-        self._by_number: dict[str, dict[str, str]] = {}
+        self._by_name: dict[str, set[Key]] = {}
+        self._by_number: dict[str, dict[Key, str]] = {}
         urls = dict.fromkeys(link.url for text in texts for link in text.links)
         if len(urls) > MOST_LINKS:
             raise Unreadable(f"it has more than {MOST_LINKS:,} different links; split it into several notes")
         for url in urls:
-            key = key_of(url) or ""
-            if repo := repo_of(key):
-                self._by_name.setdefault(repo.partition("/")[2], set()).add(repo)
-                if "#" in key:
-                    self._by_number.setdefault(key.rpartition("#")[2], {}).setdefault(repo, url)
+            if (key := key_of(url)) and (repo := key.project):
+                self._by_name.setdefault(key.project_name, set()).add(repo)
+                if key.number:
+                    self._by_number.setdefault(key.number, {}).setdefault(repo, url)
         repos = set().union(*self._by_name.values())
         self.only = repos.pop() if len(repos) == 1 and self._by_number else None
 
-    def named_in(self, words: str) -> str | None:
+    def named_in(self, words: str) -> Key | None:
         """The one project that a heading or a label names."""
         if not self._by_name:
             return None
@@ -71,16 +62,16 @@ class Projects:
         ]
         return next(iter(named[0])) if len(named) == 1 and len(named[0]) == 1 else None
 
-    def refs_in(self, text: Text, project: str | None) -> list[Ref]:
+    def refs_in(self, text: Text, project: Key | None) -> list[Ref]:
         """In order. An id or number within a link's words is that link."""
         refs = [ref for link in text.links if (ref := ref_to(*link))]
         bare = [
-            Ref(key, url, _family(key, url), start, end, "id")
-            for key, start, end in ids_in(text.text)
-            if (url := url_of(key))
+            Ref(key, url, key.kind, start, end, "id")
+            for written, start, end in ids_in(text.text)
+            if (url := (key := Key(written)).url)
         ]
         if _has_bare_number(text):
-            repos = {repo_of(ref.key) for ref in refs if ref.family in ("issue", "release")}
+            repos = {ref.key.project for ref in refs if ref.kind in ("ticket", "release")}
             bare += self._numbers(text.text, repos.pop() if len(repos) == 1 and not project else project)
         if not bare:
             return refs
@@ -90,7 +81,7 @@ class Projects:
                 apart.append(ref)
         return apart
 
-    def _numbers(self, text: str, project: str | None) -> Iterator[Ref]:
+    def _numbers(self, text: str, project: Key | None) -> Iterator[Ref]:
         for found in NUMBER.finditer(text):
             number, at = found[1], found.start()
             word = NUMBER_WORD.search(text, max(0, at - 14), at)
@@ -104,15 +95,15 @@ class Projects:
                 repo = next(iter(linked))
             if repo := repo or self._named_in_sentence(text, start):
                 page = "pull" if word and word[0][0] in "Pp" else "issues"
-                url = linked.get(repo) or f"https://github.com/{repo}/{page}/{number}"
-                yield Ref(f"github:{repo}#{number}", url, "issue", start, found.end(), "number")
+                url = linked.get(repo) or f"{repo.url}/{page}/{number}"
+                yield Ref(repo.ticket(number), url, "ticket", start, found.end(), "number")
 
-    def _named_before(self, text: str, offset: int) -> str | None:
+    def _named_before(self, text: str, offset: int) -> Key | None:
         """The project in "store #12"."""
         names = NAME.findall(before := text[max(0, offset - 30) : offset].rstrip(" (（").lower())
         return self.named_in(names[-1]) if names and before.endswith(names[-1]) else None
 
-    def _named_in_sentence(self, text: str, offset: int) -> str | None:
+    def _named_in_sentence(self, text: str, offset: int) -> Key | None:
         """The project in "Store now flushes early (#123)", which the sentence opens with."""
         sentence = text[sentence_around(text, offset, offset, LONGEST_SENTENCE)[0] : offset].lstrip()
         return self.named_in(opening[0]) if (opening := NAME.match(sentence.lower())) else None

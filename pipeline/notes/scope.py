@@ -67,14 +67,14 @@ def _things_under(node: Node) -> list[Thing]:
 
 
 def _usable(part: Part) -> list[Ref]:
-    return [ref for ref in part.refs if ref.family != "index" or (part.titled and ref.start < part.start)]
+    return [ref for ref in part.refs if ref.kind != "index" or (part.titled and ref.start < part.start)]
 
 
 def _pass_through(node: Node, below: list[Thing]) -> list[Thing]:
     """A quote or a subheading such as "Results" is never a thing itself."""
     node.whole = False
     if node.kind == "background":
-        return [thing for thing in below if thing.form == "headed" or thing.ref.family == "thread"]
+        return [thing for thing in below if thing.form == "headed" or thing.ref.kind == "thread"]
     if node.kind == "link" and len(below) <= 3 and all(thing.size < 120 for thing in below):
         return [thing._replace(form="address") for thing in below]
     if node.kind == "aspect":
@@ -112,7 +112,7 @@ def _as_thing(node: Node, address: Ref | None, entries: list[Thing], *, declared
         return [Thing(address, node.size, "titled" if part.titled else "listed")]
     if declared and (part.titled or part.numbered or node.children) and (node.children or part.words.strip()):
         return [Thing(address, node.size, "cited" if not part.titled else "titled")]
-    cited = [ref for ref in _usable(part) if is_citation(part, ref) and ref.family == "issue"]
+    cited = [ref for ref in _usable(part) if is_citation(part, ref) and ref.kind == "ticket"]
     if len(cited) > 2:
         return [Thing(ref, node.size // len(cited), "cited") for ref in cited]
     plainly = declared or is_citation(part, address) or is_linked_title(part, address)

@@ -35,7 +35,7 @@ def links_of(title: str, places: list[Placed], *, guess: bool = True) -> Links:
     Without `guess`, a link in prose is the main one only if it bears the item's name.
     """
     sightings, others = _sightings(places)
-    if len(sightings) == 1 and guess and sightings[0].ref.family != "index":  # The usual case.
+    if len(sightings) == 1 and guess and sightings[0].ref.kind != "index":  # The usual case.
         only = sightings[0].ref
         return Links([only], [ref for ref in others if ref.key != only.key])
     main = _heading_link(places[0].node) or _main(title, sightings, guess)
@@ -48,7 +48,7 @@ def links_of(title: str, places: list[Placed], *, guess: bool = True) -> Links:
         (s.ref for s in sightings if s.ref.key == main.ref.key and s.ref.written == "link"), main.ref
     )
     own, rivals = [written], set()
-    kin = len({s.ref.key for s in sightings if s.ref.family == "issue"} - {main.ref.key})
+    kin = len({s.ref.key for s in sightings if s.ref.kind == "ticket"} - {main.ref.key})
     for sighting in sightings:
         ref = sighting.ref
         if ref.key == main.ref.key:
@@ -75,13 +75,13 @@ def _only_reference(places: list[Placed]) -> Ref | None:
         if node.part.refs and label_kind(label) == "references"
         for ref in node.part.refs
     ]
-    return listed[0] if len({ref.key for ref in listed}) == 1 and listed[0].family != "index" else None
+    return listed[0] if len({ref.key for ref in listed}) == 1 and listed[0].kind != "index" else None
 
 
 def _too_many(own: list[Ref], main: Sighting) -> set[str]:
     """Several fixes make a tracker, and addresses all over an item a survey: they are not one thing."""
-    changes = {ref.key for ref in own if ref.family == "issue"} - {main.ref.key}
-    scattered = {ref.key for ref in own if ref.family == "page"} - {ref.key for ref in main.part.refs}
+    changes = {ref.key for ref in own if ref.kind == "ticket"} - {main.ref.key}
+    scattered = {ref.key for ref in own if ref.kind == "page"} - {ref.key for ref in main.part.refs}
     return (changes if len(changes) > 1 else set()) | (scattered if len(scattered) > 3 else set())
 
 
@@ -93,8 +93,8 @@ def _sightings(places: list[Placed]) -> tuple[list[Sighting], list[Ref]]:
         part = node.part
         row = node if node.shape == "row" else row
         for ref in part.refs:
-            if (role == "background" and ref.family != "thread") or (
-                node.kind == "field" and ref.family == "page"
+            if (role == "background" and ref.kind != "thread") or (
+                node.kind == "field" and ref.kind == "page"
             ):
                 others.append(ref)
                 continue
@@ -121,13 +121,13 @@ def _heading_link(head: Node) -> Sighting | None:
 
 
 def _main(title: str, sightings: list[Sighting], guess: bool) -> Sighting | None:
-    usable = [s for s in sightings if s.ref.family != "index"]
+    usable = [s for s in sightings if s.ref.kind != "index"]
     if declared := [s for s in usable if s.declared and not _is_aside(s)]:
         # Of a shared line of addresses, the one that the text itself names.
         named = {s.ref.key for s in usable if not s.declared and not _is_aside(s)}
-        several = declared[0].ref.family == "issue" and declared[0].ref is not subject_of(declared[0].part)
+        several = declared[0].ref.kind == "ticket" and declared[0].ref is not subject_of(declared[0].part)
         return _first_of([s for s in declared if several and s.ref.key in named] or declared)
-    titled = sightings and sightings[0].declared and sightings[0].ref.family == "index"
+    titled = sightings and sightings[0].declared and sightings[0].ref.kind == "index"
     if titled and (
         not is_citation(sightings[0].part, sightings[0].ref) or _is_home_of(sightings[0].ref, title)
     ):
@@ -136,7 +136,7 @@ def _main(title: str, sightings: list[Sighting], guess: bool) -> Sighting | None
     if guess:
         linked = [s for s in usable if s.ref.written != "number"] or usable
         likely = [
-            s for s in linked[:20] if s.ref.family in ("paper", "release", "issue") or bears_name(s, title)
+            s for s in linked[:20] if s.ref.kind in ("paper", "release", "ticket") or bears_name(s, title)
         ]
         return _first_of(likely or linked) if linked else None
     opening = [s for s in usable[:20] if s.part is usable[0].part]
@@ -144,7 +144,7 @@ def _main(title: str, sightings: list[Sighting], guess: bool) -> Sighting | None
 
 
 def _is_home_of(ref: Ref, title: str) -> bool:
-    return "/" not in ref.key and name_of(title) == ref.key.removeprefix("url:").split(".")[:1]
+    return ref.key.is_home and name_of(title) == ref.key.host.split(".")[:1]
 
 
 def _is_aside(sighting: Sighting) -> bool:
@@ -152,24 +152,24 @@ def _is_aside(sighting: Sighting) -> bool:
     if ref is subject_of(part) or part.is_link_line:
         return False
     return cued("link_related", part, ref) or (
-        ref.family == "issue" and ref.start < part.end and is_fix(part, ref)
+        ref.kind == "ticket" and ref.start < part.end and is_fix(part, ref)
     )
 
 
 def _first_of(sightings: list[Sighting]) -> Sighting:
     """The first, except that a thread or a repository gives way to the thing that it accompanies."""
     first = sightings[0]
-    if first.ref.family == "thread":
-        return next((s for s in sightings if s.ref.family != "thread"), first)
-    if first.ref.family == "repo":
+    if first.ref.kind == "thread":
+        return next((s for s in sightings if s.ref.kind != "thread"), first)
+    if first.ref.kind == "repository":
         titled = first.ref is subject_of(first.part) and not is_citation(first.part, first.ref)
-        better = ("release", "issue") if titled else ("paper", "release", "issue")
-        return next((s for s in sightings if s.ref.family in better), first)
+        better = ("release", "ticket") if titled else ("paper", "release", "ticket")
+        return next((s for s in sightings if s.ref.kind in better), first)
     return first
 
 
 def _is_rival(main: Sighting, other: Sighting) -> bool:
-    if other.ref.family != main.ref.family or other.ref.family not in ("paper", "issue", "release", "repo"):
+    if other.ref.kind != main.ref.kind or other.ref.kind not in ("paper", "ticket", "release", "repository"):
         return False
     if main.ref is subject_of(main.part) and not other.ref.start - main.ref.end < 4:
         return False

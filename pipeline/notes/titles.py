@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from e1brief.pipeline.links.arxiv import ARXIV_ID
 from e1brief.pipeline.markdown.inline import is_wide
 from e1brief.pipeline.notes.labels import unnumbered, width, word_width
 from e1brief.pipeline.text.cues import cue
@@ -17,7 +18,7 @@ SCORE = re.compile(r"(?<![\w./])\d{1,3}(?:\.\d)?/(?:5|10|100)\s*$|^\d{1,2}(?:\.\
 BRACKETS = re.compile(r"[(（\[【]([^()（）\[\]【】]{0,80})[)）\]】]")
 ID = (
     r"(?:(?:\b(?:fix )?(?:PR|issue|RFC)s? ?)?[#＃]\d{2,7}|\b(?:PR|issue) ?#?\d{1,7}"
-    r"|(?:arxiv[:： ]{0,2})?\b\d{4}\.\d{4,5}(?:v\d+)?)(?![\d.]\d)"
+    rf"|(?:arxiv[:： ]{{0,2}})?\b{ARXIV_ID}(?:v\d+)?)(?![\d.]\d)"
 )
 ANY_ID = re.compile(ID, re.IGNORECASE | re.ASCII)
 LEADING_IDS = re.compile(rf"(?:{ID}(?:[\s/,，、+&与和]|and\b)*)+", re.IGNORECASE | re.ASCII)

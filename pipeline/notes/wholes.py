@@ -2,7 +2,6 @@
 
 from typing import Literal, NamedTuple
 
-from e1brief.pipeline.links.identity import repo_of
 from e1brief.pipeline.notes.labels import DATE, is_rubric, names_digest
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.refs import Ref
@@ -39,13 +38,13 @@ def _share(things: list[Thing], node: Node) -> float:
 def outweighs(entries: list[Thing], address: Ref, node: Node) -> bool:
     """A node with an address of its own is context all the same when entries make up most of it."""
     plain = [thing for thing in entries if thing.form in ("listed", "titled", "headed")]
-    if address.family == "release":
-        plain = [thing for thing in plain if repo_of(thing.ref.key) != repo_of(address.key)]
-    if address.family == "repo" and any(repo_of(thing.ref.key) == repo_of(address.key) for thing in plain):
+    if address.kind == "release":
+        plain = [thing for thing in plain if thing.ref.key.project != address.key.project]
+    if address.kind == "repository" and any(thing.ref.key.project == address.key.project for thing in plain):
         return _count(plain) > 1 or _share(plain, node) > 0.5
     headed = [thing for thing in plain if thing.form == "headed"]
-    if address.family in ("paper", "issue") and not headed:
-        plain = [thing for thing in plain if thing.ref.family == address.family and thing.size > 60]
+    if address.kind in ("paper", "ticket") and not headed:
+        plain = [thing for thing in plain if thing.ref.kind == address.kind and thing.size > 60]
         return _count(plain) > 1 and _share(plain, node) > 0.7 and address.written != "link"
     return _share(plain, node) > 0.6 if headed else _count(plain) > 1 and _share(plain, node) > 0.75
 
@@ -53,7 +52,7 @@ def outweighs(entries: list[Thing], address: Ref, node: Node) -> bool:
 def is_bare_list(node: Node, addresses: list[Ref]) -> bool:
     """Nothing but addresses, one to a line."""
     bare = node.is_heading and not node.part.refs and all(child.part.is_link_line for child in node.children)
-    return bare and len({ref.key for ref in addresses if ref.family == addresses[0].family}) > 1
+    return bare and len({ref.key for ref in addresses if ref.kind == addresses[0].kind}) > 1
 
 
 def is_single(node: Node, entries: list[Thing]) -> bool:
@@ -111,7 +110,7 @@ def _one_each(node: Node, entries: list[Thing]) -> bool:
         return _count(entries) >= len(sections) and all(
             child.children and child.children[0].linked for child in sections
         )
-    named = [thing for thing in entries if thing.ref.family in ("paper", "issue", "release", "repo")]
+    named = [thing for thing in entries if thing.ref.kind in ("paper", "ticket", "release", "repository")]
     return (
         _count(named) > 2
         and _count(named) >= 0.8 * len(entries)

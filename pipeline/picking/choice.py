@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from e1brief.pipeline.links.kinds import project_of
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.picking.assess import Assessment
 from e1brief.pipeline.text.terms import overlap
 from e1brief.schemas.settings import Settings
@@ -32,6 +32,6 @@ def choose(shortlist: Sequence[Candidate], settings: Settings) -> list[Candidate
 
 
 def _sameness(one: Assessment, other: Assessment) -> float:
-    project = project_of(one.story.key)
-    same_project = project is not None and project == project_of(other.story.key)
+    project = Key(one.story.key).project
+    same_project = project is not None and project == Key(other.story.key).project
     return _SAME_THEME * overlap(one.gist.title_terms, other.gist.title_terms) + _SAME_PROJECT * same_project

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from e1brief.pipeline.evidence.own_text import body_of
-from e1brief.pipeline.links.kinds import form_of, project_of
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.text.terms import count_terms, fold, terms_of
 from e1brief.schemas.stories import Story
@@ -28,11 +28,11 @@ class Gist:
 @by_identity
 def gist_of(story: Story) -> Gist:
     items = [telling.item for telling in story.tellings[:_MOST_TELLINGS]]
-    project = project_of(story.key)
+    project = Key(story.key).project_name
     title = fold("\n".join(dict.fromkeys(item.title for item in items)))
     body = fold("\n".join(dict.fromkeys(body_of(item)[:_MOST_CHARACTERS] for item in items)))
-    setting = project.rpartition("/")[2] if project else "\n".join(items[0].context[-1:])
+    setting = project or "\n".join(items[0].context[-1:])
     counts = count_terms(f"{title}\n{body}")
     return Gist(
-        title, body, fold(setting), terms_of(title), counts, counts.total(), form_of(story.key) == "release"
+        title, body, fold(setting), terms_of(title), counts, counts.total(), Key(story.key).kind == "release"
     )

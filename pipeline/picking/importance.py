@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from e1brief.pipeline.links.kinds import form_of
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.picking.gist import Gist
 from e1brief.pipeline.stories.names import name_key, versions_in
 from e1brief.pipeline.text.cues import Cues, cue
@@ -58,9 +58,9 @@ def signals_of(story: Story, gist: Gist, cues: Cues) -> list[str]:
 
 
 def _kind(story: Story, own: list[Telling], cues: Cues) -> str:
-    form = form_of(story.key)
+    form = Key(story.key).kind
     if form == "release":
-        return _kind_of_release(story.key.partition("@")[2], cues)
+        return _kind_of_release(Key(story.key).tag, cues)
     if form in ("paper", "ticket"):
         return form
     fullest = own[0].item.title

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from e1brief.pipeline.links.kinds import form_of, project_of
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.changes import Changes
 from e1brief.pipeline.stories.join import wording_of
@@ -46,7 +46,7 @@ class Baselines:
         """Comparing wording and versions costs more than comparing ids, so it is kept for likely stories."""
         match = self._match(story)
         told = self.told.by_id(story.keys)
-        if told is None and (near_topic or form_of(story.key) != "paper"):
+        if told is None and (near_topic or Key(story.key).kind != "paper"):
             told = self.told.by_wording(wording_of(story))
         if match or told:
             return self._revisited(story, match, told)
@@ -83,13 +83,13 @@ class Baselines:
 
     def _later_version(self, story: Story) -> Novelty | None:
         """A release of a project that is known in another version."""
-        form, versions = form_of(story.key), versions_in(story.title)
+        form, versions = Key(story.key).kind, versions_in(story.title)
         if form in ("paper", "ticket") or not (form == "release" or versions):
             return None
-        project, name = project_of(story.key), leading_name(story.title)
+        project, name = Key(story.key).project, leading_name(story.title)
 
         def is_earlier(keys: tuple[str, ...], title: str) -> bool:
-            if project and keys and form_of(keys[0]) != "ticket" and project_of(keys[0]) == project:
+            if project and keys and Key(keys[0]).kind != "ticket" and Key(keys[0]).project == project:
                 return True
             if not (name and versions) or leading_name(title) != name:
                 return False
@@ -103,7 +103,7 @@ class Baselines:
             *(Cite(path=e.path, lines=e.lines) for e in entries if is_earlier(e.keys, e.title or e.text)),
             *(told.where for told in self.told.akin(project, name) if is_earlier(told.keys, told.title)),
         ]
-        release = story.key.partition("@")[2] if form == "release" else max(versions)
+        release = Key(story.key).tag if form == "release" else max(versions)
         return Novelty("update", self._say("new_release", release=release), places[-1]) if places else None
 
     def _say(self, phrase: str, **values: object) -> str:

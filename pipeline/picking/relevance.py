@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from operator import mul
 from typing import NamedTuple
 
-from e1brief.pipeline.links.kinds import Form
+from e1brief.pipeline.links.id_types import Kind
 from e1brief.pipeline.picking.gist import Gist
 from e1brief.pipeline.picking.keywords import Keyword, keyword_strength
 from e1brief.pipeline.picking.outline import Outline
@@ -62,7 +62,7 @@ class TopicModel:
             1.0, 0.7 + 0.3 * examples / _ENOUGH_EXAMPLES
         )
 
-    def fit(self, gist: Gist, form: Form) -> float:
+    def fit(self, gist: Gist, form: Kind) -> float:
         fit = self._by_signs(gist, form)
         # The learnt vocabulary leans to the topic's busiest corner. A phrase of the settings in a paper's
         # title outweighs it; one word alone could be meant in another sense.
@@ -77,7 +77,7 @@ class TopicModel:
         """How much each term says about where in the topic a story belongs."""
         return {term: rarity * (0.5 + self.weight(term)) for term, rarity in self._rarities(terms).items()}
 
-    def _by_signs(self, gist: Gist, form: Form) -> float:
+    def _by_signs(self, gist: Gist, form: Kind) -> float:
         signs = self._signs(gist, form)
         trained = _weighed(signs, _PAPER if form == "paper" else _OTHER)
         if self._trust == 1:
@@ -86,7 +86,7 @@ class TopicModel:
         untrained = _weighed(signs._replace(keywords=math.sqrt(signs.keywords)), _UNTRAINED)
         return self._trust * trained + (1 - self._trust) * untrained
 
-    def _signs(self, gist: Gist, form: Form) -> Signs:
+    def _signs(self, gist: Gist, form: Kind) -> Signs:
         text, title = self._papers.in_text(gist), self._papers.in_title(gist)
         if form != "paper" or self._papers.stories < _ENOUGH_STORIES:
             text, title = max(text, self._others.in_text(gist)), max(title, self._others.in_title(gist))

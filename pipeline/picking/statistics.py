@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from e1brief.pipeline.links.kinds import form_of
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.picking.gist import Gist, gist_of
 from e1brief.pipeline.picking.keywords import Keyword, keyword_strength
 from e1brief.schemas.stories import DayStatistics, Story, TermCounts
@@ -26,8 +26,8 @@ def day_statistics(
     fresh = [story for story in stories if story.key not in seen and not story.tellings[0].commentary]
     return DayStatistics(
         day=day,
-        papers=_count([gist_of(story) for story in fresh if form_of(story.key) == "paper"], keywords),
-        others=_count([gist_of(story) for story in fresh if form_of(story.key) != "paper"], keywords),
+        papers=_count([gist_of(story) for story in fresh if Key(story.key).kind == "paper"], keywords),
+        others=_count([gist_of(story) for story in fresh if Key(story.key).kind != "paper"], keywords),
         seen=tuple(story.key for story in stories),
     )
 

@@ -5,16 +5,16 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from e1brief.pipeline.evidence.own_text import body_of, length_of
-from e1brief.pipeline.links.identity import is_discussion, key_of, url_of
-from e1brief.pipeline.links.kinds import UNLINKED, form_of, is_numbered, numbered_apart
+from e1brief.pipeline.links.identity import key_of
+from e1brief.pipeline.links.key import Key, numbered_apart
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.stories.likeness import LEAD_LENGTH, Wording, WordingIndex, wording
 from e1brief.pipeline.stories.names import name_key
 from e1brief.schemas.notes import Item
 from e1brief.schemas.stories import Story, Telling
 
-_PRIMACY = {"paper": 0, "release": 1, "ticket": 2, "page": 3, "repository": 3, "unlinked": 5}
-_DISCUSSION = 4
+_PRIMACY = {"paper": 0, "release": 1, "ticket": 2, "thread": 4, "unlinked": 5}
+_ANY_PAGE = 3
 
 
 def join_stories(tellings: Iterable[Telling]) -> list[Story]:
@@ -40,7 +40,7 @@ def wording_of(story: Story) -> Wording:
 def _key_of_words(item: Item) -> str:
     # A label such as "Summary" heads different things in different notes.
     opening = name_key(item.title + body_of(item)[:LEAD_LENGTH])
-    return UNLINKED + hashlib.sha256(opening.encode()).hexdigest()[:12]
+    return Key.of_text(hashlib.sha256(opening.encode()).hexdigest()[:12])
 
 
 @by_identity
@@ -60,7 +60,7 @@ class _Groups:
 
     def __init__(self, keys: Iterable[str]) -> None:
         self._group = {key: deque([key]) for key in keys}
-        self._numbered = {key: [key] if is_numbered(key) else [] for key in self._group}
+        self._numbered = {key: [key] if Key(key).is_numbered else [] for key in self._group}
         """Under each group's first key: the few that can keep it apart from another."""
 
     def merge(self, one: str, other: str) -> None:
@@ -85,7 +85,7 @@ def _linked_pairs(by_key: dict[str, list[Telling]]) -> Iterator[tuple[str, str]]
     claimed = {key: key for key in by_key}
     for key, tellings in by_key.items():
         for further in _further_keys(tellings):
-            if form_of(further) == "repository" and form_of(key) != "paper":
+            if Key(further).kind == "repository" and Key(key).kind != "paper":
                 continue
             if claimed.setdefault(further, key) != key:
                 yield claimed[further], key
@@ -104,24 +104,26 @@ def _alike_pairs(by_key: dict[str, list[Telling]]) -> Iterator[tuple[str, str]]:
     placed: set[str] = set()
     for key, one in zip(keys, wordings, strict=True):
         # Two numbered things never join, so only the others need to ask.
-        if form_of(key) in ("paper", "ticket") or key in placed:
+        if (Key(key).is_numbered and not Key(key).tag) or key in placed:
             continue
         others = [keys[number] for number in index.same_as(one) if keys[number] != key]
         if not one.unlinked:
-            yield from ((other, key) for other in others if form_of(other) != "unlinked")
+            yield from ((other, key) for other in others if Key(other).kind != "unlinked")
         elif others:
             # A remark about two things must not make them one: it joins a single story.
             placed.add(key)
-            yield min(others, key=lambda other: _PRIMACY[form_of(other)]), key
+            yield min(others, key=_primacy), key
 
 
 @by_identity
 def _story(*group: Telling) -> Story:
     by_key, tellings = _by_main_key(group), sorted(group, key=_fullest_first)
-    key = min(by_key, key=lambda key: (_primacy(key, by_key[key][0].item), _fullest_first(by_key[key][0])))
+    key = min(by_key, key=lambda key: (_primacy(key), _fullest_first(by_key[key][0])))
     lead = by_key[key][0].item
-    url = None if lead.roundup else lead.url or url_of(key)
-    links = {key_of(link): link for t in reversed(tellings) if not t.item.roundup for link in t.item.urls}
+    url = None if lead.roundup else lead.url or Key(key).url
+    links: dict[str | None, str] = {
+        key_of(link): link for t in reversed(tellings) if not t.item.roundup for link in t.item.urls
+    }
     keys = tuple(dict.fromkeys([key, *by_key, *_further_keys(tellings)]))
     return Story(
         key=key,
@@ -137,9 +139,9 @@ def _further_keys(tellings: list[Telling]) -> list[str]:
     return list({key: None for t in tellings if not t.item.roundup for key in t.item.keys[1:]})
 
 
-def _primacy(key: str, item: Item) -> int:
-    form = form_of(key)
-    return _DISCUSSION if form == "page" and item.url and is_discussion(item.url) else _PRIMACY[form]
+def _primacy(key: str) -> tuple[int, bool]:
+    """The key that sorts first stands for the story. An identifier outlasts an address."""
+    return _PRIMACY.get(Key(key).kind, _ANY_PAGE), not Key(key).is_numbered
 
 
 def _fullest_first(telling: Telling) -> tuple[tuple[bool, ...], int, str, tuple[int, int], str]:

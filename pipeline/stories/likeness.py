@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
-from e1brief.pipeline.links.kinds import form_of, numbered_apart
+from e1brief.pipeline.links.key import Key, numbered_apart
 from e1brief.pipeline.stories.names import coined_names, introduced_name, leading_name, versions_in
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.terms import fold, is_chinese, numbers_in, overlap, terms_of
@@ -25,7 +25,7 @@ class Wording:
     def __init__(self, keys: tuple[str, ...], title: str, text: str) -> None:
         self.keys = keys
         self._title, self._whole = title, f"{title}\n{text[:LEAD_LENGTH]}"
-        self.unlinked = not keys or form_of(keys[0]) == "unlinked"
+        self.unlinked = not keys or Key(keys[0]).kind == "unlinked"
         self.title = terms_of(title)
         self.subject = leading_name(title)
         self.introduces = introduced_name(title) is not None
@@ -52,7 +52,7 @@ class Wording:
     @cached_property
     def announces(self) -> bool:
         """It is a release, or its title reports one."""
-        released = any(form_of(key) == "release" and _tag_in(key, self._title) for key in self.keys)
+        released = any(Key(key).kind == "release" and _tag_in(key, self._title) for key in self.keys)
         return released or bool(cue("announcement").search(fold(self._title)))
 
 
@@ -60,7 +60,7 @@ wording = lru_cache(maxsize=1 << 13)(Wording)
 
 
 def _tag_in(key: str, title: str) -> bool:
-    return not versions_in(f"v {key.partition('@')[2]}").isdisjoint(versions_in(title))
+    return not versions_in(f"v {Key(key).tag}").isdisjoint(versions_in(title))
 
 
 def same_thing(one: Wording, other: Wording, *, rare_name: bool) -> bool:
@@ -85,7 +85,11 @@ def same_thing(one: Wording, other: Wording, *, rare_name: bool) -> bool:
 def _kept_apart(one: Wording, other: Wording) -> bool:
     """Their numbers, versions or names differ, or one is a ticket, which is about a thing but is not it."""
     linked = not (one.unlinked or other.unlinked)
-    if linked and one.keys[0] != other.keys[0] and "ticket" in (form_of(one.keys[0]), form_of(other.keys[0])):
+    if (
+        linked
+        and one.keys[0] != other.keys[0]
+        and "ticket" in (Key(one.keys[0]).kind, Key(other.keys[0]).kind)
+    ):
         return True
     if numbered_apart(one.keys, other.keys):
         return True
@@ -107,7 +111,7 @@ def _on_one_site(one: Wording, other: Wording) -> bool:
 
 
 def _site(key: str) -> str:
-    return key.partition("/")[0] if form_of(key) == "page" else form_of(key)
+    return Key(key).host or Key(key).kind
 
 
 def _same_figures(one: Wording, other: Wording) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from e1brief.pipeline.links.kinds import identifying, numbered_apart, project_of
+from e1brief.pipeline.links.key import Key, identifying, numbered_apart
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.stories.likeness import Wording, WordingIndex, wording
 from e1brief.schemas.stories import Told
@@ -38,7 +38,7 @@ class ToldIndex:
     def _by_kin(self) -> dict[str | None, list[int]]:
         by_kin: dict[str | None, list[int]] = defaultdict(list)
         for number, one in enumerate(self.told):
-            by_kin[project_of(one.keys[0])].append(number)
+            by_kin[Key(one.keys[0]).project].append(number)
             by_kin[wording_of_told(one).subject].append(number)
         return by_kin
 

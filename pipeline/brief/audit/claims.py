@@ -7,9 +7,6 @@ from e1brief.pipeline.brief.audit.rows import Row, says
 from e1brief.pipeline.text.sentences import sentence_around, sentences_in
 from e1brief.schemas.audit import SEVERITIES, Finding
 
-ARXIV = re.compile(
-    r"(?<![\d.])(\d{4}\.\d{4,5}|(?<![\w./-])[a-z]{2,8}(?:-[a-z]{2,3})?(?:\.[a-zA-Z]{2})?/\d{7})(?!\d|\.\d)"
-)
 ENGLISH = (
     "zero",
     "one",
@@ -40,11 +37,6 @@ def finding(code: str, message: str, *rows: Row) -> Finding:
 
 def value_of(number: str) -> int:
     return int(number) if number.isdecimal() else NUMBER_WORDS[number.lower()]
-
-
-def arxiv_ids(text: str) -> list[str]:
-    """Without version suffixes or repeats."""
-    return list(dict.fromkeys(ARXIV.findall(text)))
 
 
 def clauses_in(text: str, pauses: re.Pattern[str]) -> list[str]:

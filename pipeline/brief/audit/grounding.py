@@ -6,11 +6,13 @@ from functools import cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from e1brief.pipeline.brief.audit.claims import QUOTED, SPELT, arxiv_ids, finding, value_of
+from e1brief.pipeline.brief.audit.claims import QUOTED, SPELT, finding, value_of
 from e1brief.pipeline.brief.audit.files import ADDRESS, listed_in, paths_in, source_list
 from e1brief.pipeline.brief.audit.layout import Entry, Layout
 from e1brief.pipeline.brief.audit.rows import NARROW, Row, says
-from e1brief.pipeline.links.identity import is_index, key_of, urls_in
+from e1brief.pipeline.links.arxiv import arxiv_ids_in
+from e1brief.pipeline.links.identity import key_of, kind_of, urls_in
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.text.figures import figures_in, same_value
 from e1brief.schemas.audit import Finding
 from e1brief.schemas.base import Cite
@@ -154,8 +156,8 @@ def _not_new(entry: Entry, holdings: Holdings) -> Iterator[Finding]:
     ):
         return
     source = entry.text_in("source", "arxiv")
-    links = [key_of(link.value) for link in urls_in(source) if not is_index(link.value)]
-    for key in filter(None, links[:1] or [f"arxiv:{arxiv}" for arxiv in arxiv_ids(source)]):
+    links = [key_of(link.value) for link in urls_in(source) if kind_of(link.value) != "index"]
+    for key in filter(None, links[:1] or [Key.of_arxiv(arxiv) for arxiv in arxiv_ids_in(source)]):
         for place in holdings.covered(key)[:1]:
             where = f"{place.path}:{place.lines[0]}" if place.path else "an earlier brief"
             yield finding(

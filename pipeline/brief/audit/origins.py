@@ -9,7 +9,8 @@ from e1brief.pipeline.brief.audit.claims import QUOTED, asserted, clauses_in, fi
 from e1brief.pipeline.brief.audit.files import ADDRESS, paths_in, source_list
 from e1brief.pipeline.brief.audit.layout import Entry, Layout
 from e1brief.pipeline.brief.audit.rows import Row, says
-from e1brief.pipeline.links.identity import is_discussion, key_of, urls_in
+from e1brief.pipeline.links.identity import key_of, kind_of, urls_in
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.links.sites import publisher_of, tier_of
 from e1brief.schemas.audit import Finding
 from e1brief.schemas.settings.rating import RatingSettings
@@ -108,7 +109,7 @@ def _links(entry: Entry) -> list[str]:
 def _publishers(entry: Entry) -> int:
     text = ADDRESS.sub(" ", entry.text_in("source")).lower()
     sites = [*_links(entry), *(word for word in WORD.findall(text) if SITE.fullmatch(word))]
-    return len({publisher_of(site, SITES) for site in sites if not is_discussion(site)})
+    return len({publisher_of(site, SITES) for site in sites if kind_of(site) != "thread"})
 
 
 def check_review(layout: Layout) -> Iterator[Finding]:
@@ -124,7 +125,7 @@ def check_review(layout: Layout) -> Iterator[Finding]:
 
 def _names_a_venue(entry: Entry, about: str) -> bool:
     published = any(
-        tier_of(url, SITES) == "reviewed" or (key_of(url) or "").startswith("doi:") for url in _links(entry)
+        tier_of(url, SITES) == "reviewed" or Key(key_of(url) or "").scheme == "doi" for url in _links(entry)
     )
     accepted = any(asserted("evidence_accepted", entry.text_in("source", "arxiv", "credibility")))
     return published or accepted or bool(VENUE.search(about) or says("audit_journal", about))

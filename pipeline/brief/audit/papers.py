@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from e1brief.pipeline.brief.audit.claims import ARXIV, NUMBER, arxiv_ids, clause_before, finding, value_of
+from e1brief.pipeline.brief.audit.claims import NUMBER, clause_before, finding, value_of
 from e1brief.pipeline.brief.audit.layout import Layout
 from e1brief.pipeline.brief.audit.rows import Row, says
+from e1brief.pipeline.links.arxiv import ANY_ARXIV_ID, arxiv_ids_in
 from e1brief.schemas.audit import Finding
 
 GROUPS = ("near", "carried", "changed", "new")
@@ -49,7 +50,7 @@ def check_papers(layout: Layout) -> Iterator[Finding]:
 def group_of(row: Row) -> str:
     """What a line of the arXiv list says of its paper. A title or a section's name may say anything."""
     if not row.cells:
-        return _group_in(row.label if ARXIV.match(row.value) else row.text)
+        return _group_in(row.label if ANY_ARXIV_ID.match(row.value) else row.text)
     return next(
         filter(
             None,
@@ -61,7 +62,9 @@ def group_of(row: Row) -> str:
 
 def ids_of(row: Row) -> list[str]:
     """A table's row is about its first id; a labelled line lists several."""
-    return arxiv_ids(row.text)[: None if row.label and not row.cells and ARXIV.match(row.value) else 1]
+    return arxiv_ids_in(row.text)[
+        : None if row.label and not row.cells and ANY_ARXIV_ID.match(row.value) else 1
+    ]
 
 
 def _group_in(text: str) -> str:
@@ -87,7 +90,7 @@ def _claims(row: Row) -> Iterator[Claim]:
 def _counts_in(row: Row, text: str, group: str) -> Iterator[Claim]:
     """Each count, with the ids between it and the next. Numbers in brackets or in names are no counts."""
     masked = BRACKETED.sub(lambda found: " " * len(found[0]), text)
-    first_id = ARXIV.search(masked)
+    first_id = ANY_ARXIV_ID.search(masked)
     ids_start = first_id.start() if first_id else len(text)
     counts = [found for found in COUNT.finditer(masked) if _is_count(found, ids_start)][:MOST_CLAIMS]
     ends = [*(found.start() for found in counts[1:]), len(text)]
@@ -107,8 +110,10 @@ def _is_count(number: re.Match[str], ids_start: int) -> bool:
 
 
 def _whole_list(text: str) -> list[str]:
-    named = re.sub(r"(?<=\d) ?\([^()]*\)", lambda found: found[0] if ARXIV.search(found[0]) else "", text)
-    return [] if says("audit_partial", named) else arxiv_ids(text)
+    named = re.sub(
+        r"(?<=\d) ?\([^()]*\)", lambda found: found[0] if ANY_ARXIV_ID.search(found[0]) else "", text
+    )
+    return [] if says("audit_partial", named) else arxiv_ids_in(text)
 
 
 def _tallies(layout: Layout, claim: Claim, claims: list[Claim]) -> tuple[list[int], list[Row], str]:

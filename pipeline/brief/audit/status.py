@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from e1brief.pipeline.brief.audit.claims import ARXIV, QUOTED, arxiv_ids, finding
+from e1brief.pipeline.brief.audit.claims import QUOTED, finding
 from e1brief.pipeline.brief.audit.layout import Entry, Layout
 from e1brief.pipeline.brief.audit.papers import group_of, ids_of
 from e1brief.pipeline.brief.audit.rows import Row, says
 from e1brief.pipeline.document.marks import StandingMark, standing_marks
+from e1brief.pipeline.links.arxiv import ANY_ARXIV_ID, arxiv_ids_in
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.sentences import sentences_in
 from e1brief.schemas.audit import Finding
@@ -74,7 +75,7 @@ def _listed_as(row: Row) -> list[str]:
 
 
 def _in_entry(entry: Entry) -> Iterator[Statement]:
-    own = arxiv_ids(entry.text_in("source", "arxiv"))
+    own = arxiv_ids_in(entry.text_in("source", "arxiv"))
     for row in entry.rows_in("relation", "arxiv", "source", "status"):
         yield from _in_prose(row, own)
         if says("audit_promoted", QUOTED.sub("", row.value)):
@@ -86,7 +87,7 @@ def _in_prose(row: Row, own: list[str]) -> Iterator[Statement]:
     prose = QUOTED.sub("", row.value if row.field == "relation" else row.text)
     for sentence in sentences_in(prose, semicolons=True):
         standing = None
-        for clause in sentence.split(",") if ARXIV.search(sentence) else ():
+        for clause in sentence.split(",") if ANY_ARXIV_ID.search(sentence) else ():
             marks = standing_marks(clause)
             if len({mark.standing for mark in marks}) > 1 or says("audit_promoted", clause):
                 standing = None
@@ -95,7 +96,7 @@ def _in_prose(row: Row, own: list[str]) -> Iterator[Statement]:
             elif says("audit_this_one", clause) or says("audit_says_new", clause):
                 standing = None
             if standing:
-                covered = _ids_marked(clause, marks[0]) if marks else set(arxiv_ids(clause)) - set(own)
+                covered = _ids_marked(clause, marks[0]) if marks else set(arxiv_ids_in(clause)) - set(own)
                 yield from ((arxiv, standing, row) for arxiv in sorted(covered))
 
 
@@ -103,4 +104,4 @@ def _ids_marked(clause: str, mark: StandingMark) -> set[str]:
     """In "A extends the anchored B", or "B is anchored and this one is A", the mark is not about A."""
     before = cue("audit_compared").split(clause[: mark.start].lower())[-1]
     after = cue("audit_this_one").split(clause[mark.end :].lower())[0]
-    return set(arxiv_ids(f"{before} {after}"))
+    return set(arxiv_ids_in(f"{before} {after}"))

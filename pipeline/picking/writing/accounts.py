@@ -4,6 +4,7 @@ import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.picking.assess import Assessment
 from e1brief.pipeline.picking.writing.increment import sources_of
 from e1brief.pipeline.stories.names import introduced_name, name_key
@@ -107,8 +108,8 @@ def _cards(inputs: Inputs, fate: Mapping[str, Verdict | Reason]) -> tuple[CardRe
             arxiv=card.arxiv,
             title=card.title,
             topic=card.topic,
-            fate=fate.get(f"arxiv:{card.arxiv}"),
+            fate=fate.get(Key.of_arxiv(card.arxiv)),
         )
         for card in theirs
-        if f"arxiv:{card.arxiv}" in fate or card in of_topic[:_LATEST_CARDS]
+        if Key.of_arxiv(card.arxiv) in fate or card in of_topic[:_LATEST_CARDS]
     )

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 
 from e1brief.pipeline.evidence.rubric import rate
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.assess import Assessment, Assessor
@@ -50,7 +51,11 @@ def write_out(one: Assessment, assessor: Assessor) -> Candidate | None:
         first_seen=one.first_seen,
         pinned=one.pinned,
         card=next(
-            (c.path for c in assessor.inputs.cards or () if not c.ours and f"arxiv:{c.arxiv}" in story.keys),
+            (
+                c.path
+                for c in assessor.inputs.cards or ()
+                if not c.ours and Key.of_arxiv(c.arxiv) in story.keys
+            ),
             None,
         ),
     )

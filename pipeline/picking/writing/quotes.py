@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from e1brief.pipeline.evidence.own_text import own_passages
+from e1brief.pipeline.links.arxiv import ARXIV_ID
 from e1brief.pipeline.notes.labels import width
 from e1brief.pipeline.picking.writing.trimming import trimmed
 from e1brief.pipeline.text.cues import Cues, cue
@@ -28,7 +29,7 @@ _LONG = 420
 """In UTF-8 bytes. A longer sentence is quoted only for want of others."""
 _MOST_CHARACTERS = 1500
 _WIDEST_LABEL = 30
-_NUMBERED = re.compile(r"(?<=#)\d{3,7}|\b\d{4}\.\d{5}")
+_NUMBERED = re.compile(rf"(?<=#)\d{{3,7}}|\b{ARXIV_ID}")
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from e1brief.pipeline.links.kinds import identifying
+from e1brief.pipeline.links.key import identifying
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.assess import Assessment, Assessor
 from e1brief.pipeline.picking.choice import in_varied_order

@@ -3,7 +3,7 @@
 import re
 
 from e1brief.pipeline.evidence.own_text import body_of
-from e1brief.pipeline.links.kinds import form_of
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.stories.names import name_key, versions_in
 from e1brief.pipeline.text.terms import is_chinese, terms_of
 from e1brief.pipeline.text.tex import without_tex
@@ -22,14 +22,14 @@ _TELLING_TERMS = 3
 def title_of(story: Story, first_point: str, language: Language) -> str:
     items = [telling.item for telling in story.tellings if not telling.commentary][:_MOST_TELLINGS]
     items = items or [story.tellings[0].item]
-    if form_of(story.key) == "paper":
+    if Key(story.key).kind == "paper":
         # Its own title, which the editor will meet again elsewhere, rather than a paraphrase.
         best = max(
             items, key=lambda item: (not is_chinese(item.title) and " — " not in item.title, _fullness(item))
         )
     else:
         texts = [terms_of(f"{item.title}\n{body_of(item)}") for item in items]
-        own = versions_in(f"v {story.key.partition('@')[2]}") if form_of(story.key) == "release" else None
+        own = versions_in(f"v {Key(story.key).tag}") if Key(story.key).kind == "release" else None
         # A line about two releases is the title of neither.
         items = [item for item in items if not own or versions_in(item.title) <= own] or items
         best = max(items, key=lambda item: _aptness(item, texts, language))
@@ -66,14 +66,14 @@ def _with_opening(name: str, sentence: str, language: Language) -> str:
 
 def _with_project(title: str, story: Story, items: list[Item], language: Language) -> str:
     """Outside its digest, the title of a ticket or a release does not say whose it is."""
-    found = re.fullmatch(r"github:[^/]+/([^#@]+)([#@])(.+)", story.key)
-    if not found:
+    key = Key(story.key)
+    if key.kind not in ("ticket", "release"):
         return title
-    project, mark, number = found.groups()
+    project = key.project_name
     words = " ".join(text for item in items for text in (item.title, *item.context))
     spelt = re.search(re.escape(project), words, re.IGNORECASE)
     name = spelt[0] if spelt else project
-    label = f"#{number}" if mark == "#" else number
+    label = key.tag or f"#{key.number}"
     if title.lower().startswith(f"{name} {label}".lower()):
         return title
     rest = re.sub(

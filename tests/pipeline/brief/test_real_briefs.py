@@ -12,7 +12,8 @@ from e1brief.pipeline.brief.audit import audit
 from e1brief.pipeline.brief.render import to_json, to_markdown
 from e1brief.pipeline.brief.render.data import json_schema
 from e1brief.pipeline.brief.render.detail import BUDGET
-from e1brief.pipeline.links.identity import key_of, url_of
+from e1brief.pipeline.links.identity import key_of
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.notes.note import read_note
 from e1brief.schemas.brief import Brief
 from e1brief.workers.days.holdings import holdings_of
@@ -65,4 +66,4 @@ def test_the_reader_gets_their_increments_back(replayed):
         assert [item.title for item in items] == [increment.title for increment in brief.increments]
         for item, increment in zip(items, brief.increments, strict=True):
             linked = {key_of(url) for url in (increment.url, *increment.urls) if url}
-            assert set(item.keys) == linked | set(filter(url_of, increment.keys))
+            assert set(item.keys) == linked | {key for key in increment.keys if Key(key).url}

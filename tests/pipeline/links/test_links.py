@@ -1,6 +1,9 @@
 import pytest
 
-from e1brief.pipeline.links.identity import clean_url, is_discussion, is_index, key_of, keys_in, url_of
+from e1brief.pipeline.links.identity import clean_url, key_of, keys_in, kind_of
+from e1brief.pipeline.links.key import Key, numbered_apart
+from e1brief.pipeline.links.sites import label_of, publisher_of
+from e1brief.schemas.settings.rating import RatingSettings
 
 KEYS = {
     "arxiv:2401.00001": [
@@ -31,7 +34,11 @@ KEYS = {
     "url:acme.example/post?id=7": [
         "HTTP://WWW.acme.example/post/?utm_source=feed&id=7&fbclid=x#top",
         "https://user:secret@acme.example:443/post?id=7",
+        "https://www.google.com/url?q=https%3A%2F%2Facme.example%2Fpost%3Fid%3D7&sa=D",
     ],
+    "url:youtube.com/watch?v=aB1": ["https://youtu.be/aB1?t=5", "https://m.youtube.com/watch?v=aB1"],
+    "url:x.com/acme/status/1": ["https://mobile.twitter.com/Acme/status/1?lang=en"],
+    "url:openreview.net/forum?id=aB1": ["https://openreview.net/pdf?id=aB1"],
 }
 
 
@@ -42,7 +49,7 @@ def test_every_spelling_has_one_key(key, url):
 
 @pytest.mark.parametrize("key", [key for key in KEYS if not key.startswith("url:")])
 def test_a_key_leads_back_to_its_thing(key):
-    assert key_of(url_of(key)) == key
+    assert key_of(Key(key).url) == key
 
 
 @pytest.mark.parametrize(
@@ -74,10 +81,55 @@ def test_numbers_are_not_ids():
     assert keys_in("$2401.00001, 2413.00001, 2401.5 tok/s, v1.2401.00001, 1201.25000%") == []
 
 
-def test_threads_and_listings_are_told_from_posts():
-    assert is_discussion("https://news.ycombinator.com/item?id=1")
-    assert is_index("https://acme.example/blog/")
-    assert is_index("https://github.com/acme/store/releases")
-    assert not is_discussion("https://acme.example/blog/post")
-    assert not is_index("https://acme.example/blog/post")
-    assert not is_index("https://acme.example/blog?id=7")
+@pytest.mark.parametrize(
+    ("address", "kind", "label"),
+    [
+        ("huggingface.co/papers/2401.00001", "paper", "arXiv:2401.00001"),
+        ("dl.acm.org/doi/10.1145/123.456", "paper", "dl.acm.org"),
+        ("openreview.net/pdf?id=aB1", "paper", "openreview.net"),
+        ("aclanthology.org/2024.acl-long.1/", "paper", "aclanthology.org"),
+        ("aclanthology.org/people/ann", "page", "aclanthology.org"),
+        ("github.com/acme/store", "repository", "acme/store"),
+        ("github.com/acme/store/pull/12", "ticket", "store#12"),
+        ("github.com/acme/store/releases/tag/@acme/cli@1.2", "release", "store@@acme/cli@1.2"),
+        ("github.com/acme/store/releases", "index", "github.com"),
+        ("github.com/topics/tides", "index", "github.com"),
+        ("news.ycombinator.com/item?id=1", "thread", "news.ycombinator.com"),
+        ("www.acme.example/blog/", "index", "acme.example"),
+        ("acme.example/blog/post", "page", "acme.example"),
+        ("acme.example/blog?id=7", "page", "acme.example"),
+    ],
+)
+def test_a_link_has_one_kind_and_a_label(address, kind, label):
+    assert (kind_of(f"https://{address}"), label_of(f"https://{address}")) == (kind, label)
+
+
+def test_a_stored_key_gives_its_parts():
+    release, ticket = Key("github:acme/store@v1.2"), Key("github:acme/store#12")
+    assert (release.project, release.project_name, release.tag) == ("github:acme/store", "store", "v1.2")
+    assert (release.ticket("12"), ticket.number, ticket.tag, ticket.arxiv) == (ticket, "12", "", "")
+    assert (Key("text:0a1b").kind, Key("text:0a1b").url) == ("unlinked", None)
+
+
+def test_only_numbers_of_one_series_keep_things_apart():
+    assert numbered_apart(["arxiv:2401.00001"], ["arxiv:2401.00002"])
+    assert not numbered_apart(["arxiv:2401.00001"], ["doi:10.1145/1", "url:openreview.net/forum?id=a"])
+    assert not numbered_apart(["github:acme/store#1"], ["github:acme/store@v1"])
+
+
+@pytest.mark.parametrize(
+    ("address", "publisher"),
+    [
+        ("www.riken.go.jp/a", "riken"),
+        ("global.jaxa.go.jp/a", "jaxa"),
+        ("news.acme.co.uk/a", "acme"),
+        ("acme.github.io/a", "acme"),
+        ("acme.substack.com/p/a", "acme"),
+        ("github.com/acme-ai/store", "acme"),
+        ("blog.acme.example/a", "acme"),
+        ("huggingface.co/papers/2401.00001", "arxiv"),
+        ("192.0.2.7:8000/a", "192.0.2.7"),
+    ],
+)
+def test_the_publisher_is_the_name_before_the_public_suffix(address, publisher):
+    assert publisher_of(f"https://{address}", RatingSettings()) == publisher

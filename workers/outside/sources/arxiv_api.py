@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
+from e1brief.pipeline.links.arxiv import ARXIV_ID
 from e1brief.workers.http.addresses import below, is_under
 from e1brief.workers.http.response import FetchError, Response
 from e1brief.workers.outside.sources.feeds import Parsed, parse_feed
@@ -12,7 +13,7 @@ API = "https://export.arxiv.org/api/query"
 API_PATH = "/api/query"
 GAP_SECONDS = 3.0
 
-PAPER_ID = re.compile(r"(?:/abs/|arXiv\.org:)(\d{4}\.\d{4,5}|[a-zA-Z.-]{2,30}/\d{7})")
+PAPER_ID = re.compile(rf"(?:/abs/|arXiv\.org:)({ARXIV_ID})", re.IGNORECASE)
 ENDPOINT = re.compile(r"/(?:api/query|rss|atom)(?:/[^/]*)?$")
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from e1brief.pipeline.evidence.own_text import length_of, own_passages
-from e1brief.pipeline.links.identity import clean_url, url_of
+from e1brief.pipeline.links.identity import clean_url
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.escaping import escape, escape_address, escape_label
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.display import clip
@@ -41,7 +42,7 @@ def write_cards(root: Path, brief: Brief, inputs: Inputs) -> None:
         number = max((int(found[1]) for name in names if (found := NUMBER.match(name))), default=0)
         existing = _dashed("\n".join(names))
         for key, paper in papers.items():
-            dashed = _dashed(key.removeprefix("arxiv:"))
+            dashed = _dashed(Key(key).arxiv)
             if not re.search(rf"(?<!\d){re.escape(dashed)}(?!\d)", existing):
                 number += 1
                 text = _card(key, paper, items[key], brief, inputs)
@@ -53,7 +54,7 @@ def near_misses(brief: Brief) -> list[PassedOver]:
 
 
 def paper_key(story: Paper) -> str | None:
-    return next((key for key in (story.key, *story.keys) if key.startswith("arxiv:")), None)
+    return next((key for key in (story.key, *story.keys) if Key(key).arxiv), None)
 
 
 def _papers(brief: Brief) -> Iterator[tuple[str, Paper]]:
@@ -77,9 +78,9 @@ def _items_by_key(inputs: Inputs) -> dict[str, list[Item]]:
 def _card(key: str, paper: Paper, items: Sequence[Item], brief: Brief, inputs: Inputs) -> str:
     authors = _authors_at_arxiv(paper, brief, inputs) or _authors_in(items, inputs)
     own = paper.urls if isinstance(paper, Increment) else [url for item in items for url in item.urls]
-    links = dict.fromkeys(filter(None, (clean_url(url or "") for url in (url_of(key), paper.url, *own))))
+    links = dict.fromkeys(filter(None, (clean_url(url or "") for url in (Key(key).url, paper.url, *own))))
     fields = {
-        "arXiv": key.removeprefix("arxiv:"),
+        "arXiv": Key(key).arxiv,
         "Authors": escape(clip(authors, AUTHORS_COLUMNS)),
         "Main topic": escape(inputs.topic),
         "TLDR": escape(clip(_tldr(paper, items, inputs), TLDR_COLUMNS)),

@@ -2,8 +2,9 @@
 
 from e1brief.pipeline.brief.render.outline import Entry, Line, Paragraph, Part, Span, line_of, link
 from e1brief.pipeline.brief.render.page import Page, filled
-from e1brief.pipeline.links.identity import key_of, url_of
-from e1brief.pipeline.links.labels import label_of
+from e1brief.pipeline.links.identity import key_of
+from e1brief.pipeline.links.key import Key
+from e1brief.pipeline.links.sites import label_of
 from e1brief.pipeline.text.display import clip, is_web_address
 from e1brief.schemas.base import Cite
 from e1brief.schemas.brief import Increment, Point
@@ -31,7 +32,7 @@ def own_links(increment: Increment) -> list[str]:
     """With a link for each bare id, so that the Markdown alone gives the story's identity back."""
     urls = [url for url in (increment.url, *increment.urls) if url and is_web_address(url)]
     linked = set(map(key_of, urls))
-    unlinked = [url_of(key) for key in (increment.key, *increment.keys) if key not in linked]
+    unlinked = [Key(key).url for key in (increment.key, *increment.keys) if key not in linked]
     return list(dict.fromkeys([*urls, *filter(None, unlinked)]))
 
 

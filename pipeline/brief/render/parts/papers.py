@@ -1,12 +1,12 @@
 """The arXiv ids that the brief can be cited for."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from e1brief.pipeline.brief.render.outline import Paragraph, Part, Span
 from e1brief.pipeline.brief.render.page import Page, Piece, filled
 from e1brief.pipeline.brief.render.parts.leftovers import near_misses
 from e1brief.pipeline.links.identity import key_of
+from e1brief.pipeline.links.key import arxiv_ids_of
 from e1brief.pipeline.text.display import clip
 
 
@@ -22,15 +22,11 @@ class Papers(NamedTuple):
 def papers_of(page: Page) -> Papers:
     told: dict[str, int] = {}
     for number, increment in enumerate(page.brief.increments, 1):
-        for arxiv in _ids([increment.key, *increment.keys, key_of(increment.url or "")]):
+        for arxiv in arxiv_ids_of([increment.key, *increment.keys, key_of(increment.url or "") or ""]):
             told.setdefault(arxiv, number)
-    near = [arxiv for arxiv in _ids(story.key for story in near_misses(page)) if arxiv not in told]
-    carried = _ids(story.key or key_of(story.url or "") for story in page.brief.carried)
+    near = [arxiv for arxiv in arxiv_ids_of(story.key for story in near_misses(page)) if arxiv not in told]
+    carried = arxiv_ids_of(story.key or key_of(story.url or "") or "" for story in page.brief.carried)
     return Papers(told, near, [arxiv for arxiv in carried if arxiv not in told and arxiv not in near])
-
-
-def _ids(keys: Iterable[str | None]) -> list[str]:
-    return list(dict.fromkeys(key.removeprefix("arxiv:") for key in keys if key and key.startswith("arxiv:")))
 
 
 def papers(page: Page) -> Part:

@@ -1,0 +1,154 @@
+"""The key of a link: one identity for all the addresses of a thing, which also says what kind it is."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from e1brief.pipeline.catalogue import catalogue
+from e1brief.pipeline.links.id_types import ID_TYPES, IdType, Kind
+from e1brief.pipeline.links.site_table import SiteTable, split_site
+from e1brief.pipeline.text.cues import built_in_cues
+
+_PAGE, _UNLINKED = "url", "text"
+_INDEX = re.compile("|".join(catalogue("links")["addresses"]["indexes"]))
+
+
+class Key(str):
+    """A key such as `arxiv:2401.00001`, `github:acme/store#12` or `url:acme.example/post`.
+
+    Keys are stored and published as plain strings, so `Key(story.key)` is how to ask about one.
+    """
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, id_type: str, /, **parts: str) -> "Key":
+        """The key of an identifier, by the name of its table in `data/links/ids.toml`."""
+        return cls(ID_TYPES[id_type].key.format_map(parts))
+
+    @classmethod
+    def of_arxiv(cls, number: str) -> "Key":
+        return cls.of("arxiv", number=number)
+
+    @classmethod
+    def of_page(cls, address: str) -> "Key":
+        return cls(f"{_PAGE}:{address}")
+
+    @classmethod
+    def of_text(cls, digest: str) -> "Key":
+        """The key of a story that has neither a link nor an identifier."""
+        return cls(f"{_UNLINKED}:{digest}")
+
+    @property
+    def scheme(self) -> str:
+        return self.partition(":")[0]
+
+    @property
+    def name(self) -> str:
+        """All that follows the scheme."""
+        return self.partition(":")[2]
+
+    @property
+    def kind(self) -> Kind:
+        if id_type := _parse(self)[0]:
+            return id_type.kind
+        return "unlinked" if self.scheme == _UNLINKED else _kind_of_page(self.name)
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether it has a number in a series, so that another number there is surely another thing."""
+        id_type = _parse(self)[0]
+        return id_type is not None and id_type.kind in ("paper", "release", "ticket")
+
+    @property
+    def arxiv(self) -> str:
+        """The arXiv id. It is empty for any other key."""
+        return self.name if self.scheme == "arxiv" else ""
+
+    @property
+    def number(self) -> str:
+        """The number of a ticket or a paper. It is empty for any other key."""
+        return _parse(self)[1].get("number", "")
+
+    @property
+    def tag(self) -> str:
+        """The tag of a release. It is empty for any other key."""
+        return _parse(self)[1].get("tag", "")
+
+    @property
+    def project(self) -> "Key | None":
+        """The key of the repository that this is, or that this release or ticket belongs to."""
+        id_type, parts = _parse(self)
+        return Key(id_type.project.format_map(parts)) if id_type and id_type.project else None
+
+    @property
+    def project_name(self) -> str:
+        """The repository's name without its owner. It is empty where there is no project."""
+        return _parse(self)[1].get("name", "")
+
+    def ticket(self, number: str) -> "Key":
+        """The key of the ticket that has this number in the same project."""
+        return Key(f"{self.project}#{number}")
+
+    @property
+    def host(self) -> str:
+        """The host of a plain page. It is empty for an identifier, which many hosts may serve."""
+        return split_site(self.name)[0] if self.scheme == _PAGE else ""
+
+    @property
+    def is_home(self) -> bool:
+        return self.scheme == _PAGE and "/" not in self
+
+    @property
+    def url(self) -> str | None:
+        """The usual address of an identifier. A plain page has none: its key has lost the spelling."""
+        id_type, parts = _parse(self)
+        return id_type.address.format_map(parts) if id_type else None
+
+    @property
+    def label(self) -> str:
+        """A short name such as `arXiv:2401.00001` or `store#12`. It is empty where the type gives none."""
+        id_type, parts = _parse(self)
+        return id_type.label.format_map(parts) if id_type else ""
+
+
+@lru_cache(maxsize=1 << 15)
+def _parse(key: str) -> tuple[IdType | None, dict[str, str]]:
+    for id_type in ID_TYPES.values():
+        if found := id_type.stored.fullmatch(key):
+            return id_type, found.groupdict()
+    return None, {}
+
+
+@lru_cache(maxsize=1 << 14)
+def _kind_of_page(address: str) -> Kind:
+    return _sites().get(address) or ("index" if _INDEX.fullmatch(address) else "page")
+
+
+@lru_cache(maxsize=8)
+def _sites() -> SiteTable[Kind]:
+    return SiteTable([("paper", built_in_cues()["site_paper"]), ("thread", built_in_cues()["site_thread"])])
+
+
+def arxiv_ids_of(keys: Iterable[str]) -> list[str]:
+    """The arXiv ids among these keys, in order and each once."""
+    return list(dict.fromkeys(number for key in keys if (number := Key(key).arxiv)))
+
+
+def numbered_apart(ones: Iterable[str], others: Iterable[str]) -> bool:
+    """Whether both sides have a number in one series (papers, releases or tickets) and share none in it."""
+    mine, theirs = _by_series(ones), _by_series(others)
+    return any(mine[series].isdisjoint(theirs[series]) for series in mine.keys() & theirs.keys())
+
+
+def _by_series(keys: Iterable[str]) -> dict[IdType | None, set[str]]:
+    series: dict[IdType | None, set[str]] = {}
+    for key in keys:
+        if Key(key).is_numbered:
+            series.setdefault(_parse(key)[0], set()).add(key)
+    return series
+
+
+def identifying(keys: tuple[str, ...]) -> tuple[str, ...]:
+    """The keys that make a story known. Its code may live in a repository that holds much else."""
+    return keys[:1] + tuple(key for key in keys[1:] if Key(key).kind != "repository")
