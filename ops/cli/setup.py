@@ -40,8 +40,6 @@ def init(
     from e1brief.ops.example import FIRST_DAY, LAST_DAY
     from e1brief.ops.scaffold.create import create_example, create_workspace
     from e1brief.ops.scaffold.settings import STARTER_TOPIC, machine_zone, new_topic, settings_text
-    from e1brief.workers.outside.sources.starter import starter_sources
-    from e1brief.workers.outside.sources.tables import source_table
     from e1brief.workers.workspace.settings import documents_in
 
     quoted = shlex.quote(str(folder))
@@ -57,13 +55,13 @@ def init(
     if len(names) > 1 and (description or keyword):
         raise UsageError("--description and --keyword describe one topic: name it with a single --topic")
     topics = {name: new_topic(name, documents.get(name), description, keyword or ()) for name in names}
-    sources = [source_table(kind="feed", url=url) for url in feed or ()] + [starter_sources()] * starter
-    text = settings_text(topics, timezone=timezone or machine_zone(), language=language, sources=sources)
+    zone = timezone or machine_zone()
+    text = settings_text(topics, timezone=zone, language=language, feeds=feed or (), starter=starter)
     typer.echo(f"Wrote {', '.join(create_workspace(folder, text))} in {folder}. Next:")
     if not all(table["description"] for table in topics.values()):
         typer.echo("  - Describe each topic in e1brief.toml: that guides what is picked.")
     if not documents.keys() >= topics.keys():
         typer.echo("  - Give each new document in knowledge/ some headings: increments are assigned to them.")
-    if not sources:
+    if not (feed or starter):
         typer.echo("  - Put notes in inbox/<agent>/, or add [[sources]]. `init --starter` offers a set.")
     typer.echo(f"  - `e1brief run {quoted}` publishes what is due, and `serve` does so every night.")

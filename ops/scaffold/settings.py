@@ -1,53 +1,42 @@
 """The commented `e1brief.toml` of a new workspace."""
 
-import json
 import os
 import re
-from collections.abc import Sequence
+import tomllib
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from string import Template
+from typing import Any
 from zoneinfo import available_timezones
 
-from e1brief.schemas.settings import TopicSettings
+import tomlkit
+
 from e1brief.workers.workspace.layout import KNOWLEDGE
 
 STARTER_TOPIC = "inference"
-STARTER = TopicSettings(
-    document=f"{KNOWLEDGE}/{STARTER_TOPIC}.md",
-    description="Serving large language models quickly and cheaply: engines, KV cache, batching, decoding",
-    keywords=(
-        *("LLM inference", "LLM serving", "inference engine", "KV cache", "speculative decoding", "prefill"),
-        *("quantization", "vLLM", "SGLang", "TensorRT-LLM", "llama.cpp", "推理引擎", "投机解码"),
-    ),
-)
 
 
 def new_topic(
     name: str, document: str | None, description: str | None, keywords: Sequence[str]
 ) -> dict[str, object]:
-    starter = STARTER if name == STARTER_TOPIC else None
+    starter = tomllib.loads(_read("starter_topic")) if name == STARTER_TOPIC else {}
     return {
         "document": document or f"{KNOWLEDGE}/{name}.md",
-        "description": description or (starter.description if starter else ""),
-        "keywords": list(keywords or (starter.keywords if starter else [re.sub(r"[-_]", " ", name)])),
+        "description": description or starter.get("description", ""),
+        "keywords": list(keywords or starter.get("keywords", [re.sub(r"[-_]", " ", name)])),
     }
 
 
 def settings_text(
-    topics: dict[str, dict[str, object]], *, timezone: str, language: str, sources: Sequence[str]
+    topics: dict[str, dict[str, object]], *, timezone: str, language: str, feeds: Sequence[str], starter: bool
 ) -> str:
-    tables = (
-        _fill(
-            "topic",
-            key=name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _value(name),
-            **{field: _value(value) for field, value in topic.items()},
-        )
-        for name, topic in topics.items()
-    )
+    """The templates give the comments and the order, and tomlkit writes what the user gave."""
+    tables = [_fill("topic", topic, key=tomlkit.key(name).as_string()) for name, topic in topics.items()]
+    sources = [tomlkit.dumps({"sources": [{"kind": "feed", "url": url}]}) for url in feeds]
+    sources += [_read("starter_sources")] if starter else []
     text = _fill(
         "e1brief",
-        timezone=_value(timezone),
-        language=_value(language),
+        {"timezone": timezone, "language": language},
         topics="".join(tables),
         sources="".join(f"\n{table.strip()}\n" for table in sources),
     )
@@ -64,11 +53,10 @@ def machine_zone() -> str:
     return next((name for name in names if name in known), "UTC")
 
 
-def _fill(template: str, **values: str) -> str:
-    return Template(Path(__file__).with_name(f"{template}.toml.txt").read_text(encoding="utf-8")).substitute(
-        values
-    )
+def _fill(template: str, values: Mapping[str, Any], **toml: str) -> str:
+    written = {name: tomlkit.item(value).as_string() for name, value in values.items()}
+    return Template(_read(template, ".toml.txt")).substitute(written | toml)
 
 
-def _value(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "")
+def _read(name: str, ending: str = ".toml") -> str:
+    return Path(__file__).with_name(name + ending).read_text(encoding="utf-8")

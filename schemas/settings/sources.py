@@ -9,7 +9,7 @@ from pydantic import Field, field_validator, model_validator
 from e1brief.schemas.settings.base import FileName, Table
 
 Kind = Literal["feed", "arxiv", "hf-papers", "github-releases", "github-search"]
-"""Each has a module of the same name in `workers/sources/kinds`."""
+"""Each has a module of the same name in `workers/outside/sources/kinds`."""
 
 KINDS_THAT_TAKE: dict[str, tuple[Kind, ...]] = {
     "timezone": ("feed",),

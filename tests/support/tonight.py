@@ -14,6 +14,7 @@ from e1brief.workers.jobs.runner import drain
 from e1brief.workers.jobs.site import Site
 from e1brief.workers.ledger.connection import open_ledger
 from e1brief.workers.roles.intake.scanner import Scanner
+from e1brief.workers.roles.tasks import handlers_of
 from e1brief.workers.workspace.settings import open_workspace
 
 DAY = dt.timedelta(days=1)
@@ -98,7 +99,7 @@ def site(tonight):
     tonight.tables = "[service]\nsettle_seconds = 0\n"
     tonight.save()
     with open_ledger(tonight.root) as ledger:
-        yield Site(tonight.root, ledger, alone=True, last_good=open_workspace(tonight.root))
+        yield Site(tonight.root, ledger, handlers_of, alone=True, last_good=open_workspace(tonight.root))
 
 
 def take(site):

@@ -1,11 +1,15 @@
 """Web addresses: how they are shown, compared and extended."""
 
+import hashlib
 from urllib.parse import parse_qsl, urlencode, urlsplit
-
-from e1brief.workers.outside.sources.entries import fingerprint
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
 HASHED = "e1brief-hash="
+
+
+def fingerprint(text: str) -> str:
+    """A short name for an address or id, so that the ledger holds neither secrets nor long keys."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:24]
 
 
 def printable(url: str) -> str:
@@ -26,6 +30,15 @@ def origin(url: str) -> tuple[str, str, int | None]:
     """Scheme, host and port. Raises ValueError for a malformed address."""
     parts = urlsplit(url)
     return parts.scheme, parts.hostname or "", parts.port or DEFAULT_PORTS.get(parts.scheme)
+
+
+def is_requestable(url: str) -> bool:
+    """Whether it is a well-formed http(s) address with a host."""
+    try:
+        scheme, host, _ = origin(url)
+    except ValueError:
+        return False
+    return scheme in DEFAULT_PORTS and bool(host)
 
 
 def is_under(url: str, domain: str) -> bool:

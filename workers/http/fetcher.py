@@ -4,16 +4,16 @@ import math
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import urljoin
 
 from e1brief.workers.clock import now
-from e1brief.workers.http.addresses import DEFAULT_PORTS, is_under, origin
-from e1brief.workers.http.backoff import seconds_to_wait
-from e1brief.workers.http.download import download
+from e1brief.workers.http.addresses import DEFAULT_PORTS, is_requestable, is_under, origin
+from e1brief.workers.http.client import request, run_requests
+from e1brief.workers.http.rate_limits import seconds_to_wait
 from e1brief.workers.http.response import FetchError, Response
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.pauses import pause, seconds_left
-from e1brief.workers.outside.sources import arxiv_api
 
 REQUEST_SECONDS = 30.0
 MAX_BYTES = 16_000_000
@@ -28,19 +28,32 @@ QUEUE_SECONDS = 120.0
 LOOK_AGAIN_SECONDS = 0.2
 
 
-def host_of(url: str) -> str:
-    """Who shares one rate limit. arXiv's covers all its hosts."""
+class HostRules(NamedTuple):
+    """What is known of the rate limit of a domain and the hosts under it."""
+
+    unstated_wait: float = 0
+    """The seconds to wait after a refusal that names no wait."""
+    shared_gap: float | None = None
+    """Where all its hosts count as one, the least pause between any two requests to them."""
+
+
+def host_of(url: str, known: Mapping[str, HostRules]) -> tuple[str, HostRules]:
+    """The name under which requests to this address take turns, and the rules that hold for them."""
     _, host, port = origin(url)
-    if is_under(url, arxiv_api.DOMAIN):
-        return arxiv_api.DOMAIN
-    return host if port in DEFAULT_PORTS.values() else f"{host}:{port}"
+    domain = next((domain for domain in known if is_under(url, domain)), "")
+    rules = known.get(domain, HostRules())
+    if rules.shared_gap is not None:
+        return domain, rules
+    return host if port in DEFAULT_PORTS.values() else f"{host}:{port}", rules
 
 
 @dataclass(frozen=True)
 class Fetcher:
     ledger: Ledger
+    known_hosts: Mapping[str, HostRules]
+    """By domain."""
     service: str
-    """On one host, the requests that a back-off applies to."""
+    """Names the group of requests to a host that one back-off applies to."""
     gap_seconds: float
     max_bytes: int = MAX_BYTES
     deadline: float = math.inf
@@ -59,16 +72,20 @@ class Fetcher:
         raise FetchError(f"more than {MAX_REDIRECTS} redirects")
 
     def _request(self, url: str, headers: Mapping[str, str]) -> Response:
-        pinned, host = self.admit(url), host_of(url)
+        pinned = self.admit(url)
+        host, rules = host_of(url, self.known_hosts)
         self._wait_for_turn(host)
         started, back_off = time.monotonic(), 0.0
         try:
             seconds = min(REQUEST_SECONDS, self.deadline - started)
-            response = download(url, headers, seconds=seconds, max_bytes=self.max_bytes, pinned=pinned)
-            back_off = seconds_to_wait(response, now())
+            response = run_requests(
+                request(url, headers, seconds=seconds, max_bytes=self.max_bytes, pinned=pinned)
+            )
+            back_off = seconds_to_wait(response, now(), rules.unstated_wait)
             return response
         finally:
-            self._end_turn(host, back_off, leased=time.monotonic() - started < LEASE_SECONDS)
+            gap = max(self.gap_seconds, rules.shared_gap or 0)
+            self._end_turn(host, gap, back_off, leased=time.monotonic() - started < LEASE_SECONDS)
 
     def _wait_for_turn(self, host: str) -> None:
         give_up = min(self.deadline, time.monotonic() + QUEUE_SECONDS)
@@ -83,8 +100,7 @@ class Fetcher:
             time.sleep(min(wait, LOOK_AGAIN_SECONDS))
         raise FetchError("no time was left to wait for the host's rate limit")
 
-    def _end_turn(self, host: str, back_off: float, *, leased: bool) -> None:
-        gap = max(self.gap_seconds, arxiv_api.GAP_SECONDS if host == arxiv_api.DOMAIN else 0)
+    def _end_turn(self, host: str, gap: float, back_off: float, *, leased: bool) -> None:
         with self.ledger.writing() as db:
             # Once our lease has run out, the pause that stands may be another worker's lease.
             pause(db, host, gap if leased else max(gap, seconds_left(db, host)))
@@ -95,9 +111,8 @@ class Fetcher:
 def _redirected(response: Response) -> str:
     try:
         url = urljoin(response.url, response.headers["location"])
-        scheme, host, _ = origin(url)
     except ValueError:
         raise FetchError("a redirect to a malformed address") from None
-    if scheme not in DEFAULT_PORTS or not host:
+    if not is_requestable(url):
         raise FetchError("a redirect to an address that is not http(s)")
     return url

@@ -6,7 +6,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
-from e1brief.workers.http.addresses import DEFAULT_PORTS, origin
+from e1brief.workers.http.addresses import is_requestable, origin
 from e1brief.workers.http.response import FetchError
 
 Resolver = Callable[[str], Sequence[str]]
@@ -30,12 +30,9 @@ class Guard:
 
         None leaves the look-up to others: for a trusted server, or to the user's proxy.
         """
-        try:
-            scheme, host, _ = server = origin(url)
-        except ValueError:
-            raise FetchError("a malformed address") from None
-        if scheme not in DEFAULT_PORTS or not host or "@" in urlsplit(url).netloc:
-            raise FetchError("refused: not an http(s) address without credentials")
+        if not is_requestable(url) or "@" in urlsplit(url).netloc:
+            raise FetchError("refused: not a well-formed http(s) address without credentials")
+        scheme, host, _ = server = origin(url)
         if server in self._trusted:
             return None
         try:

@@ -3,12 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from http.client import responses
+from typing import Literal
 
 from e1brief.schemas.errors import E1briefError
 
 
 class FetchError(E1briefError):
     """Nothing usable came back. The message holds no address, since that may hold a secret."""
+
+    def __init__(
+        self, message: str, kind: Literal["answer", "connection", "settings", "timeout"] = "answer"
+    ) -> None:
+        super().__init__(message)
+        self.kind = kind
+        """What was at fault. `settings` stands for the address and the environment's variables."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,10 @@ class Response:
     @property
     def status_line(self) -> str:
         return f"HTTP {self.status} {responses.get(self.status, '')}".strip()
+
+    @property
+    def is_success(self) -> bool:
+        return 200 <= self.status < 300
 
     def require_success(self) -> None:
         if self.status != 200:

@@ -3,7 +3,6 @@
 import errno
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from typing import Unpack
 
 import structlog
@@ -20,17 +19,11 @@ from e1brief.workers.ledger.notes import note_version
 from e1brief.workers.ledger.work import Job, JobFilter, Owed
 from e1brief.workers.logs import get_logger
 
-Handler = Callable[[Site, Settings, Job], list[Owed]]
 log = get_logger()
 
 OUTAGE_SECONDS = 2
 WHOLE_DAY_FACTOR = 10
 """A job on a whole day has this many times the limit for one note."""
-
-
-def handlers_of(role: str) -> object:
-    """The module that has a function for each of the role's tasks."""
-    return import_module(f"e1brief.workers.roles.{'chores' if role == 'watcher' else role}")
 
 
 def perform(site: Site, *, last_chance: bool = False, **which: Unpack[JobFilter]) -> bool:
@@ -83,7 +76,7 @@ def _handle(site: Site, settings: Settings, job: Job) -> list[Owed]:
         with site.ledger.writing() as db:
             work.renew(db, job)
 
-    handler: Handler = getattr(handlers_of(job.role), job.task)
+    handler = site.handlers_of(job.role)[job.task]
     seconds = settings.service.task_seconds
     if job.note is None:
         seconds = seconds * WHOLE_DAY_FACTOR + settings.llm.total_seconds

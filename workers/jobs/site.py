@@ -1,8 +1,8 @@
-"""What a process of the pipeline has at hand."""
+"""What a process needs in order to run jobs: the workspace folder, the ledger, the tasks and the broker."""
 
 import datetime as dt
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,17 +13,20 @@ from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
 from e1brief.workers.ledger.connection import Ledger, Transaction
 from e1brief.workers.ledger.mirror import last_scan, settings_in_force
-from e1brief.workers.ledger.work import Job, Owed, owe
+from e1brief.workers.ledger.work import Job, Owed, Task, owe
 from e1brief.workers.workspace.files import write_new
 from e1brief.workers.workspace.layout import STATE_FOLDER
 from e1brief.workers.workspace.settings import Workspace, open_workspace
 
 FOLDER_MARK = f"{STATE_FOLDER}/folder.id"
 
+Handlers = Mapping[Task, Callable[["Site", Settings, Job], list[Owed]]]
+"""A handler does one job, and returns the work that follows from it."""
+
 
 class Broker(Protocol):
     def send(self, jobs: Iterable[Job]) -> None:
-        """Never raises: the sweep sends again whatever was lost."""
+        """This never raises, because the sweep sends again whatever was lost."""
 
     def is_empty(self, role: str) -> bool: ...
 
@@ -34,6 +37,8 @@ class Broker(Protocol):
 class Site:
     root: Path
     ledger: Ledger
+    handlers_of: Callable[[str], Handlers]
+    """The table of tasks, by role."""
     broker: Broker | None = None
     alone: bool = False
     """No other process is expected to help, as under `run`."""
@@ -51,14 +56,14 @@ class Site:
             return settings_in_force(db)
 
     def workspace(self) -> Workspace:
-        """With the settings of the file, secrets included, or the last good ones while it is broken."""
+        """The workspace with its file's settings and secrets, or the last good ones while that is broken."""
         with suppress(UsageError):
             self.last_good = open_workspace(self.root)
         # The ledger's copy lacks the sources' secrets, so it must not be used to poll them.
         return self.last_good or Workspace(self.root, self.settings().model_copy(update={"sources": ()}))
 
     def has_folder(self) -> bool:
-        """Whether `root` is the folder that the ledger mirrors, and not a stand-in on another host."""
+        """Whether `root` is the folder that the ledger was filled from, and not its namesake on another host."""
         if self.ledger.file and self.ledger.file.parent == self.root / STATE_FOLDER:
             return True
         with self.ledger.reading() as db:
@@ -79,7 +84,7 @@ class Site:
 
     @contextmanager
     def owing(self) -> Iterator[tuple[Transaction, list[Owed]]]:
-        """A write transaction and a list: what is put on it is owed with the commit, and sent after it."""
+        """Open a write transaction. Work added to the list is stored with the commit and sent after it."""
         owed: list[Owed] = []
         with self.ledger.writing() as db:
             yield db, owed

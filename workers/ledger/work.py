@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
 import sqlalchemy as sa
 
+from e1brief.workers.backoff import Backoff
 from e1brief.workers.clock import now
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.tables import work
@@ -42,7 +43,7 @@ ROLE_OF: dict[Task, str] = {
 NEVER_GIVEN_UP: tuple[Task, ...] = ("publish", "write")
 LEASE = dt.timedelta(seconds=8)
 """A running task renews this much. One that stops doing so has lost its process."""
-LONGEST_BACKOFF = 20
+BACKOFF = Backoff(first=1, longest=20)
 WORKER_DIED = "its worker died"
 PENDING = work.c.state.in_(("waiting", "running"))
 
@@ -213,7 +214,7 @@ def fail(db: Transaction, job: Job, error: str, most_attempts: int) -> None:
     if job.attempts >= most_attempts and job.task not in NEVER_GIVEN_UP:
         values: dict[str, object] = {"state": "dead", "ended": now(), "error": error}
     else:
-        values = _waiting(min(2 ** min(job.attempts - 1, 10), LONGEST_BACKOFF), error)
+        values = _waiting(BACKOFF.after(job.attempts), error)
     db.execute(work.update().where(_still_ours(job)), values)
 
 

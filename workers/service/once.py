@@ -19,6 +19,7 @@ from e1brief.workers.roles.intake.scanner import Scanner
 from e1brief.workers.roles.publishing.alerts import deliver
 from e1brief.workers.roles.publishing.beginning import begin_topics
 from e1brief.workers.roles.publishing.clock import tick
+from e1brief.workers.roles.tasks import handlers_of
 from e1brief.workers.service.supervisor import run_child
 from e1brief.workers.workspace.settings import Workspace
 
@@ -38,7 +39,7 @@ class Report(NamedTuple):
 
 def run_once(workspace: Workspace) -> Report:
     with open_ledger(workspace.root) as ledger:
-        site = Site(workspace.root, ledger, alone=True, last_good=workspace)
+        site = Site(workspace.root, ledger, handlers_of, alone=True, last_good=workspace)
         with ledger.writing() as db:
             # Back-off is for a loop. Cron has waited long enough.
             make_due(db, clear_errors=True)

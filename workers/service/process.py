@@ -18,6 +18,7 @@ from e1brief.workers.ledger.connection import LedgerError, open_ledger
 from e1brief.workers.ledger.heartbeats import BEAT_SECONDS, beat, sign_off
 from e1brief.workers.logs import get_logger
 from e1brief.workers.roles.publishing.clock import tick
+from e1brief.workers.roles.tasks import handlers_of
 
 log = get_logger()
 
@@ -39,7 +40,7 @@ def open_broker() -> Broker | None:
 
 def open_site(root: Path) -> Site:
     root = Path(os.path.realpath(root))
-    return Site(root, broker=open_broker(), ledger=open_ledger(root))
+    return Site(root, broker=open_broker(), ledger=open_ledger(root), handlers_of=handlers_of)
 
 
 def stop_event() -> threading.Event:

@@ -10,7 +10,7 @@ from pathlib import Path
 from e1brief.workers.clock import now
 from e1brief.workers.days.stages import code_version
 from e1brief.workers.jobs.repeat import Guarded, Repeat
-from e1brief.workers.jobs.runner import drain, handlers_of, perform
+from e1brief.workers.jobs.runner import drain, perform
 from e1brief.workers.jobs.site import Site
 from e1brief.workers.service.process import broker_url, on_duty, open_site, stop_event, timekeeper
 
@@ -20,8 +20,8 @@ UNDELIVERED = dt.timedelta(seconds=2)
 
 def run_worker(root: Path, role: str, concurrency: int = 1) -> None:
     site = open_site(root)
-    # Both before any fork, so that each child has them.
-    handlers_of(role)
+    # These are loaded before any fork, so that no child has to load them again.
+    site.handlers_of(role)
     code_version()
     chores = [timekeeper(site)] if role == "stephen" else []
     if url := broker_url():

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.inputs import Card
 from e1brief.workers.workspace.files import SMALL_FILE, read_text
@@ -13,18 +14,14 @@ from e1brief.workers.workspace.layout import CARDS
 
 CARD_MARK = "<!-- e1brief card -->"
 NAME = re.compile(r"(\d{1,12})[-_ ](?:arxiv[-_]?)?(\d{4})[-._](\d{4,5})(?!\d)", re.IGNORECASE)
-LABELS = {
-    "title": ("title", "标题", "题目", "论文标题"),
-    "topic": ("maintopic", "topic", "primaryclass", "primarytopic", "category", "主分类", "主题", "分类"),
-    "tldr": ("tldr", "summary", "一句话总结", "一句话", "摘要"),
-}
-PLACEHOLDER = re.compile(r"\W*+(?:todo|tbd|n/a|none|null|待补充?|暂?无|缺失?)?\W*", re.IGNORECASE)
+LABELS = {"title": "card_title", "topic": "card_topic", "tldr": "card_tldr"}
+"""The cue that holds the labels of each field."""
 FIELD = re.compile(r"[-+•|> ]*([^:：|=]{1,24})[:：|=](.*)")
 NEXT_FIELD = re.compile(r"[-|]|\w+(?: \w+)? ?[:：=]")
 MOST_LINES, MOST_COLUMNS = 200, 2000
 
 
-def read_cards(root: Path) -> tuple[tuple[Card, ...] | None, list[str]]:
+def read_cards(root: Path, cues: Cues) -> tuple[tuple[Card, ...] | None, list[str]]:
     """The cards by number (None without the folder), and what was wrong with any of them."""
     if not (root / CARDS).is_dir():
         return None, []
@@ -39,45 +36,54 @@ def read_cards(root: Path) -> tuple[tuple[Card, ...] | None, list[str]]:
                 # Its name still shows that the paper has a card, and that the number is taken.
                 text = ""
                 problems.append(f"{file.path}: {error}")
-            cards.append(_card(file.path, int(name[1]), f"{name[2]}.{name[3]}", text))
+            cards.append(_card(file.path, int(name[1]), f"{name[2]}.{name[3]}", text, cues))
     return tuple(sorted(cards, key=lambda card: card.number)), problems
 
 
-def _card(path: str, number: int, arxiv: str, text: str) -> Card:
+def _card(path: str, number: int, arxiv: str, text: str, cues: Cues) -> Card:
     rough = (line[:MOST_COLUMNS] for line in text.split("\n", MOST_LINES)[:MOST_LINES])
     lines = [line for line in (" ".join(re.sub(r"[*`]|<!--.*", "", line).split()) for line in rough) if line]
     fields = {
-        name: value for name, value in reversed(list(_fields(lines))) if not PLACEHOLDER.fullmatch(value)
+        name: value
+        for name, value in reversed(list(_fields(lines, cues)))
+        if not _is_placeholder(value, cues)
     }
     return Card(
         path=path,
         number=number,
         arxiv=arxiv,
-        title=fields.get("title") or _headline(lines) or arxiv,
+        title=fields.get("title") or _headline(lines, cues) or arxiv,
         topic=fields.get("topic"),
         tldr=fields.get("tldr"),
         ours=CARD_MARK in text,
     )
 
 
-def _fields(lines: list[str]) -> Iterator[tuple[str, str]]:
+def _fields(lines: list[str], cues: Cues) -> Iterator[tuple[str, str]]:
     """A value follows its label on the same line, or stands on the next."""
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
-        name, value = _field(line)
+        name, value = _field(line, cues)
         # Under a heading, "Name: what it does" is a sentence. Under an empty field it is the next field.
         is_next = following.startswith(("#", "---")) or (line[0] != "#" and NEXT_FIELD.match(following))
         if name:
             yield name, value or ("" if is_next else following.lstrip("->• "))
 
 
-def _field(line: str) -> tuple[str | None, str]:
+def _field(line: str, cues: Cues) -> tuple[str | None, str]:
     found = FIELD.match(line.lstrip("# ") + ("" if FIELD.match(line) else ":"))
-    label = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", found[1])).lower() if found else ""
-    name = next((name for name, labels in LABELS.items() if label in labels), None)
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", found[1]).lower()) if found else []
+    # "TL;DR", "main_topic" and "MainTopic" are labels too.
+    spellings = " ".join(words), "".join(words)
+    name = next((name for name in LABELS if any(map(cue(LABELS[name], cues).fullmatch, spellings))), None)
     return name, found[2].strip(" |\"'>") if found else ""
 
 
-def _headline(lines: list[str]) -> str:
-    headings = (line for line in lines if line.startswith("#") and not _field(line)[0])
-    first = (line for line in lines[:1] if not _field(line)[0] and not PLACEHOLDER.fullmatch(line))
+def _is_placeholder(text: str, cues: Cues) -> bool:
+    inner = re.search(r"\w(?:.*\w)?", text.lower())
+    return inner is None or cue("card_placeholder", cues).fullmatch(inner[0]) is not None
+
+
+def _headline(lines: list[str], cues: Cues) -> str:
+    headings = (line for line in lines if line.startswith("#") and not _field(line, cues)[0])
+    first = (line for line in lines[:1] if not _field(line, cues)[0] and not _is_placeholder(line, cues))
     return (next(headings, "") or next(first, "")).lstrip("# ")

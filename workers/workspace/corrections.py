@@ -7,7 +7,7 @@ from pathlib import Path
 from e1brief.pipeline.links.identity import keys_in
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.inputs import Correction
-from e1brief.workers.workspace.edits import edit_text
+from e1brief.workers.workspace.edits import edit_text, line_end_of
 from e1brief.workers.workspace.files import SMALL_FILE, read_text
 from e1brief.workers.workspace.layout import CORRECTIONS
 from e1brief.workers.workspace.rulings import format_line, parse_line
@@ -37,14 +37,14 @@ def read_corrections(root: Path) -> tuple[tuple[Correction, ...], list[str]]:
 
 
 def add_correction(root: Path, correction: Correction) -> bool:
-    """Append it, in place of the opposite ruling on the same story. False if it is there already."""
+    """Append it, in place of the opposite correction on the same story. False if it is there already."""
     added = False
 
     def append(text: str) -> str:
         nonlocal added
-        lines = [line for line in _lines(text or HEADER) if not _rules(line, correction, opposite=True)]
-        added = not any(_rules(line, correction) for line in lines)
-        kept, end = "".join(lines), "\r\n" if "\r\n" in text else "\r" if text.endswith("\r") else "\n"
+        lines = [line for line in _lines(text or HEADER) if not _says(line, correction, opposite=True)]
+        added = not any(_says(line, correction) for line in lines)
+        kept, end = "".join(lines), line_end_of(text)
         gap = end if kept and not kept.endswith(end[-1]) else ""
         return kept + gap + format_line(correction) + end if added else kept
 
@@ -58,7 +58,7 @@ def remove_corrections(root: Path, correction: Correction) -> int:
 
     def take_out(text: str) -> str:
         nonlocal removed
-        kept = [line for line in _lines(text) if not _rules(line, correction, widely=True)]
+        kept = [line for line in _lines(text) if not _says(line, correction, widely=True)]
         removed = len(_lines(text)) - len(kept)
         return "".join(kept)
 
@@ -70,7 +70,7 @@ def _lines(text: str) -> list[str]:
     return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
 
 
-def _rules(line: str, wanted: Correction, *, opposite: bool = False, widely: bool = False) -> bool:
+def _says(line: str, wanted: Correction, *, opposite: bool = False, widely: bool = False) -> bool:
     """Whether the line says the same as `wanted` (or the opposite) about the same story, topic and date."""
     try:
         written = parse_line(line)

@@ -1,11 +1,23 @@
 """Changes part of a text file that belongs to the user."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from e1brief.pipeline.text.decode import Unreadable, decode
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.workspace.files import locate, update_file
+
+
+def line_end_of(text: str) -> str:
+    """The line end that new lines in this text should have."""
+    return "\r\n" if "\r\n" in text else "\r" if text.endswith("\r") else "\n"
+
+
+def append_block(text: str, lines: Sequence[str]) -> str:
+    """Add the lines at the end, after a blank one."""
+    end = line_end_of(text)
+    gap = end if text.endswith(end[-1]) else 2 * end if text else ""
+    return text + gap + end.join(lines) + end
 
 
 def edit_text(root: Path, path: str, change: Callable[[str], str]) -> None:

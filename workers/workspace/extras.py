@@ -35,7 +35,7 @@ def read_extras(workspace: Workspace, other_problems: Sequence[str] = ()) -> Ext
     except Unreadable as error:
         queue = None
         problems.append(f"{QUEUE}: {error}")
-    cards, card_problems = read_cards(workspace.root)
+    cards, card_problems = read_cards(workspace.root, workspace.settings.cues)
     notices = tuple(
         Notice(code="unread_file", text=say(workspace.settings.language, "workspace.unread", problem=problem))
         for problem in [*other_problems, *problems, *card_problems][:MOST_NOTICES]

@@ -61,7 +61,7 @@ def test_the_secrets_of_webhooks_and_sources_never_reach_the_ledger(tonight, sit
     assert len(in_file) == 2
 
     tonight.write("e1brief.toml", "broken")
-    assert Site(site.root, site.ledger).workspace().settings.sources == ()
+    assert Site(site.root, site.ledger, site.handlers_of).workspace().settings.sources == ()
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from e1brief.workers.workspace.settings import open_workspace
 
 def card(root, text, name="1522-2609-90001.md"):
     write_atomic(root / "paper_cards" / name, text.encode())
-    (found,), problems = read_cards(root)
+    (found,), problems = read_cards(root, {})
     assert not problems
     return found
 
@@ -40,6 +40,14 @@ def test_a_card_without_a_tldr_has_none(tmp_path, tldr):
     assert card(tmp_path, f"# Moss\n{tldr}").tldr is None
 
 
+def test_the_settings_add_labels_and_placeholders(tmp_path):
+    write_atomic(tmp_path / "paper_cards/1-2609-90001.md", b"Titel: Moos\nIn Kuerze: Es spart.\nTopic: offen")
+    cues = '[cues]\ncard_title = ["Titel"]\ncard_tldr = ["in kuerze"]\ncard_placeholder = ["offen"]'
+    (tmp_path / "e1brief.toml").write_text(f"[topics.moss]\n{cues}")
+    [found] = read_extras(open_workspace(tmp_path)).cards
+    assert (found.title, found.tldr, found.topic) == ("Moos", "Es spart.", None)
+
+
 def test_our_own_card_is_marked(tmp_path):
     found = card(tmp_path, f"# Moss\n\n{CARD_MARK}\n", "7-2609.90001v2 moss.MD")
     assert (found.number, found.arxiv, found.title, found.ours) == (7, "2609.90001", "Moss", True)
@@ -63,10 +71,10 @@ def test_the_queue_gives_the_users_open_entries_and_none_of_ours(tmp_path):
 
 
 def test_absent_files_differ_from_empty_ones(tmp_path):
-    assert (read_cards(tmp_path)[0], read_queue(tmp_path)) == (None, None)
+    assert (read_cards(tmp_path, {})[0], read_queue(tmp_path)) == (None, None)
     (tmp_path / "paper_cards").mkdir()
     (tmp_path / "work-queue.md").touch()
-    assert (read_cards(tmp_path)[0], read_queue(tmp_path)) == ((), ())
+    assert (read_cards(tmp_path, {})[0], read_queue(tmp_path)) == ((), ())
 
 
 def test_unreadable_files_become_notices_and_a_cards_number_stays_taken(tmp_path):

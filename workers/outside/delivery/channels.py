@@ -10,6 +10,7 @@ from pydantic import SecretStr
 
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.settings.delivery import DeliverySettings
+from e1brief.workers.http.addresses import is_requestable
 from e1brief.workers.outside.delivery.message import DeliveryError, Message
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
@@ -37,8 +38,6 @@ def check_channel(channel: DeliverySettings) -> None:
         from e1brief.workers.outside.delivery.others import service_at
 
         service_at(url)
-    elif not url.lower().startswith(("http://", "https://")):
-        raise DeliveryError("`url` is not an http(s) address")
 
 
 def send(channel: DeliverySettings, message: Message, now: dt.datetime) -> None:
@@ -47,7 +46,7 @@ def send(channel: DeliverySettings, message: Message, now: dt.datetime) -> None:
     from e1brief.workers.outside.delivery import webhooks
 
     url, secret = _credentials(channel)
-    message = message.disarmed()
+    message = message.without_mentions()
     if channel.keyword:
         message = replace(message, title=f"{channel.keyword} {message.title}")
     match channel.kind:
@@ -56,7 +55,7 @@ def send(channel: DeliverySettings, message: Message, now: dt.datetime) -> None:
         case "dingtalk":
             webhooks.send_dingtalk(message, url, secret, now)
         case "wecom":
-            webhooks.send_wecom(message, url)
+            webhooks.send_wecom(message, url, now)
         case "apprise":
             from e1brief.workers.outside.delivery.others import send_apprise
 
@@ -64,7 +63,10 @@ def send(channel: DeliverySettings, message: Message, now: dt.datetime) -> None:
 
 
 def _credentials(channel: DeliverySettings) -> tuple[str, str | None]:
-    return _reveal(channel.url), _reveal(channel.secret) if channel.secret else None
+    url = _reveal(channel.url)
+    if channel.kind != "apprise" and not is_requestable(url):
+        raise DeliveryError("`url` is not an http(s) address")
+    return url, _reveal(channel.secret) if channel.secret else None
 
 
 def _reveal(value: SecretStr) -> str:

@@ -29,9 +29,9 @@ class Message:
     body: str
     link: str
 
-    def disarmed(self) -> "Message":
+    def without_mentions(self) -> "Message":
         """The same words, but nothing that a note said can call a group's members."""
-        return Message(_disarm(self.title), _disarm(self.body), self.link)
+        return Message(_break_mentions(self.title), _break_mentions(self.body), self.link)
 
     def text(self, fits: Callable[[str], bool]) -> str:
         """The title, as much of the body as `fits` allows, and the link."""
@@ -53,5 +53,5 @@ class Message:
         return "\n".join(part for part in (self.title, body, self.link) if part)
 
 
-def _disarm(text: str) -> str:
+def _break_mentions(text: str) -> str:
     return MENTION.sub(lambda found: FULL_WIDTH[found[0]], text)

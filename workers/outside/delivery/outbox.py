@@ -1,4 +1,4 @@
-"""Owes each channel its messages in the ledger, and sends those that are due."""
+"""Queues each channel's messages in the ledger, and sends those that are due."""
 
 import datetime as dt
 import time
@@ -9,6 +9,7 @@ from e1brief.pipeline.windows import cutoff_on
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.settings.delivery import DeliverySettings
+from e1brief.workers.backoff import Backoff
 from e1brief.workers.ledger import deliveries
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.deliveries import Delivery, Subject
@@ -18,8 +19,7 @@ from e1brief.workers.outside.delivery.links import OPERATIONS_ROUTE, brief_route
 from e1brief.workers.outside.delivery.message import DeliveryError, Message
 
 MOST_ATTEMPTS = 12
-FIRST_WAIT_SECONDS = 30
-LONGEST_WAIT_SECONDS = 3600
+BACKOFF = Backoff(first=30, longest=3600)
 CLAIM = dt.timedelta(minutes=5)
 """Longer than any attempt. If the sender is killed, the message is due again after it."""
 # DingTalk and WeCom allow 20 messages a minute, and Feishu 5 a second.
@@ -30,7 +30,7 @@ log = get_logger()
 
 
 def enqueue_brief(ledger: Ledger, settings: Settings, brief: Brief, now: dt.datetime) -> None:
-    """Once for each topic, day and channel, however often it is called."""
+    """Queue the brief once for each channel, however often this is called."""
     from e1brief.pipeline.brief.render import first_screen
 
     if settings.deliveries:
@@ -41,7 +41,7 @@ def enqueue_brief(ledger: Ledger, settings: Settings, brief: Brief, now: dt.date
 def enqueue_missed_cutoff(
     ledger: Ledger, settings: Settings, topic: str, day: dt.date, now: dt.datetime
 ) -> None:
-    """Once likewise. After a long outage only the last cutoff alerts."""
+    """Queue the alert once for each channel. After a long outage, only the last cutoff gets one."""
     cutoff = cutoff_on(day, settings)
     if settings.deliveries and now < cutoff_on(day + dt.timedelta(days=1), settings) + dt.timedelta(hours=1):
         title = say(settings.language, "delivery.missed_title", topic=topic, date=day)
@@ -102,7 +102,7 @@ def _attempt(ledger: Ledger, channel: DeliverySettings, delivery: Delivery, now:
         send(channel, Message(delivery.title, delivery.body, public_url() + route), now)
     except DeliveryError as error:
         attempts = delivery.attempts + 1
-        wait = min(max(FIRST_WAIT_SECONDS * 2**delivery.attempts, error.wait_seconds), LONGEST_WAIT_SECONDS)
+        wait = BACKOFF.after(attempts, error.wait_seconds)
         again = now + dt.timedelta(seconds=wait) if attempts < MOST_ATTEMPTS else None
         with ledger.writing() as db:
             deliveries.record_failure(db, delivery, str(error), again)

@@ -4,17 +4,16 @@ import base64
 import datetime as dt
 import hmac
 import json
-import logging
-import time
 from typing import Any
 
-import httpx
-
-from e1brief.workers.http.proxies import PROXY_ADVICE, UNUSABLE_PROXY
+from e1brief.workers.http.addresses import with_parameters
+from e1brief.workers.http.client import request, run_requests
+from e1brief.workers.http.rate_limits import retry_after
+from e1brief.workers.http.response import FetchError
 from e1brief.workers.outside.delivery.message import DeliveryError, Message
 
 TIMEOUT_SECONDS = 10
-MAX_ANSWER_BYTES = 65_536
+MAX_ANSWER_BYTES = 64_000
 MAX_REQUEST_BYTES = 20_000
 """Feishu and DingTalk limit the whole request."""
 WECOM_TEXT_BYTES = 2_048
@@ -43,26 +42,27 @@ def send_feishu(message: Message, url: str, secret: str | None, now: dt.datetime
     stamp = str(int(now.timestamp()))
     signature = {"timestamp": stamp, "sign": _sign(f"{stamp}\n{secret}", "")} if secret else {}
 
-    def request(text: str) -> bytes:
+    def body(text: str) -> bytes:
         return _encode({**signature, "msg_type": "text", "content": {"text": text}})
 
-    text = message.text(lambda text: len(request(text)) <= MAX_REQUEST_BYTES)
-    _check(_post(url, request(text)), "code")
+    text = message.text(lambda text: len(body(text)) <= MAX_REQUEST_BYTES)
+    _check(_post(url, body(text), now), "code")
 
 
 def send_dingtalk(message: Message, url: str, secret: str | None, now: dt.datetime) -> None:
     stamp = str(int(now.timestamp() * 1000))
-    signature = {"timestamp": stamp, "sign": _sign(secret, f"{stamp}\n{secret}")} if secret else {}
-    text = message.text(lambda text: len(_text_request(text)) <= MAX_REQUEST_BYTES)
-    _check(_post(url, _text_request(text), signature), "errcode")
+    if secret:
+        url = with_parameters(url, timestamp=stamp, sign=_sign(secret, f"{stamp}\n{secret}"))
+    text = message.text(lambda text: len(_text_body(text)) <= MAX_REQUEST_BYTES)
+    _check(_post(url, _text_body(text), now), "errcode")
 
 
-def send_wecom(message: Message, url: str) -> None:
+def send_wecom(message: Message, url: str, now: dt.datetime) -> None:
     text = message.text(lambda text: len(text.encode()) <= WECOM_TEXT_BYTES)
-    _check(_post(url, _text_request(text)), "errcode")
+    _check(_post(url, _text_body(text), now), "errcode")
 
 
-def _text_request(text: str) -> bytes:
+def _text_body(text: str) -> bytes:
     return _encode({"msgtype": "text", "text": {"content": text}})
 
 
@@ -75,38 +75,16 @@ def _sign(key: str, text: str) -> str:
     return base64.b64encode(hmac.digest(key.encode(), text.encode(), "sha256")).decode()
 
 
-def _post(url: str, content: bytes, query: dict[str, str] | None = None) -> bytes:
-    # httpx logs each full address at INFO, and names it in its errors: hence `from None`.
-    logging.getLogger("httpx").setLevel(logging.WARNING)
-    headers = {"Content-Type": "application/json; charset=utf-8"}
+def _post(url: str, body: bytes, now: dt.datetime) -> bytes:
     try:
-        client = httpx.Client(timeout=TIMEOUT_SECONDS)
-    except UNUSABLE_PROXY:
-        raise DeliveryError(PROXY_ADVICE) from None
-    try:
-        address = httpx.URL(url).copy_merge_params(query) if query else httpx.URL(url)
-        with client, client.stream("POST", address, content=content, headers=headers) as got:
-            return _read(got)
-    except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
-        raise DeliveryError("`url` is not an http(s) address") from None
-    except httpx.TimeoutException:
-        raise DeliveryError(f"no answer within {TIMEOUT_SECONDS} s") from None
-    except httpx.HTTPError as error:
-        raise DeliveryError(f"the service could not be reached ({type(error).__name__})") from None
-
-
-def _read(response: httpx.Response) -> bytes:
-    if not response.is_success:
-        wait = response.headers.get("Retry-After", "")
-        raise DeliveryError(
-            f"HTTP {response.status_code}", wait_seconds=int(wait[:9]) if wait.isdecimal() else 0
+        response = run_requests(
+            request(url, {}, seconds=TIMEOUT_SECONDS, max_bytes=MAX_ANSWER_BYTES, json=body)
         )
-    answer, deadline = b"", time.monotonic() + TIMEOUT_SECONDS
-    for chunk in response.iter_bytes():
-        answer += chunk
-        if len(answer) > MAX_ANSWER_BYTES or time.monotonic() > deadline:
-            raise DeliveryError("the answer did not end: is `url` the bot's address?")
-    return answer
+    except FetchError as error:
+        raise DeliveryError(str(error)) from None
+    if not response.is_success:
+        raise DeliveryError(f"HTTP {response.status}", wait_seconds=retry_after(response, now))
+    return response.body
 
 
 def _check(answer: bytes, field: str) -> None:

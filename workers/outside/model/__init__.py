@@ -1,1 +1,1 @@
-"""Asks an OpenAI-compatible server the editor's questions."""
+"""Asks an OpenAI-compatible server our questions for the model."""

@@ -1,19 +1,32 @@
 """One chat completion, in whichever dialect of the protocol the server speaks."""
 
 import asyncio
+import datetime as dt
 import json
 from typing import Any, NamedTuple
-
-import httpx
+from urllib.parse import urlsplit
 
 from e1brief.schemas.llm import Failure, Question
+from e1brief.schemas.settings.environment import Environment
 from e1brief.schemas.settings.llm import LlmSettings
+from e1brief.workers.backoff import Backoff
+from e1brief.workers.http.addresses import is_requestable
+from e1brief.workers.http.client import request
+from e1brief.workers.http.rate_limits import retry_after
+from e1brief.workers.http.response import FetchError, Response
 
 FORMATS = ("json_schema", "json_object", "none")
+PATH = "/chat/completions"
 MOST_BYTES = 1024 * 1024
 RETRIES = 2
-FIRST_WAIT = 0.5
-LONGEST_WAIT = 10
+BACKOFF = Backoff(first=0.5, longest=10)
+FAILURES: dict[str, Failure] = {
+    "answer": "broken_json",
+    "connection": "unreachable",
+    "settings": "settings",
+    "timeout": "timeout",
+}
+"""By the kind of a FetchError."""
 
 
 class Completion(NamedTuple):
@@ -36,65 +49,74 @@ class ChatError(Exception):
 class Chat:
     """Remembers what the server has refused, so that only the first question pays for finding out."""
 
-    def __init__(self, client: httpx.AsyncClient, model: str, settings: LlmSettings) -> None:
-        self.client = client
-        self.model = model
+    def __init__(self, environment: Environment, settings: LlmSettings) -> None:
+        """Raises a `ChatError` that names the variable that is missing or malformed."""
+        base = (environment.llm_base_url or "").strip()
+        key = environment.llm_api_key.get_secret_value().strip() if environment.llm_api_key else ""
+        if not is_requestable(base):
+            raise ChatError("settings", "E1BRIEF_LLM_BASE_URL")
+        if not (key.isascii() and key.isprintable()):
+            raise ChatError("settings", "E1BRIEF_LLM_API_KEY")
+        if not environment.llm_model:
+            raise ChatError("settings", "E1BRIEF_LLM_MODEL")
+        parts = urlsplit(base)
+        self.url = parts._replace(path=(parts.path.rstrip("/").removesuffix(PATH) or "/v1") + PATH).geturl()
+        self.headers = {"Authorization": f"Bearer {key}"} if key else {}
+        self.model = environment.llm_model
+        self.settings = settings
         self.formats = list(FORMATS[FORMATS.index(settings.response_format) :])
         self.limit_field: str = settings.max_tokens_field
 
-    async def complete(self, question: Question, most_tokens: int) -> Completion:
-        """Raises `ChatError`. The caller bounds the time: a busy server may trickle blank lines for ever."""
-        for attempt in range(RETRIES):
+    async def complete(self, question: Question) -> Completion:
+        """Raises `ChatError`. The caller bounds the time of all the attempts together."""
+        for failures in range(1, RETRIES + 1):
             try:
-                return await self._negotiate(question, most_tokens)
+                return await self._negotiate(question)
             except ChatError as error:
-                if error.wait is None or error.wait > LONGEST_WAIT:
+                if error.wait is None or error.wait > BACKOFF.longest:
                     raise
-                await asyncio.sleep(max(error.wait, FIRST_WAIT * 2**attempt))
-        return await self._negotiate(question, most_tokens)
+                await asyncio.sleep(BACKOFF.after(failures, error.wait))
+        return await self._negotiate(question)
 
-    async def _negotiate(self, question: Question, most_tokens: int) -> Completion:
+    async def _negotiate(self, question: Question) -> Completion:
         while True:
             form, field = self.formats[0], self.limit_field
-            response, body = await self._post(_request(question, self.model, form) | {field: most_tokens})
+            response = await self._post(
+                _body(question, self.model, form) | {field: self.settings.reply_tokens}
+            )
             if response.is_success:
-                return _completion(body)
-            if response.status_code not in (400, 422):
-                raise _error(response, body)
-            if field == "max_tokens" and b"max_completion_tokens" in body:
+                return _completion(response.body)
+            if response.status not in (400, 422):
+                raise _error(response)
+            if field == "max_tokens" and b"max_completion_tokens" in response.body:
                 self.limit_field = "max_completion_tokens"
             elif form == "none":
-                raise _error(response, body)
+                raise _error(response)
             elif form in self.formats:
                 self.formats.remove(form)
 
-    async def _post(self, request: dict[str, Any]) -> tuple[httpx.Response, bytes]:
-        body = bytearray()
+    async def _post(self, body: dict[str, Any]) -> Response:
+        seconds, sent = self.settings.timeout_seconds, json.dumps(body).encode()
         try:
-            async with self.client.stream(
-                "POST", "chat/completions", content=json.dumps(request)
-            ) as response:
-                async for chunk in response.aiter_bytes():
-                    body += chunk
-                    if len(body) > MOST_BYTES:
-                        raise ChatError("broken_json", f"> {MOST_BYTES >> 20} MB")
-        except httpx.HTTPError as error:
-            raise ChatError("unreachable", type(error).__name__, wait=0) from None
-        return response, bytes(body)
+            return await request(self.url, self.headers, seconds=seconds, max_bytes=MOST_BYTES, json=sent)
+        except FetchError as error:
+            raise ChatError(
+                FAILURES[error.kind], str(error), 0 if error.kind == "connection" else None
+            ) from None
 
 
-def _request(question: Question, model: str, form: str) -> dict[str, Any]:
+def _body(question: Question, model: str, form: str) -> dict[str, Any]:
     messages = [
         {"role": "system", "content": question.instructions},
         {"role": "user", "content": question.material},
     ]
     # No temperature: reasoning models refuse any but their own, and replies are recorded anyway.
-    request: dict[str, Any] = {"model": model, "messages": messages, "stream": False}
+    body: dict[str, Any] = {"model": model, "messages": messages, "stream": False}
     if form == "json_schema":
-        request["response_format"] = {"type": form, form: {"name": question.role, "schema": question.shape}}
+        body["response_format"] = {"type": form, form: {"name": question.role, "schema": question.shape}}
     elif form == "json_object":
-        request["response_format"] = {"type": form}
-    return request
+        body["response_format"] = {"type": form}
+    return body
 
 
 def _completion(body: bytes) -> Completion:
@@ -114,15 +136,8 @@ def _completion(body: bytes) -> Completion:
     )
 
 
-def _error(response: httpx.Response, body: bytes) -> ChatError:
-    status = response.status_code
-    passing = status in (408, 409, 429) or status >= 500
-    wait = _retry_after(response.headers) if passing and b"insufficient_quota" not in body else None
+def _error(response: Response) -> ChatError:
+    status = response.status
+    is_temporary = (status in (408, 409, 429) or status >= 500) and b"insufficient_quota" not in response.body
+    wait = retry_after(response, dt.datetime.now(dt.UTC)) if is_temporary else None
     return ChatError("rate_limit" if status == 429 else "refused", f"HTTP {status}", wait)
-
-
-def _retry_after(headers: httpx.Headers) -> float:
-    for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
-        if (value := headers.get(name, "")).replace(".", "", 1).isdecimal():
-            return float(value) / per_second
-    return 0

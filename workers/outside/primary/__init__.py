@@ -17,6 +17,7 @@ from e1brief.workers.ledger.primary_answers import fresh_answers, store_answer
 from e1brief.workers.logs import get_logger
 from e1brief.workers.outside.primary import pages, papers
 from e1brief.workers.outside.sources import arxiv_api
+from e1brief.workers.outside.sources.hosts import KNOWN_HOSTS
 
 AT_ONCE = 8
 PAGE_GAP_SECONDS = 0.5
@@ -85,12 +86,14 @@ class _Asker:
     def papers(self, keys: Sequence[str]) -> Found:
         """An arXiv source with a `url` of its own moves this look-up to that server too."""
         mirror = next((one.url for one in self.settings.sources if one.kind == "arxiv" and one.url), None)
-        fetcher = Fetcher(self.ledger, "arxiv", arxiv_api.GAP_SECONDS, deadline=self.deadline)
+        fetcher = Fetcher(self.ledger, KNOWN_HOSTS, "arxiv", arxiv_api.GAP_SECONDS, deadline=self.deadline)
         numbers = [key.removeprefix("arxiv:") for key in keys]
         found = papers.look_up(numbers, arxiv_api.api_beside(mirror), fetcher, self.settings.cues)
         return {f"arxiv:{number}": answer for number, answer in found.items()}
 
     def page(self, key: str, url: str) -> Found:
         guard = Guard(source.url for source in self.settings.sources if source.url)
-        fetcher = Fetcher(self.ledger, "pages", PAGE_GAP_SECONDS, pages.MAX_BYTES, self.deadline, guard.admit)
+        fetcher = Fetcher(
+            self.ledger, KNOWN_HOSTS, "pages", PAGE_GAP_SECONDS, pages.MAX_BYTES, self.deadline, guard.admit
+        )
         return {key: pages.read_page(fetcher.get(url, PAGE_HEADERS), self.settings.cues)}

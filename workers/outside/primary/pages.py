@@ -3,6 +3,8 @@
 import re
 import warnings
 
+from bs4 import UnicodeDammit
+
 from e1brief.pipeline.links.identity import is_discussion, is_index
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.prose import Cues
@@ -39,7 +41,10 @@ def read_page(response: Response, cues: Cues) -> PrimaryAnswer:
         return PrimaryAnswer(outcome="unreachable", detail="not a web page")
     if response.body.count(b"<") > 2 * MAX_TAGS:
         return PrimaryAnswer(outcome="unreachable", detail=f"more than {MAX_TAGS} elements")
-    source = _decoded(response.body, media_type)
+    charset = re.findall(r"charset=[\"']?([\w-]{1,20})", media_type)
+    source = (
+        UnicodeDammit(response.body, charset, user_encodings=["utf-8"], is_html=True).unicode_markup or ""
+    )
     main, whole = _texts(source) if "html" in media_type else (source, source)
     if _is_withheld(main, whole.lower(), cues) or MARKED_AS_PAID.search(response.body):
         return PrimaryAnswer(outcome="blocked", text=main[:LONGEST_TEXT], detail="a paywall or a block page")
@@ -48,18 +53,6 @@ def read_page(response: Response, cues: Cues) -> PrimaryAnswer:
     return PrimaryAnswer(
         outcome="abstract" if _is_partial(response, main) else "full", text=main[:LONGEST_TEXT]
     )
-
-
-def _decoded(body: bytes, media_type: str) -> str:
-    declared = re.search(
-        r"charset=[\"']?([\w-]{1,20})", media_type + " " + body[:2000].decode("latin-1").lower()
-    )
-    encoding = declared[1] if declared else "utf-8"
-    try:
-        # Pages labelled GB2312 use the characters of its successors.
-        return body.decode("gb18030" if encoding.startswith("gb") else encoding, errors="replace")
-    except (LookupError, UnicodeError):
-        return body.decode(errors="replace")
 
 
 def _texts(html: str) -> tuple[str, str]:

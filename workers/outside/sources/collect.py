@@ -10,6 +10,7 @@ from e1brief.workers.http.fetcher import host_of
 from e1brief.workers.ledger.briefs import brief_records
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.sources import backdate_polls, source_states, sources_owing_notes
+from e1brief.workers.outside.sources.hosts import KNOWN_HOSTS
 from e1brief.workers.outside.sources.outbox import backdate_notes
 from e1brief.workers.outside.sources.scout import Outcome, Scout
 from e1brief.workers.outside.sources.source import Source, sources_of
@@ -60,7 +61,7 @@ def _collect(
 ) -> list[Outcome]:
     by_host = defaultdict(list)
     for source in sources:
-        by_host[host_of(source.url)].append(source)
+        by_host[host_of(source.url, KNOWN_HOSTS)[0]].append(source)
 
     def poll_in_turn(group: Sequence[Source]) -> dict[str, Outcome]:
         return {source.id: Scout(workspace, ledger, source, closing).poll() for source in group}

@@ -1,8 +1,9 @@
 """What every kind of source yields."""
 
 import datetime as dt
-import hashlib
 from dataclasses import dataclass, field
+
+from e1brief.workers.http.addresses import fingerprint
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,3 @@ class Entry:
     @property
     def fingerprint(self) -> str:
         return fingerprint(self.id)
-
-
-def fingerprint(text: str) -> str:
-    """A short name for an address or id, so that the ledger holds neither secrets nor long keys."""
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:24]

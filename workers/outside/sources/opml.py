@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import lxml.etree
+import tomlkit
 from pydantic import ValidationError
 
 from e1brief.pipeline.text.decode import Unreadable, decode
 from e1brief.pipeline.text.display import clip
 from e1brief.schemas.errors import UsageError
 from e1brief.schemas.settings.sources import SourceSettings
-from e1brief.workers.outside.sources.tables import source_table
-from e1brief.workers.workspace.edits import edit_text
+from e1brief.workers.workspace.edits import append_block, edit_text
 from e1brief.workers.workspace.files import read_regular
 from e1brief.workers.workspace.settings import SETTINGS_FILE, Workspace
 
@@ -38,9 +38,10 @@ def import_opml(workspace: Workspace, file: Path, inbox: str) -> Imported:
     refused = [feed for feed in feeds.values() if not _is_valid(kind="feed", url=feed.url)]
     left_out = present | {feed.url for feed in refused}
     added = [feed for url, feed in feeds.items() if url not in left_out]
-    tables = (source_table(kind="feed", **_named(feed), url=feed.url, inbox=inbox) for feed in added)
     if added:
-        edit_text(workspace.root, SETTINGS_FILE, lambda text: _append(text, "\n".join(tables)))
+        tables = [{"kind": "feed", "name": name, "url": url, "inbox": inbox} for name, url in added]
+        written = tomlkit.dumps({"sources": [{key: one[key] for key in one if one[key]} for one in tables]})
+        edit_text(workspace.root, SETTINGS_FILE, lambda text: _append(text, written))
     return Imported(added, len(present), refused)
 
 
@@ -73,13 +74,9 @@ def _is_valid(**values: str) -> bool:
     return True
 
 
-def _named(feed: Feed) -> dict[str, str]:
-    return {"name": feed.name} if feed.name else {}
-
-
 def _append(text: str, tables: str) -> str:
-    addition = ("\n" if text.endswith("\n") else "\n\n" if text else "") + tables
-    result = text + addition.replace("\n", "\r\n" if "\r\n" in text else "\n")
+    """The new tables go at the very end, where they part no comment from the table that it is about."""
+    result = append_block(text, tables.rstrip().split("\n"))
     try:
         tomllib.loads(result)
     except tomllib.TOMLDecodeError:

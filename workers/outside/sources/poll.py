@@ -10,8 +10,9 @@ from pydantic import BaseModel, ValidationError
 
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.settings.sources import SourceSettings
+from e1brief.workers.http.addresses import fingerprint
 from e1brief.workers.http.response import FetchError, Response
-from e1brief.workers.outside.sources.entries import Entry, fingerprint
+from e1brief.workers.outside.sources.entries import Entry
 
 LOOK_BACK = dt.timedelta(days=7)
 """Services list things days after the date that they give them: arXiv's moderation takes four or more."""

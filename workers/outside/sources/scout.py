@@ -14,6 +14,7 @@ from e1brief.workers.ledger import sources as records
 from e1brief.workers.ledger.connection import Ledger, LedgerError, Transaction
 from e1brief.workers.logs import get_logger
 from e1brief.workers.outside.sources.entries import Entry
+from e1brief.workers.outside.sources.hosts import KNOWN_HOSTS
 from e1brief.workers.outside.sources.kinds import kind_of
 from e1brief.workers.outside.sources.note_text import link_of
 from e1brief.workers.outside.sources.outbox import links_written, owe_notes, write_owed_notes
@@ -83,7 +84,7 @@ class Scout:
             floor=state.floor if state else now() - backfill,
             last_success=state.last_success if state else None,
             known=known,
-            fetch=Fetcher(self.ledger, service, kind_of(settings).GAP_SECONDS).get,
+            fetch=Fetcher(self.ledger, KNOWN_HOSTS, service, kind_of(settings).GAP_SECONDS).get,
             old_validators=state.validators if state else {},
         )
 

@@ -9,14 +9,14 @@ from urllib.parse import urlsplit
 from e1brief.pipeline.windows import next_cutoff
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.settings.sources import SourceSettings
-from e1brief.workers.http.addresses import printable, redacted
+from e1brief.workers.backoff import Backoff
+from e1brief.workers.http.addresses import fingerprint, printable, redacted
 from e1brief.workers.ledger.sources import SourceState
-from e1brief.workers.outside.sources.entries import fingerprint
 from e1brief.workers.outside.sources.kinds import kind_of
 
-FIRST_RETRY = dt.timedelta(minutes=5)
-LONGEST_RETRY = dt.timedelta(hours=6)
-LAST_CALL = dt.timedelta(minutes=10)
+FIRST_RETRY_SECONDS = 300
+LONGEST_RETRY_SECONDS = 6 * 3600
+BEFORE_CUTOFF = dt.timedelta(minutes=10)
 """So long before each cutoff, a source is polled whatever its interval, unless that is over a day."""
 
 
@@ -55,10 +55,11 @@ class Source:
     def next_poll(self, state: SourceState, settings: Settings) -> dt.datetime:
         wait = self.interval
         if state.failures:
-            wait = min(min(FIRST_RETRY, wait) * 2 ** min(state.failures - 1, 16), LONGEST_RETRY)
-        last_call = next_cutoff(state.last_attempt + LAST_CALL, settings) - LAST_CALL
+            backoff = Backoff(min(FIRST_RETRY_SECONDS, wait.total_seconds()), LONGEST_RETRY_SECONDS)
+            wait = dt.timedelta(seconds=backoff.after(state.failures))
+        before_cutoff = next_cutoff(state.last_attempt + BEFORE_CUTOFF, settings) - BEFORE_CUTOFF
         regular = state.last_attempt + wait
-        return regular if wait > dt.timedelta(days=1) else min(regular, last_call)
+        return regular if wait > dt.timedelta(days=1) else min(regular, before_cutoff)
 
 
 def sources_of(settings: Settings) -> list[Source]:

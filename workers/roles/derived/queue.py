@@ -18,7 +18,7 @@ from e1brief.schemas.brief import Brief, Increment, PassedOver
 from e1brief.schemas.inputs import Card
 from e1brief.workers.roles.derived.cards import near_misses, paper_key
 from e1brief.workers.workspace.cards import read_cards
-from e1brief.workers.workspace.edits import edit_text
+from e1brief.workers.workspace.edits import append_block, edit_text, line_end_of
 from e1brief.workers.workspace.layout import BRIEFS, QUEUE
 from e1brief.workers.workspace.queue import BLOCK_END, BLOCK_START, own_block
 from e1brief.workers.workspace.settings import Workspace
@@ -29,14 +29,14 @@ MOST_CARDS = 50
 TITLE_COLUMNS = 160
 
 
-class _Read(NamedTuple):
+class _ToRead(NamedTuple):
     story: Increment | PassedOver
     brief: Brief
 
 
 def update_queue(workspace: Workspace, latest: Brief) -> None:
     language = workspace.settings.language
-    cards = read_cards(workspace.root)[0] or ()
+    cards = read_cards(workspace.root, workspace.settings.cues)[0] or ()
     numbers = {f"arxiv:{card.arxiv}": card.number for card in cards}
     reads = _worth_reading(_recent_briefs(workspace.root, latest))
     bare = [card for card in reversed(cards) if not card.tldr]
@@ -72,24 +72,24 @@ def _readable(files: Sequence[Path]) -> Iterator[Brief]:
             yield Brief.model_validate_json(file.read_bytes())
 
 
-def _worth_reading(briefs: Sequence[Brief]) -> list[_Read]:
+def _worth_reading(briefs: Sequence[Brief]) -> list[_ToRead]:
     """Increments by importance, then near misses; newer ones first. A story stands once, at its best."""
     dropped = {story.key for brief in briefs for story in brief.passed_over if story.reason == "dropped"}
-    reads = [_Read(story, brief) for brief in briefs for story in brief.increments]
-    reads += [_Read(story, brief) for brief in briefs for story in near_misses(brief)]
-    best: dict[str, _Read] = {}
+    reads = [_ToRead(story, brief) for brief in briefs for story in brief.increments]
+    reads += [_ToRead(story, brief) for brief in briefs for story in near_misses(brief)]
+    best: dict[str, _ToRead] = {}
     for read in sorted(reads, key=_rank, reverse=True):
         if read.story.key not in dropped:
             best.setdefault(read.story.key, read)
     return list(best.values())[:TOP]
 
 
-def _rank(read: _Read) -> tuple[int, dt.date, float]:
+def _rank(read: _ToRead) -> tuple[int, dt.date, float]:
     importance = read.story.importance if isinstance(read.story, Increment) else 0
     return importance, read.brief.date, read.story.scores.get("score", 0)
 
 
-def _read_line(read: _Read, card_numbers: dict[str, int], language: Language) -> str:
+def _read_line(read: _ToRead, card_numbers: dict[str, int], language: Language) -> str:
     story, brief = read
     checks = sum(check.story == story.key for check in brief.to_verify)
     number = card_numbers.get(paper_key(story) or "")
@@ -119,9 +119,6 @@ def _section(heading: str, lines: Sequence[str], language: Language) -> list[str
 
 
 def _with_block(lines: Sequence[str], text: str) -> str:
-    newline = "\r\n" if "\r\n" in text else "\n"
-    block = newline.join(lines)
     if bounds := own_block(text):
-        return text[: bounds[0]] + block + text[bounds[1] :]
-    gap = newline if text.endswith("\n") else 2 * newline if text else ""
-    return text + gap + block + newline
+        return text[: bounds[0]] + line_end_of(text).join(lines) + text[bounds[1] :]
+    return append_block(text, lines)

@@ -83,7 +83,7 @@ def test_mentions_call_nobody(bot, kind):
         ("wecom", (200, {"code": 0}), "not a bot's"),
         ("feishu", (200, b"<html>sign in</html>"), "not a bot's"),
         ("feishu", (200, []), "not a bot's"),
-        ("feishu", (200, b" " * 100_000), "did not end"),
+        ("feishu", (200, b" " * 100_000), "larger than the limit"),
         ("dingtalk", (502, KEY.encode()), "HTTP 502"),
         ("dingtalk", (302, b""), "HTTP 302"),
     ],
@@ -104,7 +104,7 @@ def test_dingtalks_block_is_waited_out(bot):
     assert raised.value.wait_seconds == 600
 
 
-@pytest.mark.parametrize(("listens", "cause"), [(True, "no answer"), (False, "could not be reached")])
+@pytest.mark.parametrize(("listens", "cause"), [(True, "no complete answer"), (False, "cannot connect")])
 def test_a_silent_or_absent_server_is_a_failure(monkeypatch, listens, cause):
     monkeypatch.setattr(webhooks, "TIMEOUT_SECONDS", 0.2)
     with socket.socket() as ours:

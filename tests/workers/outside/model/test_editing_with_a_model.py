@@ -6,7 +6,9 @@ from e1brief.ops.example import FIRST_DAY, copy_example
 from e1brief.pipeline.brief.render import to_html, to_json, to_markdown
 from e1brief.pipeline.decide import decide, draft_day, finish_day
 from e1brief.schemas.settings.llm import LlmSettings
+from e1brief.workers.backoff import Backoff
 from e1brief.workers.days.replay import replay
+from e1brief.workers.http import client
 from e1brief.workers.outside.consult import consult
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.model import Raw, completion, faithful, material_of, role_of
@@ -28,7 +30,7 @@ def plain(tmp_path_factory):
 def server(model, monkeypatch):
     for name, value in model.environment.items():
         monkeypatch.setenv(name, value)
-    monkeypatch.setattr("e1brief.workers.outside.model.chat.FIRST_WAIT", 0)
+    monkeypatch.setattr("e1brief.workers.outside.model.chat.BACKOFF", Backoff(0, 10))
     return model
 
 
@@ -157,6 +159,7 @@ def test_orders_in_a_note_are_withheld_and_a_model_that_obeys_them_gets_nowhere(
     [
         (Raw(429, headers=[("Retry-After", "0")]), "rate_limit", 3),
         (Raw(429, headers=[("Retry-After", "3600")]), "rate_limit", 1),
+        (Raw(429, headers=[("Retry-After", "Fri, 01 Jan 2100 00:00:00 GMT")]), "rate_limit", 1),
         (Raw(429, '{"error": {"code": "insufficient_quota"}}'), "rate_limit", 1),
         (Raw(401, "bad key sk-invented"), "refused", 1),
         (Raw(400), "refused", 3),
@@ -285,13 +288,15 @@ def test_a_published_day_is_replayed_from_the_ledger_with_no_model_set(e1brief, 
     [
         ("ALL_PROXY", "socks://127.0.0.1:1", "llm_settings", "ALL_PROXY"),
         ("HTTP_PROXY", "http://127.0.0.1:port", "llm_settings", "HTTP_PROXY"),
-        ("SSL_CERT_FILE", "/no/such/file", "llm_unreachable", "FileNotFoundError"),
+        ("SSL_CERT_FILE", "/no/such/file", "llm_settings", "SSL_CERT_FILE"),
     ],
 )
 def test_an_environment_that_httpx_refuses_costs_only_the_model(
     plain, server, monkeypatch, name, value, code, said
 ):
     monkeypatch.setenv(name, value)
+    client._certificates.cache_clear()
     brief = edited(plain)
+    assert brief.model_usage is None or brief.model_usage.calls == 0
     assert brief.increments == plain.brief.increments
     assert [(notice.code, said in notice.text) for notice in model_notices(brief)] == [(code, True)]

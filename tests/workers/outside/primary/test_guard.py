@@ -77,7 +77,7 @@ def test_a_configured_server_is_trusted_on_its_own_port_only():
 def test_the_pinned_address_is_the_one_connected_to(tmp_path, server):
     server.routes["/post"] = Answer("", 302, {"Location": "/next", "Set-Cookie": "id=1"})
     with open_ledger(tmp_path) as ledger:
-        fetcher = Fetcher(ledger, "pages", 0, admit=lambda url: "127.0.0.1")
+        fetcher = Fetcher(ledger, {}, "pages", 0, admit=lambda url: "127.0.0.1")
         fetcher.get(f"http://blog.invalid:{server.port}/post", {})
 
     sent = [(request.headers["Host"], request.headers["Cookie"]) for request in server.requests]

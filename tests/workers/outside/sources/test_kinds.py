@@ -218,13 +218,15 @@ def test_dates_are_read_right_or_not_at_all(text, zone, utc):
     assert parse_date(text, ZoneInfo(zone)) == (utc and dt.datetime.fromisoformat(f"{utc}Z"))
 
 
-def test_a_teaser_is_weighed_as_a_snippet(tmp_path, server):
+@pytest.mark.parametrize("words", ["Read more", "Weiterlesen"])
+def test_a_teaser_is_weighed_as_a_snippet(tmp_path, server, words):
     opening = "<p>" + "Compaction was measured at length, and the results are surprising. " * 6 + "</p>"
-    teaser = post("Paid post", text=f'{opening}<p><a href="/p/paid">Read more</a></p>')
+    teaser = post("Paid post", text=f'{opening}<p><a href="/p/paid">{words}</a></p>')
     server.routes["/feed"] = rss(teaser, post("Free post", text=opening))
-    scouted = Scouted(tmp_path, {"kind": "feed", "url": f"{server.url}/feed"})
+    added = 'cues = { teaser_link = ["weiterlesen"] }'
+    scouted = Scouted(tmp_path, {"kind": "feed", "url": f"{server.url}/feed"}, top=added)
     scouted.collect()
 
     evidence = weigh_note(read_note(scouted.notes()[0].read_bytes()), scouted.settings)
     assert [one.depth for one in evidence] == ["snippet", "abstract"]
-    assert "Read more" not in scouted.notes()[0].read_text()
+    assert words not in scouted.notes()[0].read_text()

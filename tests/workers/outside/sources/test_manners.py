@@ -6,10 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from e1brief.workers.http.backoff import seconds_to_wait
 from e1brief.workers.http.fetcher import Fetcher, host_of
+from e1brief.workers.http.rate_limits import seconds_to_wait
 from e1brief.workers.http.response import FetchError, Response
 from e1brief.workers.ledger.connection import open_ledger
+from e1brief.workers.outside.sources.hosts import KNOWN_HOSTS
 from tests.support.services import Answer, Scouted, Server, post, release, rss
 
 NOW = dt.datetime(2026, 3, 10, 8, tzinfo=dt.UTC)
@@ -38,7 +39,9 @@ def ledger(tmp_path):
     ],
 )
 def test_each_services_back_off_is_understood(host, status, headers, seconds):
-    assert seconds_to_wait(Response(f"https://{host}/", status, headers), NOW) == seconds
+    response = Response(f"https://{host}/", status, headers)
+    _, rules = host_of(response.url, KNOWN_HOSTS)
+    assert seconds_to_wait(response, NOW, rules.unstated_wait) == seconds
 
 
 def test_a_back_off_outlasts_the_process_and_holds_up_no_other_feed(tmp_path, server):
@@ -56,21 +59,22 @@ def test_a_back_off_outlasts_the_process_and_holds_up_no_other_feed(tmp_path, se
 def test_a_short_back_off_is_waited_out(ledger, server):
     server.routes["/"] = Answer("", 429, {"Retry-After": 1})
     for _ in range(2):
-        Fetcher(ledger, "feed", 0).get(server.url, {})
+        Fetcher(ledger, {}, "feed", 0).get(server.url, {})
     assert server.requests[1].at - server.requests[0].at >= 1
 
 
 def test_workers_share_one_rate_limit_for_a_host(tmp_path, ledger, server):
     def ask(number):
         with open_ledger(tmp_path) as own:
-            Fetcher(own, f"service {number}", 0.3).get(server.url, {})
+            Fetcher(own, {}, f"service {number}", 0.3).get(server.url, {})
 
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(ask, range(3)))
     gaps = [later.at - earlier.at for earlier, later in itertools.pairwise(server.requests)]
     assert len(gaps) == 2
     assert min(gaps) >= 0.3
-    assert host_of("https://rss.arxiv.org/rss/cs") == host_of("https://export.arxiv.org/api/query")
+    arxiv = "https://rss.arxiv.org/rss/cs", "https://export.arxiv.org/api/query"
+    assert {host_of(url, KNOWN_HOSTS)[0] for url in arxiv} == {"arxiv.org"}
 
 
 @pytest.mark.parametrize(
@@ -90,18 +94,18 @@ def test_workers_share_one_rate_limit_for_a_host(tmp_path, ledger, server):
 def test_size_and_redirects_are_limited(ledger, server, answer, error):
     server.routes["/"] = answer
     with pytest.raises(FetchError, match=error):
-        Fetcher(ledger, "feed", 0, max_bytes=1_000_000).get(server.url, {})
+        Fetcher(ledger, {}, "feed", 0, max_bytes=1_000_000).get(server.url, {})
 
 
 def test_a_compressed_answer_is_unpacked(ledger, server):
     server.routes["/"] = Answer(gzip.compress(b"text"), 200, {"Content-Encoding": "gzip"})
-    assert Fetcher(ledger, "feed", 0).get(server.url, {}).body == b"text"
+    assert Fetcher(ledger, {}, "feed", 0).get(server.url, {}).body == b"text"
 
 
 def test_an_answer_that_drips_for_ever_is_given_up(ledger, server):
     server.routes["/"] = Answer(time.sleep(0.05) or b"x" for _ in itertools.count())
     with pytest.raises(FetchError, match=r"no complete answer|no time was left"):
-        Fetcher(ledger, "feed", 0, deadline=time.monotonic() + 1).get(server.url, {})
+        Fetcher(ledger, {}, "feed", 0, deadline=time.monotonic() + 1).get(server.url, {})
 
 
 def test_the_environments_proxy_is_used(tmp_path, server, monkeypatch):
@@ -117,7 +121,7 @@ def test_the_environments_proxy_is_used(tmp_path, server, monkeypatch):
 def test_a_proxy_of_an_unknown_kind_is_named_as_the_cause(ledger, server, monkeypatch):
     monkeypatch.setenv("ALL_PROXY", f"socks4://127.0.0.1:{server.port}")
     with pytest.raises(FetchError, match="ALL_PROXY or NO_PROXY is unusable"):
-        Fetcher(ledger, "feed", 0).get(server.url, {})
+        Fetcher(ledger, {}, "feed", 0).get(server.url, {})
 
 
 def test_the_github_token_stays_with_its_server(tmp_path, server, monkeypatch):

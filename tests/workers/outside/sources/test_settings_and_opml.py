@@ -2,10 +2,10 @@ import tomllib
 
 import pytest
 
+from e1brief.ops.scaffold.settings import settings_text
 from e1brief.schemas.errors import UsageError
 from e1brief.schemas.settings import Settings
 from e1brief.workers.outside.sources.opml import import_opml
-from e1brief.workers.outside.sources.starter import starter_sources
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.services import Scouted
 
@@ -38,7 +38,8 @@ def test_a_wrong_source_is_refused_with_its_cause(tmp_path, source, message):
 
 
 def test_the_starter_set_is_valid_and_shows_every_kind():
-    sources = Settings.model_validate(tomllib.loads(starter_sources())).sources
+    text = settings_text({}, timezone="UTC", language="en", feeds=(), starter=True)
+    sources = Settings.model_validate(tomllib.loads(text)).sources
     assert len({source.kind for source in sources}) == 5
 
 

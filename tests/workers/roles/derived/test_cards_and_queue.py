@@ -57,7 +57,7 @@ def test_increments_and_near_misses_get_cards_that_read_back(workspace):
     passed = (a_passed_over(1, "overflow"), a_passed_over(2, "minor"))
     derive(workspace, a_brief(increments=[an_increment(1), post], passed_over=passed))
 
-    (told, missed), _ = read_cards(workspace.root)
+    (told, missed), _ = read_cards(workspace.root, {})
     assert (told.path, told.title, told.topic) == (
         "paper_cards/1-2603-00001.md",
         an_increment().title,

@@ -1,8 +1,7 @@
-"""The kinds of source. Each is one module here, named after its `kind` in the settings."""
+"""The kinds of source. Each is one module here, and has its row in `kind_of`."""
 
 from collections.abc import Iterator
-from importlib import import_module
-from typing import Protocol, cast
+from typing import Protocol
 
 from e1brief.schemas.settings.sources import SourceSettings
 from e1brief.workers.outside.sources.entries import Entry
@@ -10,7 +9,7 @@ from e1brief.workers.outside.sources.poll import Poll
 
 
 class Kind(Protocol):
-    EVERY_MINUTES: float
+    EVERY_MINUTES: int
     GAP_SECONDS: float
     """The pause that its host gets after each request."""
 
@@ -22,4 +21,25 @@ class Kind(Protocol):
 
 
 def kind_of(source: SourceSettings) -> Kind:
-    return cast(Kind, import_module(f"{__name__}.{source.kind.replace('-', '_')}"))
+    """A kind's module is imported only when a source has it, since each brings its own parser."""
+    match source.kind:
+        case "arxiv":
+            from e1brief.workers.outside.sources.kinds import arxiv
+
+            return arxiv
+        case "feed":
+            from e1brief.workers.outside.sources.kinds import feed
+
+            return feed
+        case "github-releases":
+            from e1brief.workers.outside.sources.kinds import github_releases
+
+            return github_releases
+        case "github-search":
+            from e1brief.workers.outside.sources.kinds import github_search
+
+            return github_search
+        case "hf-papers":
+            from e1brief.workers.outside.sources.kinds import hf_papers
+
+            return hf_papers

@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 from zoneinfo import ZoneInfo
 
 from e1brief.pipeline.links.identity import clean_url
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.schemas.settings.sources import SourceSettings
 from e1brief.workers.http.addresses import origin, printable
 from e1brief.workers.outside.sources import feeds
@@ -34,18 +34,18 @@ def _pages(poll: Poll) -> Iterator[list[Entry]]:
         response.require_success()
         parsed = feeds.parse_feed(response)
         chinese = parsed.feed.get("language", "").lower().startswith("zh")
-        yield [_entry(item, response.url, zone, chinese) for item in parsed.entries]
+        yield [_entry(item, response.url, zone, chinese, poll.settings.cues) for item in parsed.entries]
         links = [link.get("href", "") for link in parsed.feed.get("links", ()) if link.get("rel") == "next"]
         # A feed's own text must not send us to another server.
         older = [link for link in links if origin(link) == origin(response.url)]
         response = poll.fetch(older[0], HEADERS) if older and parsed.entries else None
 
 
-def _entry(item: feeds.Parsed, base: str, zone: dt.tzinfo, chinese: bool) -> Entry:
+def _entry(item: feeds.Parsed, base: str, zone: dt.tzinfo, chinese: bool, cues: Cues) -> Entry:
     link = item.get("feedburner_origlink") or item.get("link")
     url = _absolute(link, base) if link else None
     title, paragraphs, guid = feeds.title_of(item), feeds.text_of(item), item.get("id", "")
-    is_teaser = len(paragraphs) > 1 and _leads_to_the_rest(paragraphs[-1])
+    is_teaser = len(paragraphs) > 1 and _leads_to_the_rest(paragraphs[-1], cues)
     return Entry(
         id=clean_url(guid) or guid or url or f"{title} {paragraphs[:1]}",
         title=title,
@@ -59,9 +59,9 @@ def _entry(item: feeds.Parsed, base: str, zone: dt.tzinfo, chinese: bool) -> Ent
     )
 
 
-def _leads_to_the_rest(paragraph: str) -> bool:
+def _leads_to_the_rest(paragraph: str, cues: Cues) -> bool:
     """A paid post has only a teaser in its feed, which ends in "Read more"."""
-    return len(paragraph) < 60 and cue("teaser_link").match(paragraph.lower()) is not None
+    return len(paragraph) < 60 and cue("teaser_link", cues).match(paragraph.lower()) is not None
 
 
 def _absolute(link: str, base: str) -> str | None:

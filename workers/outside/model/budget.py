@@ -5,24 +5,21 @@ from collections.abc import Mapping, Sequence
 
 from e1brief.pipeline.editing.replies import ANSWERS, parse_answer
 from e1brief.schemas.llm import Failure, Question, Reply
-from e1brief.schemas.settings.llm import LlmSettings
 from e1brief.workers.outside.model.chat import Chat, ChatError
 
 MOST_RECORDED = 20_000
 """Characters of a reply that are kept. The answer comes last, after any reasoning."""
 
 
-class Interview:
+class BudgetedChat:
     """Every question gets a `Reply`, if only one that says why there is no answer."""
 
-    def __init__(
-        self, chat: Chat, settings: LlmSettings, seconds: float, recorded: Mapping[str, Reply]
-    ) -> None:
+    def __init__(self, chat: Chat, seconds: float, recorded: Mapping[str, Reply]) -> None:
         self.chat = chat
-        self.settings = settings
+        self.settings = chat.settings
         self.recorded = recorded
         self.deadline = asyncio.get_running_loop().time() + seconds
-        self.tokens = settings.token_budget
+        self.tokens = chat.settings.token_budget
         self.asking = 0
         self.turn = asyncio.Condition()
         self.stopped: ChatError | None = None
@@ -65,10 +62,11 @@ class Interview:
         limit = min(self.deadline, asyncio.get_running_loop().time() + self.settings.timeout_seconds)
         try:
             async with asyncio.timeout_at(limit):
-                completion = await self.chat.complete(question, self.settings.reply_tokens)
+                completion = await self.chat.complete(question)
         except (TimeoutError, ChatError) as error:
             self.stopped = error if isinstance(error, ChatError) else ChatError("timeout")
-            return self._reply(question, self.stopped.failure, detail=self.stopped.detail)
+            cause = self.stopped.failure
+            return self._reply(question, cause, detail=self.stopped.detail, sent=cause != "settings")
         text = completion.text[-MOST_RECORDED:]
         failure: Failure | None = None
         if not completion.finished:
@@ -90,5 +88,5 @@ class Interview:
 
 
 def _estimate(text: str) -> int:
-    """On the high side: a token for each Chinese character, or for three letters."""
+    """Count generously: one token for each Chinese character, or for three letters."""
     return len(text.encode(errors="replace")) // 3 + 1
