@@ -15,9 +15,9 @@ from e1brief.workers.ledger.frozen import load_document
 from e1brief.workers.ledger.notes import note_bytes
 from e1brief.workers.workspace.documents import read_snapshot
 from e1brief.workers.workspace.files import on_disk, read_text
+from e1brief.workers.workspace.git_history import git_snapshot
 from e1brief.workers.workspace.layout import INBOX, is_litter, is_text_name
 from e1brief.workers.workspace.settings import Workspace
-from e1brief.workers.workspace.versions import git_snapshot
 
 
 class CitedText(NamedTuple):

@@ -21,9 +21,9 @@ from e1brief.workers.ledger.facts import get_fact
 from e1brief.workers.ledger.heartbeats import roles_alive
 from e1brief.workers.workspace.corrections import read_corrections
 from e1brief.workers.workspace.documents import read_snapshot
-from e1brief.workers.workspace.extras import Extras, read_extras
 from e1brief.workers.workspace.inbox import NoteFile, list_notes
 from e1brief.workers.workspace.settings import Workspace
+from e1brief.workers.workspace.side_files import SideFiles, read_side_files
 
 KEPT = 16
 PIPELINE = {"watcher", "jay", "spark", "flyp"}
@@ -42,7 +42,7 @@ class Drafts:
             return _live(workspace, topic, day) or self._replay(workspace, topic, day)
 
     def _replay(self, workspace: Workspace, topic: str, day: dt.date) -> Brief:
-        parts = workspace.settings, read_extras(workspace), read_snapshot(workspace, topic)
+        parts = workspace.settings, read_side_files(workspace), read_snapshot(workspace, topic)
         key = topic, day, hash((*(part.model_dump_json() for part in parts), *list_notes(workspace.root)))
         if key not in self._replayed:
             self._replayed[key] = next(replay(workspace, [topic], day, day)).brief
@@ -80,7 +80,9 @@ def _live(workspace: Workspace, topic: str, day: dt.date) -> Brief | None:
 
 
 def _current_draft(db: Transaction, topic: str, corrections: tuple[Correction, ...]) -> Brief | None:
-    extras = get_fact(db, "extras", Extras) or Extras()
+    side_files = get_fact(db, "extras", SideFiles) or SideFiles()
     return (
-        load_draft(db, topic) if extras.corrections == corrections and not backlogs(db)["tom"].depth else None
+        load_draft(db, topic)
+        if side_files.corrections == corrections and not backlogs(db)["tom"].depth
+        else None
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from e1brief.ops.archive.shelf import ask_ledger
 from e1brief.schemas.errors import UsageError
-from e1brief.workers.ledger.mirror import find_settings
+from e1brief.workers.ledger.workspace_copy import find_settings
 from e1brief.workers.workspace.settings import SETTINGS_FILE, Workspace, open_workspace
 
 

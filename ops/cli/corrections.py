@@ -79,9 +79,9 @@ def _correct(
     undo: bool,
 ) -> None:
     from e1brief.schemas.inputs import Correction
+    from e1brief.workers.workspace.correction_lines import format_line
     from e1brief.workers.workspace.corrections import add_correction, remove_corrections
     from e1brief.workers.workspace.layout import CORRECTIONS
-    from e1brief.workers.workspace.rulings import format_line
     from e1brief.workers.workspace.settings import open_workspace
 
     workspace = open_workspace(path)

@@ -33,7 +33,7 @@ def apply(
     from e1brief.workers.ledger.connection import find_ledger, open_ledger
     from e1brief.workers.logs import configure_logging
     from e1brief.workers.roles.filing.apply import apply_day, undo_day
-    from e1brief.workers.roles.filing.desk import Desk, open_desk
+    from e1brief.workers.roles.filing.writer import DocumentWriter, open_writer
     from e1brief.workers.workspace.settings import open_workspace
 
     if undo and (dry_run or only):
@@ -45,18 +45,18 @@ def apply(
     with ExitStack() as stack:
         if dry_run:
             ledger = find_ledger(opened.root)
-            desk = Desk(opened, ledger and stack.enter_context(ledger), topic)
+            writer = DocumentWriter(opened, ledger and stack.enter_context(ledger), topic)
         else:
-            desk = stack.enter_context(
-                open_desk(opened, stack.enter_context(open_ledger(opened.root)), topic)
+            writer = stack.enter_context(
+                open_writer(opened, stack.enter_context(open_ledger(opened.root)), topic)
             )
         if undo:
-            paths = ", ".join(change.path for change in undo_day(desk, date))
+            paths = ", ".join(change.path for change in undo_day(writer, date))
             typer.echo(
                 f"Took the brief of {date} out of {paths}." if paths else f"Nothing of {date} is filed."
             )
             return
-        applied = apply_day(desk, date, numbers, write=not dry_run)
+        applied = apply_day(writer, date, numbers, write=not dry_run)
     if dry_run:
         typer.echo(to_diff(applied.changes), nl=False)
     for line in _report(applied, "would go to" if dry_run else "filed at"):

@@ -91,7 +91,7 @@ def scheduler(folder: WorkspaceArgument) -> None:
 @app.command()
 def web(folder: WorkspaceArgument, port: Port = None, host: Host = "127.0.0.1") -> None:
     """Serve the web page, the Atom feeds and /metrics."""
-    from e1brief.workers.outside.delivery.links import DEFAULT_PORT
+    from e1brief.workers.outside.delivery.page_urls import DEFAULT_PORT
 
     _log_to_stderr()
     _web(folder, host, DEFAULT_PORT if port is None else port)
@@ -141,7 +141,7 @@ def _check_unless_remote(folder: Path) -> None:
 
 def _free_port(host: str, port: int | None) -> int:
     from e1brief.ops.web.address import listen
-    from e1brief.workers.outside.delivery.links import DEFAULT_PORT
+    from e1brief.workers.outside.delivery.page_urls import DEFAULT_PORT
 
     try:
         probe = listen(host, DEFAULT_PORT if port is None else port)

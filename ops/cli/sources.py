@@ -10,7 +10,7 @@ from e1brief.ops.cli.options import WorkspaceArgument
 from e1brief.pipeline.plurals import counted
 
 if TYPE_CHECKING:
-    from e1brief.workers.outside.sources.scout import Outcome
+    from e1brief.workers.outside.sources.poller import PollOutcome
 
 app = typer.Typer()
 
@@ -52,7 +52,7 @@ def import_opml(
     typer.echo(f"Added {counted(len(added), 'feed')} to {SETTINGS_FILE}; {present} already there.")
 
 
-def print_outcomes(outcomes: Sequence["Outcome"]) -> None:
+def print_outcomes(outcomes: Sequence["PollOutcome"]) -> None:
     for name, entries, notes, error in outcomes:
         status = "failed" if error else "ok" if notes else "quiet"
         written = f"{counted(entries, 'new entry', 'new entries')} in {', '.join(notes)}" if notes else None

@@ -20,7 +20,7 @@ def examine(path: Path, *, send_test: bool = False) -> list[Finding]:
         *folder.check_settings(workspace),
         *folder.check_documents(workspace),
         *folder.check_inboxes(workspace),
-        *folder.check_extras(workspace),
+        *folder.check_side_files(workspace),
         *folder.check_disk(workspace),
         *services.check_ledger(workspace),
         *services.check_broker(),

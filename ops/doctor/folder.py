@@ -12,11 +12,11 @@ from e1brief.pipeline.plurals import counted
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.workspace.documents import read_snapshot
-from e1brief.workers.workspace.extras import read_extras
 from e1brief.workers.workspace.files import locate, read_start
 from e1brief.workers.workspace.inbox import NoteFile, list_notes
 from e1brief.workers.workspace.layout import BRIEFS, INBOX, STATE_FOLDER
 from e1brief.workers.workspace.settings import Workspace
+from e1brief.workers.workspace.side_files import read_side_files
 
 LEAST_FREE_BYTES = 200 * 2**20
 MOST_NAMED = 5
@@ -76,9 +76,9 @@ def check_inboxes(workspace: Workspace) -> Iterator[Finding]:
         )
 
 
-def check_extras(workspace: Workspace) -> Iterator[Finding]:
+def check_side_files(workspace: Workspace) -> Iterator[Finding]:
     in_english = Workspace(workspace.root, workspace.settings.model_copy(update={"language": "en"}))
-    for notice in read_extras(in_english).notices:
+    for notice in read_side_files(in_english).notices:
         yield Finding("files", "warning", notice.text, "Mend it. Until then briefs do without it.")
 
 

@@ -16,8 +16,8 @@ from e1brief.schemas.settings.environment import Environment
 from e1brief.workers.clock import now
 from e1brief.workers.ledger.connection import find_ledger
 from e1brief.workers.outside.delivery.channels import channels_of, check_channel, send
-from e1brief.workers.outside.delivery.links import public_url
 from e1brief.workers.outside.delivery.message import DeliveryError, Message
+from e1brief.workers.outside.delivery.page_urls import public_url
 from e1brief.workers.workspace.settings import Workspace
 
 MOUNTS = Path("/proc/mounts")

@@ -29,9 +29,9 @@ def note_run(root: Path) -> None:
 
 def forget_runs(root: Path) -> None:
     """For when the always-on pipeline takes over. Wrong variables are refused before a ledger is made."""
-    from e1brief.workers.service.process import open_site  # `status` has no use for the queues.
+    from e1brief.workers.service.process import open_runtime  # `status` has no use for the queues.
 
-    with closing(open_site(root)) as site, site.ledger.writing() as db:
+    with closing(open_runtime(root)) as site, site.ledger.writing() as db:
         drop_fact(db, FACT)
 
 

@@ -9,7 +9,7 @@ from e1brief.schemas.document import DocumentFile, Snapshot
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.stories import State
 from e1brief.workers.days.day import build_inputs, make_note
-from e1brief.workers.workspace.extras import Extras
+from e1brief.workers.workspace.side_files import SideFiles
 
 FIRST_DAY = dt.date(2026, 3, 2)
 TOPICS = {
@@ -100,8 +100,10 @@ class Days:
         notes = [self.note(f"# Daily digest\n\n{text}", f"jay/digest{n}") for n, text in enumerate(texts)]
         path = self.settings.topics["storage"].document
         document = Snapshot(path=path, files=(DocumentFile(path=path, text=self.document),))
-        extras = Extras(cards=None, queue=None, corrections=tuple(corrections), notices=())
-        return build_inputs(self.settings, "storage", self.day, notes=notes, document=document, extras=extras)
+        side_files = SideFiles(cards=None, queue=None, corrections=tuple(corrections), notices=())
+        return build_inputs(
+            self.settings, "storage", self.day, notes=notes, document=document, side_files=side_files
+        )
 
     def __call__(self, *texts, corrections=()):
         brief, self.state = decide(self.state, self.inputs(*texts, corrections=corrections))

@@ -11,7 +11,7 @@ import pytest
 from e1brief.ops.example import copy_example
 from e1brief.pipeline.notes.note import read_note
 from e1brief.workers.jobs.runner import drain
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.connection import open_ledger
 from e1brief.workers.roles.intake.scanner import Scanner
 from e1brief.workers.roles.tasks import handlers_of
@@ -99,7 +99,7 @@ def site(tonight):
     tonight.tables = "[service]\nsettle_seconds = 0\n"
     tonight.save()
     with open_ledger(tonight.root) as ledger:
-        yield Site(tonight.root, ledger, handlers_of, alone=True, last_good=open_workspace(tonight.root))
+        yield Runtime(tonight.root, ledger, handlers_of, alone=True, last_good=open_workspace(tonight.root))
 
 
 def take(site):

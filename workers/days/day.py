@@ -17,7 +17,7 @@ from e1brief.schemas.inputs import Inputs, Note
 from e1brief.schemas.notes import BriefMark, Reading
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.stories import State
-from e1brief.workers.workspace.extras import Extras
+from e1brief.workers.workspace.side_files import SideFiles
 
 BRIEF_NAME = re.compile(
     r"(?:^|/)\d{4}-\d\d-\d\d(?:[-_T]\d{4,6})?[-_ ]([^/]+?)[-_ ]e1[-_]?prep[^/]*$", re.IGNORECASE
@@ -94,7 +94,7 @@ def build_inputs(
     *,
     notes: Iterable[Note],
     document: Snapshot,
-    extras: Extras,
+    side_files: SideFiles,
     sources: Sequence[SourceReport] = (),
     notices: Sequence[Notice] = (),
 ) -> Inputs:
@@ -111,11 +111,11 @@ def build_inputs(
         settings=settings,
         notes=tuple(note for note in arrived if is_candidate(note, topic, settings)),
         document=document,
-        cards=extras.cards,
-        queue=extras.queue,
-        corrections=extras.corrections,
+        cards=side_files.cards,
+        queue=side_files.queue,
+        corrections=side_files.corrections,
         sources=tuple(sources),
-        notices=(*notices, *_remarks(settings, topic, day, window, arrived), *extras.notices),
+        notices=(*notices, *_remarks(settings, topic, day, window, arrived), *side_files.notices),
     )
 
 

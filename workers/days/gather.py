@@ -28,11 +28,11 @@ from e1brief.workers.ledger.connection import Ledger, Transaction
 from e1brief.workers.ledger.documents import document_digest, get_snapshot
 from e1brief.workers.ledger.facts import get_fact
 from e1brief.workers.ledger.frozen import frozen_document, load_state
-from e1brief.workers.ledger.mirror import last_mirror, settings_in_force
 from e1brief.workers.ledger.notes import NoteVersion, brief_notes_since, history_notes, last_note_id
 from e1brief.workers.ledger.work import Job, jobs
+from e1brief.workers.ledger.workspace_copy import last_workspace_copy, settings_in_force
 from e1brief.workers.outside.sources.reports import source_reports
-from e1brief.workers.workspace.extras import Extras
+from e1brief.workers.workspace.side_files import SideFiles
 
 
 class Day(NamedTuple):
@@ -54,14 +54,14 @@ def draft_brief(ledger: Ledger, topic: str, day: dt.date) -> Brief:
 
 def gather_day(ledger: Ledger, topic: str, day: dt.date, notices: Sequence[Notice] = ()) -> Day:
     with ledger.reading() as db:
-        settings, progress, mirror = settings_in_force(db), progress_of(db, topic), last_mirror(db)
-        problems = mirror.problems if mirror else ()
+        settings, progress, copy = settings_in_force(db), progress_of(db, topic), last_workspace_copy(db)
+        problems = copy.problems if copy else ()
         if topic not in settings.topics or (digest := document_digest(db, topic)) is None:
             raise E1briefError("; ".join(problems) or f"the ledger has not seen the topic {topic} yet")
         # Once `apply` has filed this very day, the current document would make its stories old news.
         if record := find_brief(db, topic, day):
             digest = frozen_document(db, record)
-        document, extras = get_snapshot(db, digest), get_fact(db, "extras", Extras) or Extras()
+        document, side_files = get_snapshot(db, digest), get_fact(db, "extras", SideFiles) or SideFiles()
         window = day_window(settings, day, document)
         admitted = admit(db, settings, day, window, progress)
         previous = last_published(db, topic, before=day)
@@ -78,7 +78,7 @@ def gather_day(ledger: Ledger, topic: str, day: dt.date, notices: Sequence[Notic
         day,
         notes=[reader.staged(note, topic, digest).model_copy(update={"late": late}) for note, late in ready],
         document=document,
-        extras=extras,
+        side_files=side_files,
         sources=source_reports(settings, ledger, window),
         notices=[*notices, *(Notice(code="workspace_problem", text=text) for text in said)],
     )

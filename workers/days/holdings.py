@@ -16,11 +16,11 @@ from e1brief.workers.days.replay.notes import Inboxes
 from e1brief.workers.days.replay.records import open_records
 from e1brief.workers.days.replay.topic import TopicReplay
 from e1brief.workers.workspace.documents import document_paths
-from e1brief.workers.workspace.extras import read_extras
 from e1brief.workers.workspace.files import read_text
 from e1brief.workers.workspace.inbox import list_notes
 from e1brief.workers.workspace.layout import CARDS
 from e1brief.workers.workspace.settings import Workspace
+from e1brief.workers.workspace.side_files import read_side_files
 
 
 def holdings_of(workspace: Workspace, topic: str | None, day: dt.date) -> Holdings:
@@ -59,7 +59,7 @@ def _baseline(workspace: Workspace, topic: str, day: dt.date) -> tuple[Snapshot,
         run.line_up(list(inboxes.briefs(until=cutoff_on(day, workspace.settings))), day)
         run.hear_briefs_before(day)
         frozen = records.frozen(topic, day, inboxes.read)
-        return run.inputs(day, read_extras(workspace), frozen, afresh=False).document, run.state
+        return run.inputs(day, read_side_files(workspace), frozen, afresh=False).document, run.state
 
 
 def _paths(workspace: Workspace) -> list[str]:

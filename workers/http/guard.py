@@ -19,7 +19,7 @@ def resolve(host: str) -> list[str]:
     return [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
 
 
-class Guard:
+class AddressGuard:
     def __init__(self, configured: Iterable[str], resolver: Resolver = resolve) -> None:
         """The servers of the `configured` addresses are trusted, each on its own scheme and port."""
         self._trusted = set(map(origin, configured))

@@ -2,15 +2,15 @@
 
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.settings import Settings
-from e1brief.workers.jobs.limits import OutOfTime
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
+from e1brief.workers.jobs.time_limit import OutOfTime
 from e1brief.workers.ledger.notes import NoteVersion, note_version
 from e1brief.workers.ledger.work import Job
 
 EXPECTED = (E1briefError, OSError, OutOfTime)
 
 
-class Later(Exception):  # noqa: N818 - an outcome, not an error
+class Postponed(Exception):  # noqa: N818 - an outcome, not an error
     """Try the job again shortly. The attempt does not count."""
 
     def __init__(self, seconds: float = 0.4) -> None:
@@ -18,7 +18,7 @@ class Later(Exception):  # noqa: N818 - an outcome, not an error
         self.seconds = seconds
 
 
-class Moot(Exception):  # noqa: N818 - an outcome, not an error
+class Obsolete(Exception):  # noqa: N818 - an outcome, not an error
     """The job's note or topic is gone, so nothing is left to do."""
 
 
@@ -28,15 +28,15 @@ def describe(error: BaseException) -> str:
     return " ".join(text.replace("\0", "").split()).encode(errors="replace").decode()[:500]
 
 
-def note_of(site: Site, job: Job) -> NoteVersion:
-    with site.ledger.reading() as db:
+def note_of(runtime: Runtime, job: Job) -> NoteVersion:
+    with runtime.ledger.reading() as db:
         note = None if job.note is None else note_version(db, job.note)
     if note is None or note.removed:
-        raise Moot
+        raise Obsolete
     return note
 
 
 def topic_of(settings: Settings, job: Job) -> str:
     if job.topic is None or job.topic not in settings.topics:
-        raise Moot
+        raise Obsolete
     return job.topic

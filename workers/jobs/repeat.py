@@ -10,7 +10,7 @@ from e1brief.workers.logs import get_logger
 log = get_logger()
 
 
-class Guarded:
+class LogFailures:
     """Calls an action, and logs its failure instead of raising: once, for as long as it stays the same."""
 
     def __init__(self, action: Callable[[], object]) -> None:
@@ -35,7 +35,7 @@ class Repeat:
     def __init__(self, action: Callable[[], object], seconds: float, *, at_once: bool = True) -> None:
         self.busy = threading.Lock()
         """Held while the action runs."""
-        self._action = Guarded(action)
+        self._action = LogFailures(action)
         self._stopped = threading.Event()
         self._thread = threading.Thread(
             target=self._loop, args=(0 if at_once else seconds, seconds), daemon=True

@@ -8,15 +8,15 @@ from typing import Unpack
 import structlog
 
 from e1brief.schemas.settings import Settings
-from e1brief.workers.jobs.limits import OutOfTime, time_limit
-from e1brief.workers.jobs.outcomes import EXPECTED, Later, Moot, describe
+from e1brief.workers.jobs.outcomes import EXPECTED, Obsolete, Postponed, describe
 from e1brief.workers.jobs.repeat import Repeat
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
+from e1brief.workers.jobs.time_limit import OutOfTime, time_limit
 from e1brief.workers.ledger import work
 from e1brief.workers.ledger.connection import LedgerError
-from e1brief.workers.ledger.mirror import settings_in_force
 from e1brief.workers.ledger.notes import note_version
 from e1brief.workers.ledger.work import Job, JobFilter, Owed
+from e1brief.workers.ledger.workspace_copy import settings_in_force
 from e1brief.workers.logs import get_logger
 
 log = get_logger()
@@ -26,9 +26,9 @@ WHOLE_DAY_FACTOR = 10
 """A job on a whole day has this many times the limit for one note."""
 
 
-def perform(site: Site, *, last_chance: bool = False, **which: Unpack[JobFilter]) -> bool:
+def perform(runtime: Runtime, *, last_chance: bool = False, **which: Unpack[JobFilter]) -> bool:
     """Run the job with that `id`. False if it does not meet the filter, as after a repeated message."""
-    with site.ledger.writing() as db:
+    with runtime.ledger.writing() as db:
         job = work.claim(db, **which)
         if job is None:
             return False
@@ -42,50 +42,54 @@ def perform(site: Site, *, last_chance: bool = False, **which: Unpack[JobFilter]
         "topic": job.topic,
     }
     with structlog.contextvars.bound_contextvars(**context):
-        _attempt(site, settings, job, 1 if last_chance else settings.service.attempts)
+        _attempt(runtime, settings, job, 1 if last_chance else settings.service.attempts)
     return True
 
 
-def drain(site: Site, *, until: Callable[[], bool] = lambda: False, **which: Unpack[JobFilter]) -> None:
+def drain(runtime: Runtime, *, until: Callable[[], bool] = lambda: False, **which: Unpack[JobFilter]) -> None:
     """Perform every job that meets the filter and may start, oldest first."""
     which["startable"] = True
     while not until():
-        with site.ledger.reading() as db:
+        with runtime.ledger.reading() as db:
             job = work.first_job(db, **which)
         if job is None:
             return
-        perform(site, id=job.id, startable=True)
+        perform(runtime, id=job.id, startable=True)
 
 
-def _attempt(site: Site, settings: Settings, job: Job, most_attempts: int) -> None:
+def _attempt(runtime: Runtime, settings: Settings, job: Job, most_attempts: int) -> None:
     try:
-        following = _handle(site, settings, job)
-        with site.owing() as (db, owed):
+        following = _handle(runtime, settings, job)
+        with runtime.owing() as (db, owed):
             if work.finish(db, job):
                 owed.extend(following)
         log.info("task done")
-    except Later as later:
-        with site.ledger.writing() as db:
+    except Postponed as later:
+        with runtime.ledger.writing() as db:
             work.postpone(db, job, later.seconds)
     except (Exception, OutOfTime) as error:  # noqa: BLE001 - whatever it is, it is this job's failure alone
-        _record_failure(site, job, error, most_attempts)
+        _record_failure(runtime, job, error, most_attempts)
 
 
-def _handle(site: Site, settings: Settings, job: Job) -> list[Owed]:
+def _handle(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
     def renew() -> None:
-        with site.ledger.writing() as db:
+        with runtime.ledger.writing() as db:
             work.renew(db, job)
 
-    handler = site.handlers_of(job.role)[job.task]
+    handler = runtime.handlers_of(job.role)[job.task]
     seconds = settings.service.task_seconds
     if job.note is None:
         seconds = seconds * WHOLE_DAY_FACTOR + settings.llm.total_seconds
-    with Repeat(renew, work.LEASE.total_seconds() / 4, at_once=False), time_limit(seconds), suppress(Moot):
-        return handler(site, settings, job)
+    with (
+        Repeat(renew, work.LEASE.total_seconds() / 4, at_once=False),
+        time_limit(seconds),
+        suppress(Obsolete),
+    ):
+        return handler(runtime, settings, job)
     return []
 
 
-def _record_failure(site: Site, job: Job, error: BaseException, most_attempts: int) -> None:
+def _record_failure(runtime: Runtime, job: Job, error: BaseException, most_attempts: int) -> None:
     text = describe(error)
     log.error(
         "task failed",
@@ -94,7 +98,7 @@ def _record_failure(site: Site, job: Job, error: BaseException, most_attempts: i
         exc_info=False if isinstance(error, EXPECTED) else error,
     )
     disk_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-    with site.ledger.writing() as db:
+    with runtime.ledger.writing() as db:
         if disk_full or isinstance(error, LedgerError):
             work.postpone(db, job, OUTAGE_SECONDS, text)
         else:

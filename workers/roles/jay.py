@@ -9,31 +9,31 @@ from e1brief.workers.days.day import is_candidate
 from e1brief.workers.days.progress import progress_of
 from e1brief.workers.days.stages import Stages, as_note
 from e1brief.workers.jobs.outcomes import note_of
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.notes import update_note
 from e1brief.workers.ledger.work import Job, Owed
 
 
-def read(site: Site, settings: Settings, job: Job) -> list[Owed]:
-    version = note_of(site, job)
-    stages = Stages(site.ledger, settings)
+def read(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
+    version = note_of(runtime, job)
+    stages = Stages(runtime.ledger, settings)
     reading = stages.reading(version)
     stages.save()
     note = as_note(version, reading, settings)
     is_brief = note.reading.brief is not None
     if (note.time, reading.stamp, is_brief) != (version.time, version.stamp, version.is_brief):
-        with site.ledger.writing() as db:
+        with runtime.ledger.writing() as db:
             update_note(db, version.id, time=note.time, stamp=reading.stamp, is_brief=is_brief)
     wanted = any(is_candidate(note, topic, settings) for topic in settings.topics)
-    if not wanted or _is_history(site, settings, version.id, note.time):
+    if not wanted or _is_history(runtime, settings, version.id, note.time):
         return []
     return [Owed("match", note=version.id)]
 
 
-def _is_history(site: Site, settings: Settings, note: int, time: dt.datetime) -> bool:
+def _is_history(runtime: Runtime, settings: Settings, note: int, time: dt.datetime) -> bool:
     """An old note that was there at the first start goes into no brief, so it needs no more stages."""
     if time > now() - 2 * DAY:
         return False
-    with site.ledger.reading() as db:
+    with runtime.ledger.reading() as db:
         cursors = [progress_of(db, topic) for topic in settings.topics]
     return all(cursor is None or note <= cursor.last_note for cursor in cursors)

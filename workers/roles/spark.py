@@ -3,13 +3,13 @@
 from e1brief.schemas.settings import Settings
 from e1brief.workers.days.stages import Stages
 from e1brief.workers.jobs.outcomes import note_of
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.work import Job, Owed
 
 
-def match(site: Site, settings: Settings, job: Job) -> list[Owed]:
-    note = note_of(site, job)
-    stages = Stages(site.ledger, settings)
+def match(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
+    note = note_of(runtime, job)
+    stages = Stages(runtime.ledger, settings)
     reading = stages.reading(note)
     for topic, document in stages.document_digests().items():
         stages.matches(note, reading, topic, document)

@@ -4,37 +4,37 @@ from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
 from e1brief.workers.days.progress import owed_days
 from e1brief.workers.jobs.outcomes import topic_of
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger import retention
 from e1brief.workers.ledger.work import WORKER_DIED, Job, Owed
-from e1brief.workers.roles.publishing.grace import close_window
+from e1brief.workers.roles.publishing.closing import close_window
+from e1brief.workers.roles.publishing.failing_notes import set_aside_failing_notes
 from e1brief.workers.roles.publishing.noon import check_noon
 from e1brief.workers.roles.publishing.publish import publish_day
-from e1brief.workers.roles.publishing.spoilers import set_aside_spoilers
 from e1brief.workers.roles.tom import give_way, redrafts
 
 
-def publish(site: Site, settings: Settings, job: Job) -> list[Owed]:
+def publish(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
     """The topic's earliest owed day. Each day's state is the next one's start, so they go in order."""
     topic = topic_of(settings, job)
-    with site.ledger.reading() as db:
+    with runtime.ledger.reading() as db:
         days = owed_days(db, settings, topic, now())
     if not days:
         return []
-    notices = close_window(site, settings, topic, days[0], job.owed)
+    notices = close_window(runtime, settings, topic, days[0], job.owed)
     if job.attempts > 1 and job.error != WORKER_DIED:
-        set_aside_spoilers(site, topic, days[0], job)
-    publish_day(site, topic, days[0], notices)
+        set_aside_failing_notes(runtime, topic, days[0], job)
+    publish_day(runtime, topic, days[0], notices)
     return [Owed("publish", topic=topic)] if days[1:] else [d for d in redrafts(settings) if d.topic == topic]
 
 
-def noon(site: Site, settings: Settings, job: Job) -> list[Owed]:
-    give_way(site, job)
-    check_noon(site.ledger, settings, now())
+def noon(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
+    give_way(runtime, job)
+    check_noon(runtime.ledger, settings, now())
     return []
 
 
-def prune(site: Site, settings: Settings, job: Job) -> list[Owed]:
-    with site.ledger.writing() as db:
+def prune(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
+    with runtime.ledger.writing() as db:
         retention.prune(db, now(), settings.service.retention_days)
     return []

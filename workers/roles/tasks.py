@@ -1,6 +1,6 @@
 """The table of tasks: which function does each of a role's jobs. The ledger stores these task names."""
 
-from e1brief.workers.jobs.site import Handlers
+from e1brief.workers.jobs.runtime import Handlers
 
 
 def handlers_of(role: str) -> Handlers:
@@ -27,7 +27,12 @@ def handlers_of(role: str) -> Handlers:
 
             return {"publish": stephen.publish, "noon": stephen.noon, "prune": stephen.prune}
         case "watcher":
-            from e1brief.workers.roles.chores import apply, derive, push, write
+            from e1brief.workers.roles import watcher
 
-            return {"write": write, "derive": derive, "apply": apply, "push": push}
+            return {
+                "write": watcher.write,
+                "derive": watcher.derive,
+                "apply": watcher.apply,
+                "push": watcher.push,
+            }
     raise ValueError(f"no role is called {role}")

@@ -7,8 +7,8 @@ from e1brief.pipeline.windows import day_of
 from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
 from e1brief.workers.days.gather import gather_day
-from e1brief.workers.jobs.outcomes import Later, topic_of
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.outcomes import Postponed, topic_of
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.drafts import store_draft
 from e1brief.workers.ledger.heartbeats import roles_alive
 from e1brief.workers.ledger.work import Job, Owed, first_job, last_run
@@ -24,37 +24,37 @@ def redrafts(settings: Settings) -> list[Owed]:
     return [Owed("draft", topic=topic, delay=GATHERING_SECONDS) for topic in settings.topics]
 
 
-def draft(site: Site, settings: Settings, job: Job) -> list[Owed]:
-    _rest(site, job)
-    give_way(site, job)
-    day = gather_day(site.ledger, topic_of(settings, job), day_of(now(), settings))
+def draft(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
+    _rest(runtime, job)
+    give_way(runtime, job)
+    day = gather_day(runtime.ledger, topic_of(settings, job), day_of(now(), settings))
     day.keep_results()
     brief, _ = decide(day.state, day.inputs)
-    with site.ledger.writing() as db:
+    with runtime.ledger.writing() as db:
         store_draft(db, brief)
     return []
 
 
-def give_way(site: Site, job: Job) -> None:
+def give_way(runtime: Runtime, job: Job) -> None:
     """In a burst, a draft would be stale before it is stored, and takes the processor from urgent work."""
-    with site.ledger.reading() as db:
+    with runtime.ledger.reading() as db:
         busy = any(
             first_job(db, role=role, pending=True, on_notes=True)
             or first_job(db, role=role, pending=True, task="publish")
             for role in roles_alive(db)
         )
-    if busy and not site.alone and now() < job.owed + LONGEST_WAIT:
-        raise Later
+    if busy and not runtime.alone and now() < job.owed + LONGEST_WAIT:
+        raise Postponed
 
 
-def _rest(site: Site, job: Job) -> None:
+def _rest(runtime: Runtime, job: Job) -> None:
     """On a large day, a trickle of notes would otherwise keep a processor drafting without a pause."""
-    if site.alone:
+    if runtime.alone:
         return
-    with site.ledger.reading() as db:
+    with runtime.ledger.reading() as db:
         last = last_run(db, Owed("draft", topic=job.topic))
     if last:
         started, ended = last
         left = ended + min((ended - started) * REST_FACTOR, LONGEST_REST) - now()
         if left > dt.timedelta(0):
-            raise Later(left.total_seconds())
+            raise Postponed(left.total_seconds())

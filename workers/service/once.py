@@ -10,27 +10,27 @@ from e1brief.pipeline.windows import cutoff_on, next_cutoff
 from e1brief.workers.clock import now
 from e1brief.workers.days.progress import owed_days
 from e1brief.workers.jobs.runner import drain
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.jobs.sweep import reclaim
 from e1brief.workers.ledger.briefs import BriefRecord, written_since
 from e1brief.workers.ledger.connection import open_ledger
 from e1brief.workers.ledger.work import Job, failures_since, first_job, jobs, make_due
+from e1brief.workers.roles.intake.first_start import begin_topics
 from e1brief.workers.roles.intake.scanner import Scanner
 from e1brief.workers.roles.publishing.alerts import deliver
-from e1brief.workers.roles.publishing.beginning import begin_topics
-from e1brief.workers.roles.publishing.clock import tick
+from e1brief.workers.roles.publishing.schedule import tick
 from e1brief.workers.roles.tasks import handlers_of
 from e1brief.workers.service.supervisor import run_child
 from e1brief.workers.workspace.settings import Workspace
 
 if TYPE_CHECKING:
-    from e1brief.workers.outside.sources.scout import Outcome
+    from e1brief.workers.outside.sources.poller import PollOutcome
 
 PAUSE_SECONDS = 0.1
 
 
 class Report(NamedTuple):
-    polls: list["Outcome"]
+    polls: list["PollOutcome"]
     published: list[BriefRecord]
     failures: list[Job]
     """Work other than on notes that failed in this run. A failed note is named in its brief."""
@@ -39,66 +39,66 @@ class Report(NamedTuple):
 
 def run_once(workspace: Workspace) -> Report:
     with open_ledger(workspace.root) as ledger:
-        site = Site(workspace.root, ledger, handlers_of, alone=True, last_good=workspace)
+        runtime = Runtime(workspace.root, ledger, handlers_of, alone=True, last_good=workspace)
         with ledger.writing() as db:
             # Back-off is for a loop. Cron has waited long enough.
             make_due(db, clear_errors=True)
-        _take_notes(site)
-        begin_topics(site, workspace.settings, site.started)
-        polls = _collect(site, workspace)
-        tick(site, now())
-        _work_off(site)
-        deliver(site)
+        _take_notes(runtime)
+        begin_topics(runtime, workspace.settings, runtime.started)
+        polls = _collect(runtime, workspace)
+        tick(runtime, now())
+        _work_off(runtime)
+        deliver(runtime)
         with ledger.reading() as db:
-            published, failed = written_since(db, site.started), failures_since(db, site.started)
+            published, failed = written_since(db, runtime.started), failures_since(db, runtime.started)
             return Report(polls, published, failed, next_cutoff(now(), workspace.settings))
 
 
-def _collect(site: Site, workspace: Workspace) -> list["Outcome"]:
+def _collect(runtime: Runtime, workspace: Workspace) -> list["PollOutcome"]:
     if not workspace.settings.sources:
         return []
     from e1brief.workers.outside.sources.collect import collect_all
 
-    polls = collect_all(workspace, site.ledger, _closing(site))
-    _take_notes(site)
+    polls = collect_all(workspace, runtime.ledger, _closing(runtime))
+    _take_notes(runtime)
     return polls
 
 
-def _closing(site: Site) -> dt.datetime | None:
+def _closing(runtime: Runtime) -> dt.datetime | None:
     """What is collected now goes into the last brief that is due, rather than waiting a day."""
-    settings = site.settings()
-    with site.ledger.reading() as db:
+    settings = runtime.settings()
+    with runtime.ledger.reading() as db:
         days = [day for topic in settings.topics for day in owed_days(db, settings, topic, now())]
     return cutoff_on(max(days), settings) if days else None
 
 
-def _take_notes(site: Site) -> None:
+def _take_notes(runtime: Runtime) -> None:
     scanner, began = Scanner(), now()
-    while not scanner.scan(site).covers(began) and (now() - began).total_seconds() < _patience(site):
+    while not scanner.scan(runtime).covers(began) and (now() - began).total_seconds() < _patience(runtime):
         time.sleep(2 * PAUSE_SECONDS)
     # In a child, so that a note that kills its reader becomes a dead letter and the brief still comes out.
     while True:
-        site.close()
+        runtime.close()
         child = multiprocessing.get_context("fork").Process(
-            target=run_child, args=(partial(_stage_notes, site),)
+            target=run_child, args=(partial(_stage_notes, runtime),)
         )
         child.start()
         child.join()
-        with site.ledger.reading() as db:
+        with runtime.ledger.reading() as db:
             if child.exitcode == 0 or not first_job(db, state="running", on_notes=True):
                 return
 
 
-def _patience(site: Site) -> float:
-    service = site.settings().service
+def _patience(runtime: Runtime) -> float:
+    service = runtime.settings().service
     return service.settle_seconds + service.grace_seconds
 
 
-def _stage_notes(site: Site) -> None:
+def _stage_notes(runtime: Runtime) -> None:
     while True:
-        reclaim(site)
-        drain(site, on_notes=True)
-        with site.ledger.reading() as db:
+        reclaim(runtime)
+        drain(runtime, on_notes=True)
+        with runtime.ledger.reading() as db:
             pending = jobs(db, pending=True, on_notes=True)
         # An error that cost no attempt is the disk's or the database's: waiting would not mend it.
         if all(job.error and not job.attempts for job in pending):
@@ -106,15 +106,15 @@ def _stage_notes(site: Site) -> None:
         time.sleep(PAUSE_SECONDS)
 
 
-def _work_off(site: Site) -> None:
+def _work_off(runtime: Runtime) -> None:
     """Until nothing is owed but what has failed in this run."""
     while True:
-        reclaim(site)
-        with site.ledger.writing() as db:
+        reclaim(runtime)
+        with runtime.ledger.writing() as db:
             make_due(db, task="draft")
-        drain(site, on_notes=False, untried=True, except_task="draft")
-        drain(site, on_notes=False, untried=True)
-        with site.ledger.reading() as db:
+        drain(runtime, on_notes=False, untried=True, except_task="draft")
+        drain(runtime, on_notes=False, untried=True)
+        with runtime.ledger.reading() as db:
             if not first_job(db, pending=True, on_notes=False, untried=True):
                 return
         time.sleep(PAUSE_SECONDS)

@@ -1,4 +1,4 @@
-"""What every long-running process does: open its site, beat, keep time, and stop when asked."""
+"""What every long-running process does: open its runtime, beat, keep time, and stop when asked."""
 
 import os
 import signal
@@ -12,12 +12,12 @@ import structlog
 from e1brief.schemas.settings.environment import Environment
 from e1brief.workers.clock import now
 from e1brief.workers.jobs.repeat import Repeat
-from e1brief.workers.jobs.site import Broker, Site
+from e1brief.workers.jobs.runtime import Broker, Runtime
 from e1brief.workers.jobs.sweep import sweep
 from e1brief.workers.ledger.connection import LedgerError, open_ledger
 from e1brief.workers.ledger.heartbeats import BEAT_SECONDS, beat, sign_off
 from e1brief.workers.logs import get_logger
-from e1brief.workers.roles.publishing.clock import tick
+from e1brief.workers.roles.publishing.schedule import tick
 from e1brief.workers.roles.tasks import handlers_of
 
 log = get_logger()
@@ -38,9 +38,9 @@ def open_broker() -> Broker | None:
     return CeleryBroker(url)
 
 
-def open_site(root: Path) -> Site:
+def open_runtime(root: Path) -> Runtime:
     root = Path(os.path.realpath(root))
-    return Site(root, broker=open_broker(), ledger=open_ledger(root), handlers_of=handlers_of)
+    return Runtime(root, broker=open_broker(), ledger=open_ledger(root), handlers_of=handlers_of)
 
 
 def stop_event() -> threading.Event:
@@ -51,35 +51,35 @@ def stop_event() -> threading.Event:
     return stop
 
 
-def timekeeper(site: Site) -> Repeat:
+def timekeeper(runtime: Runtime) -> Repeat:
     """The watcher, stephen and the scheduler each have one, so any of them is enough."""
 
     def keep_time() -> None:
-        tick(site, now())
-        sweep(site)
+        tick(runtime, now())
+        sweep(runtime)
 
     return Repeat(keep_time, TICK_SECONDS)
 
 
 @contextmanager
-def on_duty(
-    site: Site, role: str, *chores: Repeat, problem: Callable[[], str | None] = lambda: None
+def running_as(
+    runtime: Runtime, role: str, *routines: Repeat, problem: Callable[[], str | None] = lambda: None
 ) -> Iterator[list[Repeat]]:
-    """Beat and repeat the chores for the length of the block."""
+    """Beat and repeat the routines for the length of the block."""
 
     def pulse() -> None:
         current = problem()
-        with site.ledger.writing() as db:
+        with runtime.ledger.writing() as db:
             beat(db, role, current)
 
-    repeats = [Repeat(pulse, BEAT_SECONDS), *chores]
+    repeats = [Repeat(pulse, BEAT_SECONDS), *routines]
     structlog.contextvars.bind_contextvars(role=role)
-    log.info("started", ledger=str(site.ledger), broker=site.broker is not None)
+    log.info("started", ledger=str(runtime.ledger), broker=runtime.broker is not None)
     with ExitStack() as stack:
         for repeat in repeats:
             stack.enter_context(repeat)
         yield repeats
-    with suppress(LedgerError), site.ledger.writing() as db:
+    with suppress(LedgerError), runtime.ledger.writing() as db:
         sign_off(db, role)
-    site.close()
+    runtime.close()
     log.info("stopped")

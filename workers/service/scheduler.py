@@ -7,16 +7,16 @@ from e1brief.workers.clock import now
 from e1brief.workers.jobs.repeat import Repeat
 from e1brief.workers.ledger.lag import sample_lag
 from e1brief.workers.roles.publishing.alerts import deliver
-from e1brief.workers.service.process import on_duty, open_site, stop_event, timekeeper
+from e1brief.workers.service.process import open_runtime, running_as, stop_event, timekeeper
 
 
 def run_scheduler(root: Path) -> None:
-    site, stop = open_site(root), stop_event()
-    chores = (
-        timekeeper(site),
-        Repeat(lambda: deliver(site) if site.has_folder() else None, 2),
-        Repeat(lambda: sample_lag(site.ledger, now()), 2),
+    runtime, stop = open_runtime(root), stop_event()
+    routines = (
+        timekeeper(runtime),
+        Repeat(lambda: deliver(runtime) if runtime.has_folder() else None, 2),
+        Repeat(lambda: sample_lag(runtime.ledger, now()), 2),
     )
-    with on_duty(site, "scheduler", *chores):
+    with running_as(runtime, "scheduler", *routines):
         while not stop.is_set():
             time.sleep(0.1)

@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.ledger.backlog import ROLES
-from e1brief.workers.service.process import broker_url, open_site
+from e1brief.workers.service.process import broker_url, open_runtime
 from e1brief.workers.service.supervisor import Part, supervise
 from e1brief.workers.workspace.layout import STATE_FOLDER
 
@@ -32,7 +32,7 @@ def serve_lock(root: Path) -> FileLock:
 
 def serve(root: Path, more: Mapping[str, Part]) -> None:
     # A wrong address or an unusable ledger is said once here, not by each child for ever.
-    open_site(root).close()
+    open_runtime(root).close()
     parts: dict[str, Part] = {"watcher": partial(_watcher, root)}
     parts |= {role: partial(_worker, root, role) for role in ROLES}
     celery = ["e1brief.workers.jobs.celery_app"] if broker_url() else []
@@ -41,7 +41,7 @@ def serve(root: Path, more: Mapping[str, Part]) -> None:
 
 def supervise_workers(root: Path, role: str, count: int) -> None:
     """Without Celery's pool, this is what outlives a note that kills its worker."""
-    open_site(root).close()
+    open_runtime(root).close()
     supervise({f"{role}-{n + 1}": partial(_worker, root, role) for n in range(count)}, [])
 
 

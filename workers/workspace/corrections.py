@@ -7,10 +7,10 @@ from pathlib import Path
 from e1brief.pipeline.links.identity import keys_in
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.inputs import Correction
-from e1brief.workers.workspace.edits import edit_text, line_end_of
+from e1brief.workers.workspace.correction_lines import format_line, parse_line
 from e1brief.workers.workspace.files import SMALL_FILE, read_text
 from e1brief.workers.workspace.layout import CORRECTIONS
-from e1brief.workers.workspace.rulings import format_line, parse_line
+from e1brief.workers.workspace.text_changes import change_text, line_end_of
 
 HEADER = """\
 # The editor's corrections, one a line. Edit or delete lines freely.
@@ -48,7 +48,7 @@ def add_correction(root: Path, correction: Correction) -> bool:
         gap = end if kept and not kept.endswith(end[-1]) else ""
         return kept + gap + format_line(correction) + end if added else kept
 
-    edit_text(root, CORRECTIONS, append)
+    change_text(root, CORRECTIONS, append)
     return added
 
 
@@ -62,7 +62,7 @@ def remove_corrections(root: Path, correction: Correction) -> int:
         removed = len(_lines(text)) - len(kept)
         return "".join(kept)
 
-    edit_text(root, CORRECTIONS, take_out)
+    change_text(root, CORRECTIONS, take_out)
     return removed
 
 

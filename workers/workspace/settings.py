@@ -13,9 +13,9 @@ from e1brief.pipeline.text.decode import Unreadable, decode
 from e1brief.schemas.errors import UsageError
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.settings.base import SAFE_NAME
+from e1brief.workers.workspace.error_messages import describe_invalid, describe_syntax, suggestion
 from e1brief.workers.workspace.files import SMALL_FILE, read_regular, shown
 from e1brief.workers.workspace.layout import KNOWLEDGE, is_litter, is_text_name
-from e1brief.workers.workspace.mistakes import describe_invalid, describe_syntax, suggestion
 
 SETTINGS_FILE = "e1brief.toml"
 

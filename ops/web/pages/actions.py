@@ -15,7 +15,7 @@ from e1brief.schemas.inputs import Correction
 from e1brief.workers.ledger import backlog, deliveries
 from e1brief.workers.ledger.connection import open_ledger
 from e1brief.workers.outside.delivery.channels import channels_of
-from e1brief.workers.outside.delivery.links import OPERATIONS_ROUTE
+from e1brief.workers.outside.delivery.page_urls import OPERATIONS_ROUTE
 from e1brief.workers.workspace.corrections import add_correction, remove_corrections
 
 Field = Annotated[str, Form()]

@@ -12,7 +12,7 @@ from e1brief.ops.metrics import exposition
 from e1brief.ops.web.plot import plot, scale_for
 from e1brief.ops.web.visit import VisitOf
 from e1brief.workers.ledger.lag import SAMPLE_SECONDS, lag_history
-from e1brief.workers.outside.delivery.links import OPERATIONS_ROUTE
+from e1brief.workers.outside.delivery.page_urls import OPERATIONS_ROUTE
 
 PERIODS = {"15m": 900, "2h": 7_200, "24h": 86_400}
 MOST_POINTS = 240

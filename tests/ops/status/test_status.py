@@ -13,8 +13,8 @@ from e1brief.workers.days.progress import progress_of, put_progress
 from e1brief.workers.ledger import heartbeats, tables, work
 from e1brief.workers.ledger.backlog import ROLES
 from e1brief.workers.outside.delivery import outbox
+from e1brief.workers.roles.intake.first_start import begin_topics
 from e1brief.workers.roles.intake.scanner import Scanner
-from e1brief.workers.roles.publishing.beginning import begin_topics
 from e1brief.workers.roles.publishing.noon import check_noon
 from tests.support.bots import KEY, chat_bot
 from tests.support.briefs import a_brief

@@ -4,7 +4,7 @@ import pytest
 
 from e1brief.schemas.errors import UsageError
 from e1brief.workers.clock import now
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.backup import back_up
 from e1brief.workers.ledger.connection import Ledger, LedgerError, find_ledger, ledger_url, open_ledger
 from e1brief.workers.ledger.notes import current_notes
@@ -61,7 +61,7 @@ def test_the_secrets_of_webhooks_and_sources_never_reach_the_ledger(tonight, sit
     assert len(in_file) == 2
 
     tonight.write("e1brief.toml", "broken")
-    assert Site(site.root, site.ledger, site.handlers_of).workspace().settings.sources == ()
+    assert Runtime(site.root, site.ledger, site.handlers_of).workspace().settings.sources == ()
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from e1brief.workers.ledger.backlog import dead_letters
 from e1brief.workers.ledger.briefs import brief_records
 from e1brief.workers.ledger.drafts import load_draft
 from e1brief.workers.ledger.heartbeats import all_heartbeats, roles_alive
-from e1brief.workers.ledger.mirror import settings_in_force
 from e1brief.workers.ledger.work import jobs
+from e1brief.workers.ledger.workspace_copy import settings_in_force
 from tests.support.bots import chat_bot
 from tests.support.servers import free_port, wait_for
 from tests.support.tonight import DAY, TOPIC, statuses

@@ -3,10 +3,10 @@ import os
 import pytest
 
 from e1brief.workers.workspace.cards import CARD_MARK, read_cards
-from e1brief.workers.workspace.extras import read_extras
 from e1brief.workers.workspace.files import write_atomic
 from e1brief.workers.workspace.queue import BLOCK_END, BLOCK_START, read_queue
 from e1brief.workers.workspace.settings import open_workspace
+from e1brief.workers.workspace.side_files import read_side_files
 
 
 def card(root, text, name="1522-2609-90001.md"):
@@ -44,7 +44,7 @@ def test_the_settings_add_labels_and_placeholders(tmp_path):
     write_atomic(tmp_path / "paper_cards/1-2609-90001.md", b"Titel: Moos\nIn Kuerze: Es spart.\nTopic: offen")
     cues = '[cues]\ncard_title = ["Titel"]\ncard_tldr = ["in kuerze"]\ncard_placeholder = ["offen"]'
     (tmp_path / "e1brief.toml").write_text(f"[topics.moss]\n{cues}")
-    [found] = read_extras(open_workspace(tmp_path)).cards
+    [found] = read_side_files(open_workspace(tmp_path)).cards
     assert (found.title, found.tldr, found.topic) == ("Moos", "Es spart.", None)
 
 
@@ -82,9 +82,9 @@ def test_unreadable_files_become_notices_and_a_cards_number_stays_taken(tmp_path
     write_atomic(tmp_path / "paper_cards/9-2609-90001.md", b"%PDF-1.7")
     write_atomic(tmp_path / "corrections.txt", b"drop Moss topic=rags")
     os.mkfifo(tmp_path / "work-queue.md")
-    extras = read_extras(open_workspace(tmp_path))
-    assert [found.number for found in extras.cards] == [9]
-    assert [notice.text for notice in extras.notices] == [
+    side_files = read_side_files(open_workspace(tmp_path))
+    assert [found.number for found in side_files.cards] == [9]
+    assert [notice.text for notice in side_files.notices] == [
         'Left out: corrections.txt: unknown topic "rags"; did you mean "rag"?',
         "Left out: work-queue.md: it is a FIFO or a device, not a regular file",
         "Left out: paper_cards/9-2609-90001.md: it is a PDF file, not text",

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from e1brief.schemas.inputs import Correction
+from e1brief.workers.workspace.correction_lines import format_line, parse_line
 from e1brief.workers.workspace.corrections import add_correction, read_corrections, remove_corrections
-from e1brief.workers.workspace.rulings import format_line, parse_line
 
 DAY = dt.date(2026, 9, 17)
 PIN = Correction(action="pin", target="arXiv:2609.90001", topic="inference", date=DAY)

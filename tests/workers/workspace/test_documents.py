@@ -7,8 +7,8 @@ import pytest
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.workspace.documents import read_snapshot
 from e1brief.workers.workspace.files import write_atomic
+from e1brief.workers.workspace.git_history import git_snapshot
 from e1brief.workers.workspace.settings import open_workspace
-from e1brief.workers.workspace.versions import git_snapshot
 from tests.support.history import commit_all
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.errors import E1briefError
-from e1brief.workers.workspace.edits import edit_text
 from e1brief.workers.workspace.files import read_file, update_file, write_atomic, write_new
 from e1brief.workers.workspace.inbox import list_notes, read_note_file
+from e1brief.workers.workspace.text_changes import change_text
 
 
 @pytest.fixture
@@ -106,7 +106,7 @@ def test_concurrent_updates_lose_nothing(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
 def test_an_edit_keeps_the_encoding_and_the_line_ends(root, encoding):
     (root / "a.md").write_bytes("我的工作队列\r\n".encode(encoding))
-    edit_text(root, "a.md", lambda text: text + "新的一行\r\n")
+    change_text(root, "a.md", lambda text: text + "新的一行\r\n")
     assert (root / "a.md").read_bytes() == "我的工作队列\r\n新的一行\r\n".encode(encoding)
 
 
@@ -114,5 +114,5 @@ def test_a_damaged_file_is_left_alone(root):
     damaged = "我的工作队列".encode() + b"\xff"
     (root / "a.md").write_bytes(damaged)
     with pytest.raises(E1briefError, match="left alone"):
-        edit_text(root, "a.md", str.upper)
+        change_text(root, "a.md", str.upper)
     assert (root / "a.md").read_bytes() == damaged

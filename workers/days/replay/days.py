@@ -20,8 +20,8 @@ from e1brief.workers.days.replay.ahead import ReadAhead
 from e1brief.workers.days.replay.notes import Inboxes
 from e1brief.workers.days.replay.records import Frozen, open_records
 from e1brief.workers.days.replay.topic import TopicReplay
-from e1brief.workers.workspace.extras import read_extras
 from e1brief.workers.workspace.settings import Workspace
+from e1brief.workers.workspace.side_files import read_side_files
 
 Ask = Callable[[Draft], Answers]
 
@@ -57,7 +57,7 @@ def replay(
     settings = workspace.settings
     with open_records(workspace) as records, closing(ReadAhead(settings, processes)) as ahead:
         inboxes = Inboxes(workspace, records.first_seen(), ahead)
-        extras = read_extras(workspace, inboxes.problems)
+        side_files = read_side_files(workspace, inboxes.problems)
         runs = [TopicReplay(workspace, topic, inboxes, records) for topic in topics]
         briefs = inboxes.briefs(until=cutoff_on(last, settings))
         for run in runs:
@@ -78,7 +78,7 @@ def replay(
                 _wake(runs, frozen, as_published, day)
             for run in runs:
                 kept = frozen[run.topic]
-                inputs = run.inputs(day, extras, kept, afresh=afresh)
+                inputs = run.inputs(day, side_files, kept, afresh=afresh)
                 replayed = _decide(run.state, inputs, kept, ask)
                 run.state = replayed.state_after
                 as_published[run.topic] &= kept is not None and _picks(kept.brief) == _picks(replayed.brief)

@@ -23,11 +23,11 @@ from e1brief.workers.days.day import (
 from e1brief.workers.days.replay.notes import Inboxes
 from e1brief.workers.days.replay.records import Frozen, Records
 from e1brief.workers.workspace.documents import read_snapshot
-from e1brief.workers.workspace.extras import Extras
 from e1brief.workers.workspace.files import read_text
+from e1brief.workers.workspace.git_history import git_snapshot
 from e1brief.workers.workspace.layout import brief_path
 from e1brief.workers.workspace.settings import Workspace
-from e1brief.workers.workspace.versions import git_snapshot
+from e1brief.workers.workspace.side_files import SideFiles
 
 
 class TopicReplay:
@@ -75,16 +75,16 @@ class TopicReplay:
         notes = [self._inboxes.weighed(note, self._settings) for note in found]
         self.state = observe_notes(self.state, self._settings, self.topic, day, notes)
 
-    def inputs(self, day: dt.date, extras: Extras, frozen: Frozen | None, *, afresh: bool) -> Inputs:
+    def inputs(self, day: dt.date, side_files: SideFiles, frozen: Frozen | None, *, afresh: bool) -> Inputs:
         """Today's corrections hold even on a frozen day."""
         if frozen and frozen.inputs and not afresh:
-            inputs = frozen.inputs.model_copy(update={"corrections": extras.corrections})
+            inputs = frozen.inputs.model_copy(update={"corrections": side_files.corrections})
         else:
-            inputs = self._from_workspace(day, extras, frozen)
+            inputs = self._from_workspace(day, side_files, frozen)
         notes = tuple(self._inboxes.weighed(note, inputs.settings) for note in inputs.notes)
         return inputs.model_copy(update={"notes": notes})
 
-    def _from_workspace(self, day: dt.date, extras: Extras, frozen: Frozen | None) -> Inputs:
+    def _from_workspace(self, day: dt.date, side_files: SideFiles, frozen: Frozen | None) -> Inputs:
         document = frozen.document if frozen else self._document_on(day)
         window = day_window(self._settings, day, document)
         recorded = frozen.inputs if frozen else None
@@ -96,7 +96,7 @@ class TopicReplay:
             day,
             notes=notes.values(),
             document=document,
-            extras=extras,
+            side_files=side_files,
             sources=frozen.brief.sources if frozen else self._records.sources(window),
         )
         return inputs.model_copy(update={"answers": recorded.answers}) if recorded else inputs

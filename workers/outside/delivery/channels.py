@@ -35,7 +35,7 @@ def check_channel(channel: DeliverySettings) -> None:
     """Raise what `send` would raise before it opens a connection."""
     url, _ = _credentials(channel)
     if channel.kind == "apprise":
-        from e1brief.workers.outside.delivery.others import service_at
+        from e1brief.workers.outside.delivery.via_apprise import service_at
 
         service_at(url)
 
@@ -57,7 +57,7 @@ def send(channel: DeliverySettings, message: Message, now: dt.datetime) -> None:
         case "wecom":
             webhooks.send_wecom(message, url, now)
         case "apprise":
-            from e1brief.workers.outside.delivery.others import send_apprise
+            from e1brief.workers.outside.delivery.via_apprise import send_apprise
 
             send_apprise(message, url)
 

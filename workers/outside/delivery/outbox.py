@@ -15,8 +15,8 @@ from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.deliveries import Delivery, Subject
 from e1brief.workers.logs import get_logger
 from e1brief.workers.outside.delivery.channels import channels_of, follows, send
-from e1brief.workers.outside.delivery.links import OPERATIONS_ROUTE, brief_route, public_url
 from e1brief.workers.outside.delivery.message import DeliveryError, Message
+from e1brief.workers.outside.delivery.page_urls import OPERATIONS_ROUTE, brief_route, public_url
 
 MOST_ATTEMPTS = 12
 BACKOFF = Backoff(first=30, longest=3600)

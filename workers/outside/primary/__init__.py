@@ -10,7 +10,7 @@ from e1brief.schemas.primary import PrimaryAnswer
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.stories import Candidate
 from e1brief.workers.http.fetcher import Fetcher
-from e1brief.workers.http.guard import Guard
+from e1brief.workers.http.guard import AddressGuard
 from e1brief.workers.http.response import FetchError
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.primary_answers import fresh_answers, store_answer
@@ -92,7 +92,7 @@ class _Asker:
         return {f"arxiv:{number}": answer for number, answer in found.items()}
 
     def page(self, key: str, url: str) -> Found:
-        guard = Guard(source.url for source in self.settings.sources if source.url)
+        guard = AddressGuard(source.url for source in self.settings.sources if source.url)
         fetcher = Fetcher(
             self.ledger, KNOWN_HOSTS, "pages", PAGE_GAP_SECONDS, pages.MAX_BYTES, self.deadline, guard.admit
         )

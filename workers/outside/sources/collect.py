@@ -11,15 +11,17 @@ from e1brief.workers.ledger.briefs import brief_records
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.sources import backdate_polls, source_states, sources_owing_notes
 from e1brief.workers.outside.sources.hosts import KNOWN_HOSTS
-from e1brief.workers.outside.sources.outbox import backdate_notes
-from e1brief.workers.outside.sources.scout import Outcome, Scout
+from e1brief.workers.outside.sources.note_files import backdate_notes
+from e1brief.workers.outside.sources.poller import Poller, PollOutcome
 from e1brief.workers.outside.sources.source import Source, sources_of
 from e1brief.workers.workspace.settings import Workspace
 
 HOSTS_AT_ONCE = 6
 
 
-def collect_all(workspace: Workspace, ledger: Ledger, closing: dt.datetime | None = None) -> list[Outcome]:
+def collect_all(
+    workspace: Workspace, ledger: Ledger, closing: dt.datetime | None = None
+) -> list[PollOutcome]:
     """Poll every source once.
 
     `closing` is a past cutoff whose brief is about to be written: the notes get that time, and so
@@ -31,7 +33,7 @@ def collect_all(workspace: Workspace, ledger: Ledger, closing: dt.datetime | Non
     return _collect(workspace, ledger, sources, closing)
 
 
-def collect_due(workspace: Workspace, ledger: Ledger) -> list[Outcome]:
+def collect_due(workspace: Workspace, ledger: Ledger) -> list[PollOutcome]:
     """Poll the sources whose turn has come, and those whose last poll was cut short by a crash."""
     with ledger.reading() as db:
         states, owing = source_states(db), sources_owing_notes(db)
@@ -58,15 +60,15 @@ def _bring_forward(
 
 def _collect(
     workspace: Workspace, ledger: Ledger, sources: Sequence[Source], closing: dt.datetime | None
-) -> list[Outcome]:
+) -> list[PollOutcome]:
     by_host = defaultdict(list)
     for source in sources:
         by_host[host_of(source.url, KNOWN_HOSTS)[0]].append(source)
 
-    def poll_in_turn(group: Sequence[Source]) -> dict[str, Outcome]:
-        return {source.id: Scout(workspace, ledger, source, closing).poll() for source in group}
+    def poll_in_turn(group: Sequence[Source]) -> dict[str, PollOutcome]:
+        return {source.id: Poller(workspace, ledger, source, closing).poll() for source in group}
 
-    outcomes: dict[str, Outcome] = {}
+    outcomes: dict[str, PollOutcome] = {}
     with ThreadPoolExecutor(HOSTS_AT_ONCE, "collect") as pool:
         for polled in pool.map(poll_in_turn, by_host.values()):
             outcomes |= polled

@@ -7,7 +7,7 @@ from e1brief.workers.http.addresses import fingerprint
 
 
 @dataclass(frozen=True)
-class Entry:
+class SourceEntry:
     """One paper, release, repository or post. All its text is a stranger's, and plain."""
 
     id: str

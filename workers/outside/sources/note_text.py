@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from e1brief.pipeline.links.identity import clean_url
 from e1brief.pipeline.markdown.escaping import escape, escape_address, escape_label, escape_opening
 from e1brief.pipeline.text.display import clip
-from e1brief.workers.outside.sources.entries import Entry
+from e1brief.workers.outside.sources.entries import SourceEntry
 
 TITLE_COLUMNS = 300
 FIELD_COLUMNS = 500
@@ -17,7 +17,7 @@ NOTE_ENTRIES = 2500
 HEADING_LINK = re.compile(r"^## \[.*\]\((\S+)\)\r?$", re.MULTILINE)
 
 
-def notes_of(heading: str, entries: Sequence[Entry], zone: dt.tzinfo) -> Iterator[str]:
+def notes_of(heading: str, entries: Sequence[SourceEntry], zone: dt.tzinfo) -> Iterator[str]:
     """One note, or none without entries. Only a huge first poll needs several to stay easy to read."""
     opening = f"# {escape(heading)}\n"
     sections: list[str] = []
@@ -32,7 +32,7 @@ def notes_of(heading: str, entries: Sequence[Entry], zone: dt.tzinfo) -> Iterato
         yield "\n".join([opening, *sections])
 
 
-def link_of(entry: Entry) -> str | None:
+def link_of(entry: SourceEntry) -> str | None:
     """The entry's address as a note spells it."""
     url = clean_url(entry.url or "")
     return url and escape_address(url)
@@ -42,7 +42,7 @@ def links_in(note: str) -> list[str]:
     return HEADING_LINK.findall(note)
 
 
-def _section(entry: Entry, zone: dt.tzinfo) -> str:
+def _section(entry: SourceEntry, zone: dt.tzinfo) -> str:
     paragraphs = list(_excerpt(entry.paragraphs))
     title = clip(entry.title, TITLE_COLUMNS) or clip(next(iter(paragraphs), "(untitled)"), 80)
     link = link_of(entry)

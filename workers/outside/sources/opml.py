@@ -13,9 +13,9 @@ from e1brief.pipeline.text.decode import Unreadable, decode
 from e1brief.pipeline.text.display import clip
 from e1brief.schemas.errors import UsageError
 from e1brief.schemas.settings.sources import SourceSettings
-from e1brief.workers.workspace.edits import append_block, edit_text
 from e1brief.workers.workspace.files import read_regular
 from e1brief.workers.workspace.settings import SETTINGS_FILE, Workspace
+from e1brief.workers.workspace.text_changes import append_block, change_text
 
 
 class Feed(NamedTuple):
@@ -41,7 +41,7 @@ def import_opml(workspace: Workspace, file: Path, inbox: str) -> Imported:
     if added:
         tables = [{"kind": "feed", "name": name, "url": url, "inbox": inbox} for name, url in added]
         written = tomlkit.dumps({"sources": [{key: one[key] for key in one if one[key]} for one in tables]})
-        edit_text(workspace.root, SETTINGS_FILE, lambda text: _append(text, written))
+        change_text(workspace.root, SETTINGS_FILE, lambda text: _append(text, written))
     return Imported(added, len(present), refused)
 
 

@@ -12,7 +12,7 @@ from e1brief.schemas.settings import Settings
 from e1brief.schemas.settings.sources import SourceSettings
 from e1brief.workers.http.addresses import fingerprint
 from e1brief.workers.http.response import FetchError, Response
-from e1brief.workers.outside.sources.entries import Entry
+from e1brief.workers.outside.sources.entries import SourceEntry
 
 LOOK_BACK = dt.timedelta(days=7)
 """Services list things days after the date that they give them: arXiv's moderation takes four or more."""
@@ -47,7 +47,7 @@ class Poll:
         """How far back a service has to be asked."""
         return (self.last_success or self.floor) - LOOK_BACK
 
-    def is_new(self, entry: Entry) -> bool:
+    def is_new(self, entry: SourceEntry) -> bool:
         oldest = self.floor
         if self.last_success:
             oldest = max(self.floor - LOOK_BACK, self.last_success - REMEMBERED + LOOK_BACK)
@@ -71,7 +71,9 @@ class Poll:
         }
         return response
 
-    def to_the_end(self, pages: Iterable[Sequence[Entry]], *, newest_first: bool = True) -> Iterator[Entry]:
+    def to_the_end(
+        self, pages: Iterable[Sequence[SourceEntry]], *, newest_first: bool = True
+    ) -> Iterator[SourceEntry]:
         """The entries of `pages`, until they run out, repeat or lie wholly in the past."""
         met: set[str] = set()
         for number, page in enumerate(pages, 1):
@@ -84,7 +86,7 @@ class Poll:
             if number == MAX_PAGES:
                 raise FetchError(f"more than {MAX_PAGES} pages: narrow the source or lower `backfill_days`")
 
-    def _is_current(self, entry: Entry) -> bool:
+    def _is_current(self, entry: SourceEntry) -> bool:
         return self.is_new(entry) or (entry.time is not None and entry.time >= self.since)
 
     def records(self, values: Iterable[object], model: type[Record]) -> Iterator[Record]:

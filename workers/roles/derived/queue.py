@@ -18,10 +18,10 @@ from e1brief.schemas.brief import Brief, Increment, PassedOver
 from e1brief.schemas.inputs import Card
 from e1brief.workers.roles.derived.cards import near_misses, paper_key
 from e1brief.workers.workspace.cards import read_cards
-from e1brief.workers.workspace.edits import append_block, edit_text, line_end_of
 from e1brief.workers.workspace.layout import BRIEFS, QUEUE
 from e1brief.workers.workspace.queue import BLOCK_END, BLOCK_START, own_block
 from e1brief.workers.workspace.settings import Workspace
+from e1brief.workers.workspace.text_changes import append_block, change_text, line_end_of
 
 TOP = 15
 PERIOD = dt.timedelta(days=7)
@@ -54,7 +54,7 @@ def update_queue(workspace: Workspace, latest: Brief) -> None:
         "",
         BLOCK_END,
     ]
-    edit_text(workspace.root, QUEUE, partial(_with_block, lines))
+    change_text(workspace.root, QUEUE, partial(_with_block, lines))
 
 
 def _recent_briefs(root: Path, latest: Brief) -> list[Brief]:

@@ -13,8 +13,8 @@ from e1brief.schemas.filing import Change, Filing
 from e1brief.workers.clock import now
 from e1brief.workers.ledger.documents import was_seen_at
 from e1brief.workers.ledger.filings import filings_since
-from e1brief.workers.roles.filing.desk import Desk
-from e1brief.workers.roles.filing.orders import Basis, basis_for, stored_basis
+from e1brief.workers.roles.filing.basis import Basis, basis_for, stored_basis
+from e1brief.workers.roles.filing.writer import DocumentWriter
 from e1brief.workers.workspace.corrections import read_corrections
 from e1brief.workers.workspace.documents import read_snapshot
 
@@ -27,13 +27,15 @@ class Applied(NamedTuple):
     total: int
 
 
-def apply_day(desk: Desk, day: dt.date, only: Sequence[int] = (), *, write: bool = True) -> Applied:
+def apply_day(
+    writer: DocumentWriter, day: dt.date, only: Sequence[int] = (), *, write: bool = True
+) -> Applied:
     """File the chosen increments, or all that were neither dropped nor filed before."""
-    basis = basis_for(desk, day, store=write)
+    basis = basis_for(writer, day, store=write)
     numbers = range(1, len(basis.brief.increments) + 1)
     if unknown := sorted(set(only) - set(numbers)):
         raise UsageError(f"the brief of {day} has no increment {unknown[0]}: it has {len(numbers)}")
-    files, history = desk.files(), _history(desk, day)
+    files, history = writer.files(), _history(writer, day)
     standing = still_standing(history, files)
     # An entry that was filed and then deleted by hand comes back only if it is asked for by number.
     done = {
@@ -42,60 +44,60 @@ def apply_day(desk: Desk, day: dt.date, only: Sequence[int] = (), *, write: bool
         if (one.date, one.revision) == (day, basis.revision)
         for number in one.numbers
     }
-    corrections, _ = read_corrections(desk.workspace.root)
+    corrections, _ = read_corrections(writer.workspace.root)
     dropped = [
         n for n in numbers if not only and is_dropped(basis.brief.increments[n - 1], basis.brief, corrections)
     ]
     chosen = sorted(set(only)) or [
         number for number in numbers if number not in done and number not in dropped
     ]
-    revision = revise(files, _order(desk, basis, chosen), desk.workspace.settings)
+    revision = revise(files, _order(writer, basis, chosen), writer.workspace.settings)
     changes = changes_between(files, revision.files)
     if write and changes:
         filed = tuple(outcome.number for outcome in revision.outcomes if outcome.result == "filed")
         filing = Filing(day, basis.revision, filed, changes)
-        unchanged = read_snapshot(desk.workspace, desk.topic).files == basis.prior.files
-        as_of = _night_of(desk, day) if unchanged else None
-        desk.commit(files, revision.files, len(history) - len(standing), [filing], as_of)
+        unchanged = read_snapshot(writer.workspace, writer.topic).files == basis.prior.files
+        as_of = _night_of(writer, day) if unchanged else None
+        writer.commit(files, revision.files, len(history) - len(standing), [filing], as_of)
     return Applied(revision, changes, dropped, len(numbers))
 
 
-def undo_day(desk: Desk, day: dt.date) -> tuple[Change, ...]:
+def undo_day(writer: DocumentWriter, day: dt.date) -> tuple[Change, ...]:
     """The changes that take all the day's entries out again; none if it has none."""
 
     def order_of(filing: Filing) -> Order:
-        if basis := stored_basis(desk, filing.date, filing.revision):
-            return _order(desk, basis, filing.numbers)
+        if basis := stored_basis(writer, filing.date, filing.revision):
+            return _order(writer, basis, filing.numbers)
         raise E1briefError(f"the brief of {filing.date} is no longer in the ledger: undo that day first")
 
-    files, history = desk.files(), _history(desk, day)
+    files, history = writer.files(), _history(writer, day)
     standing = still_standing(history, files)
     if not standing:
         return ()
-    restored, remaining = take_back(files, standing, order_of, desk.workspace.settings)
-    assert desk.ledger
-    night = _night_of(desk, day)
-    with desk.ledger.reading() as db:
-        as_of = night if was_seen_at(db, desk.topic, night) else None
-    desk.commit(files, restored, len(history), remaining, as_of)
+    restored, remaining = take_back(files, standing, order_of, writer.workspace.settings)
+    assert writer.ledger
+    night = _night_of(writer, day)
+    with writer.ledger.reading() as db:
+        as_of = night if was_seen_at(db, writer.topic, night) else None
+    writer.commit(files, restored, len(history), remaining, as_of)
     return changes_between(files, restored)
 
 
-def _night_of(desk: Desk, day: dt.date) -> dt.datetime:
+def _night_of(writer: DocumentWriter, day: dt.date) -> dt.datetime:
     """Filing a past day in the document as it was then counts as done that night, as does undoing it.
 
     Otherwise the next day's replay would go by git's history, or the ledger's, and miss the entries.
     """
-    return min(cutoff_on(day, desk.workspace.settings) + dt.timedelta(seconds=1), now())
+    return min(cutoff_on(day, writer.workspace.settings) + dt.timedelta(seconds=1), now())
 
 
-def _history(desk: Desk, day: dt.date) -> list[Filing]:
-    if desk.ledger is None:
+def _history(writer: DocumentWriter, day: dt.date) -> list[Filing]:
+    if writer.ledger is None:
         return []
-    with desk.ledger.reading() as db:
-        return filings_since(db, desk.topic, day)
+    with writer.ledger.reading() as db:
+        return filings_since(db, writer.topic, day)
 
 
-def _order(desk: Desk, basis: Basis, numbers: Sequence[int]) -> Order:
-    corrections, _ = read_corrections(desk.workspace.root)
+def _order(writer: DocumentWriter, basis: Basis, numbers: Sequence[int]) -> Order:
+    corrections, _ = read_corrections(writer.workspace.root)
     return Order(without_resolved(basis.brief, corrections), numbers, basis.prior)

@@ -6,7 +6,7 @@ from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.facts import get_fact, put_fact
 from e1brief.workers.logs import get_logger
 from e1brief.workers.roles.filing.apply import apply_day
-from e1brief.workers.roles.filing.desk import open_desk
+from e1brief.workers.roles.filing.writer import open_writer
 from e1brief.workers.workspace.settings import Workspace
 
 
@@ -24,11 +24,11 @@ def file_nightly(workspace: Workspace, ledger: Ledger, brief: Brief) -> None:
     if not (topic and topic.auto_apply):
         return
     fact, this = f"auto_apply:{brief.topic}", LastFiled(date=brief.date.isoformat(), revision=brief.revision)
-    with open_desk(workspace, ledger, brief.topic) as desk:
+    with open_writer(workspace, ledger, brief.topic) as writer:
         with ledger.reading() as db:
             if get_fact(db, fact, LastFiled) == this:
                 return
-        applied = apply_day(desk, brief.date)
+        applied = apply_day(writer, brief.date)
         with ledger.writing() as db:
             put_fact(db, fact, this)
     get_logger().info("brief filed", date=this.date, files=[change.path for change in applied.changes])

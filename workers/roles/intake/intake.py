@@ -9,7 +9,7 @@ from e1brief.pipeline.text.decode import Unreadable
 from e1brief.pipeline.windows import next_cutoff
 from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.blobs import digest_of, put_blob
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.notes import (
@@ -22,7 +22,7 @@ from e1brief.workers.ledger.notes import (
 )
 from e1brief.workers.ledger.work import Owed
 from e1brief.workers.logs import get_logger
-from e1brief.workers.roles.intake.settling import Settling, look_at
+from e1brief.workers.roles.intake.settling import Settling, file_state
 from e1brief.workers.roles.tom import redrafts
 from e1brief.workers.workspace.inbox import NoteFile, list_notes, read_note_file
 
@@ -38,34 +38,34 @@ class Arrival(NamedTuple):
     noticed: dt.datetime
 
 
-def take_notes(site: Site, settings: Settings, settling: Settling) -> list[dt.datetime]:
+def take_notes(runtime: Runtime, settings: Settings, settling: Settling) -> list[dt.datetime]:
     """Scan the inboxes. Returns when each file that has not settled yet was noticed."""
-    with site.ledger.reading() as db:
+    with runtime.ledger.reading() as db:
         known = note_signatures(db)
-    moment, files = now(), list_notes(site.root)
+    moment, files = now(), list_notes(runtime.root)
     arrivals, unsettled = [], set()
     for file in files:
-        look = look_at(site.root, file.path)
-        if look.signature == known.get(file.path):
+        state = file_state(runtime.root, file.path)
+        if state.signature == known.get(file.path):
             continue
-        if settling.settled(file.path, look, moment, settings.service.settle_seconds):
-            arrivals.append(Arrival(file, look.signature, settling.noticed(file.path)))
+        if settling.settled(file.path, state, moment, settings.service.settle_seconds):
+            arrivals.append(Arrival(file, state.signature, settling.noticed(file.path)))
         else:
             unsettled.add(file.path)
     # The newest first: on a first start, tonight's notes must not queue behind the history.
     arrivals.sort(key=lambda arrival: arrival.file.path.rpartition("/")[2], reverse=True)
     while arrivals:
-        _take_batch(site, settings, arrivals)
-    _remove_missing(site, settings, set(known), files)
+        _take_batch(runtime, settings, arrivals)
+    _remove_missing(runtime, settings, set(known), files)
     settling.keep_only(unsettled)
     return [settling.noticed(path) for path in unsettled]
 
 
-def _take_batch(site: Site, settings: Settings, arrivals: list[Arrival]) -> None:
+def _take_batch(runtime: Runtime, settings: Settings, arrivals: list[Arrival]) -> None:
     batch: list[tuple[NoteVersion, bytes]] = []
     while arrivals and len(batch) < BATCH_NOTES and sum(len(data) for _, data in batch) < BATCH_BYTES:
-        batch.append(_read(site, settings, arrivals.pop(0)))
-    with site.owing() as (db, owed):
+        batch.append(_read(runtime, settings, arrivals.pop(0)))
+    with runtime.owing() as (db, owed):
         for version, data in batch:
             put_blob(db, data)
             if (note := _record(db, settings, version)) is not None:
@@ -73,10 +73,10 @@ def _take_batch(site: Site, settings: Settings, arrivals: list[Arrival]) -> None
                 log.info("note taken", note=version.path, size=version.size)
 
 
-def _read(site: Site, settings: Settings, arrival: Arrival) -> tuple[NoteVersion, bytes]:
+def _read(runtime: Runtime, settings: Settings, arrival: Arrival) -> tuple[NoteVersion, bytes]:
     file = arrival.file
     try:
-        data, error = read_note_file(site.root, file), None
+        data, error = read_note_file(runtime.root, file), None
     except Unreadable as cause:
         data, error = b"", str(cause)
     time, _ = note_time(file.path, None, settings, first_seen=arrival.noticed, modified=file.modified)
@@ -112,11 +112,11 @@ def _record(db: Transaction, settings: Settings, version: NoteVersion) -> int | 
     return add_note(db, version if last.removed else version._replace(first_seen=last.first_seen))
 
 
-def _remove_missing(site: Site, settings: Settings, known: set[str], files: Sequence[NoteFile]) -> None:
+def _remove_missing(runtime: Runtime, settings: Settings, known: set[str], files: Sequence[NoteFile]) -> None:
     unlisted = tuple(f"{file.path}/" for file in files if file.error)
     missing = [path for path in known - {file.path for file in files} if not path.startswith(unlisted)]
     if missing:
-        with site.owing() as (db, owed):
+        with runtime.owing() as (db, owed):
             for path in missing:
                 remove_note(db, path)
                 log.info("note removed", note=path)

@@ -4,12 +4,12 @@ import datetime as dt
 
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.clock import now
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.facts import put_fact
-from e1brief.workers.ledger.mirror import Scan
+from e1brief.workers.ledger.workspace_copy import Scan
 from e1brief.workers.roles.intake.intake import take_notes
-from e1brief.workers.roles.intake.mirror import mirror_workspace
 from e1brief.workers.roles.intake.settling import Settling
+from e1brief.workers.roles.intake.workspace_copy import copy_workspace
 
 
 class Scanner:
@@ -18,16 +18,16 @@ class Scanner:
         self._workspace = Settling()
         self._changing_since: dt.datetime | None = None
 
-    def scan(self, site: Site) -> Scan:
+    def scan(self, runtime: Runtime) -> Scan:
         started = now()
-        if not site.root.is_dir() or not any(site.root.iterdir()):
+        if not runtime.root.is_dir() or not any(runtime.root.iterdir()):
             # An unmounted share must not read as the deletion of every note.
-            raise E1briefError(f"the workspace {site.root} is gone or empty: is it mounted?")
-        mirrored = mirror_workspace(site, self._workspace)
-        self._changing_since = None if mirrored else self._changing_since or started
-        unsettled = take_notes(site, site.settings(), self._notes)
+            raise E1briefError(f"the workspace {runtime.root} is gone or empty: is it mounted?")
+        copied = copy_workspace(runtime, self._workspace)
+        self._changing_since = None if copied else self._changing_since or started
+        unsettled = take_notes(runtime, runtime.settings(), self._notes)
         unsettled_since = min(filter(None, [*unsettled, self._changing_since]), default=None)
-        scan = Scan(folder=site.mark_folder(), started=started, unsettled_since=unsettled_since)
-        with site.ledger.writing() as db:
+        scan = Scan(folder=runtime.mark_folder(), started=started, unsettled_since=unsettled_since)
+        with runtime.ledger.writing() as db:
             put_fact(db, "scan", scan)
         return scan

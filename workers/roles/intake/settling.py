@@ -8,21 +8,21 @@ from typing import NamedTuple
 from e1brief.workers.workspace.files import on_disk
 
 
-class Look(NamedTuple):
+class FileState(NamedTuple):
     signature: str
     """Differs whenever the content may."""
     changed: float
     """When the file last changed, by its own account."""
 
 
-def look_at(root: Path, path: str) -> Look:
+def file_state(root: Path, path: str) -> FileState:
     try:
         status = on_disk(root, path).stat()
     except OSError as error:
-        return Look(f"error {error.errno}", 0)
+        return FileState(f"error {error.errno}", 0)
     # The change time also moves when a tool rewrites a file and puts its old mtime back.
     signature = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
-    return Look(signature, status.st_ctime)
+    return FileState(signature, status.st_ctime)
 
 
 class Settling:
@@ -31,15 +31,15 @@ class Settling:
     def __init__(self) -> None:
         self._files: dict[str, tuple[str, dt.datetime, dt.datetime]] = {}
 
-    def settled(self, name: str, look: Look, now: dt.datetime, seconds: float) -> bool:
+    def settled(self, name: str, state: FileState, now: dt.datetime, seconds: float) -> bool:
         """A file server's clock may be ahead of ours, so having watched it stay still counts too."""
         # A fresh file is dated by its own change, so that one dropped just before a cutoff makes it.
-        fresh = dt.timedelta(seconds=min(max(now.timestamp() - look.changed, 0), seconds))
-        signature, still_since, noticed = self._files.get(name, (look.signature, now, now - fresh))
-        if signature != look.signature:
+        fresh = dt.timedelta(seconds=min(max(now.timestamp() - state.changed, 0), seconds))
+        signature, still_since, noticed = self._files.get(name, (state.signature, now, now - fresh))
+        if signature != state.signature:
             still_since = now
-        self._files[name] = look.signature, still_since, noticed
-        return now.timestamp() - min(look.changed, still_since.timestamp()) >= seconds
+        self._files[name] = state.signature, still_since, noticed
+        return now.timestamp() - min(state.changed, still_since.timestamp()) >= seconds
 
     def noticed(self, name: str) -> dt.datetime:
         return self._files[name][2]

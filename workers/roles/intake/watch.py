@@ -7,11 +7,11 @@ from e1brief.pipeline.windows import next_cutoff
 from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
 from e1brief.workers.days.progress import progress_of
-from e1brief.workers.jobs.site import Site
-from e1brief.workers.ledger.mirror import Scan
+from e1brief.workers.jobs.runtime import Runtime
+from e1brief.workers.ledger.workspace_copy import Scan
 from e1brief.workers.roles.intake.events import FileEvents
+from e1brief.workers.roles.intake.first_start import begin_topics
 from e1brief.workers.roles.intake.scanner import Scanner
-from e1brief.workers.roles.publishing.beginning import begin_topics
 
 LONGEST_SETTLING = 5
 """In units of `settle_seconds`: a file that never stops changing must not hold up the first start."""
@@ -20,9 +20,9 @@ LONGEST_SETTLING = 5
 class Watch:
     """Scans after a file event, while files are settling, at each cutoff, and in any case every so often."""
 
-    def __init__(self, site: Site) -> None:
-        self.events = FileEvents(site.root)
-        self._site = site
+    def __init__(self, runtime: Runtime) -> None:
+        self.events = FileEvents(runtime.root)
+        self._site = runtime
         self._scanner = Scanner()
         self._next_scan = self._rested = now()
         self._unbegun_since: dt.datetime | None = None

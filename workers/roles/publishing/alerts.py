@@ -6,23 +6,23 @@ from e1brief.pipeline.windows import DAY, cutoff_on
 from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
 from e1brief.workers.days.progress import allowance, owed_days, progress_of
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.briefs import first_revisions_since
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.outside.delivery import outbox
 
 
-def deliver(site: Site) -> None:
+def deliver(runtime: Runtime) -> None:
     """Needs the folder: the channels' addresses are in the settings file alone."""
-    settings = site.workspace().settings
+    settings = runtime.workspace().settings
     if not settings.deliveries:
         return
     for topic in settings.topics:
-        with site.ledger.reading() as db:
-            missed = missed_days(db, settings, topic, now(), by_cron=site.alone)
+        with runtime.ledger.reading() as db:
+            missed = missed_days(db, settings, topic, now(), by_cron=runtime.alone)
         for day in missed:
-            outbox.enqueue_missed_cutoff(site.ledger, settings, topic, day, now())
-    outbox.send_due(site.ledger, settings, now())
+            outbox.enqueue_missed_cutoff(runtime.ledger, settings, topic, day, now())
+    outbox.send_due(runtime.ledger, settings, now())
 
 
 def missed_days(

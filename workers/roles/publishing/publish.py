@@ -13,9 +13,9 @@ from e1brief.workers.days.day import told_on
 from e1brief.workers.days.gather import Day, gather_day
 from e1brief.workers.days.progress import asking_seconds, progress_of, put_progress
 from e1brief.workers.days.stages import Stages, as_note
-from e1brief.workers.jobs.outcomes import Later
+from e1brief.workers.jobs.outcomes import Postponed
 from e1brief.workers.jobs.runner import drain
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.briefs import UNPUBLISHED, find_brief
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.frozen import Decision, load_inputs, store_brief
@@ -27,33 +27,33 @@ from e1brief.workers.outside.consult import consult
 log = get_logger()
 
 
-def publish_day(site: Site, topic: str, day: dt.date, notices: Sequence[Notice]) -> None:
-    gathered = gather_day(site.ledger, topic, day, notices)
+def publish_day(runtime: Runtime, topic: str, day: dt.date, notices: Sequence[Notice]) -> None:
+    gathered = gather_day(runtime.ledger, topic, day, notices)
     if gathered.unfinished:
-        raise Later
-    decision = None if _is_out(site, gathered.inputs.settings, topic, day) else _decide(site, gathered)
-    with site.owing() as (db, owed):
+        raise Postponed
+    decision = None if _is_out(runtime, gathered.inputs.settings, topic, day) else _decide(runtime, gathered)
+    with runtime.owing() as (db, owed):
         if _advance(db, gathered) and decision and store_brief(db, decision, published=True):
             owed.append(Owed("write", topic=topic, date=day))
             brief = decision.brief
             log.info("brief decided", date=str(day), status=brief.status, increments=len(brief.increments))
-    if site.has_folder():
-        drain(site, task="write")
+    if runtime.has_folder():
+        drain(runtime, task="write")
 
 
-def _decide(site: Site, day: Day) -> Decision:
+def _decide(runtime: Runtime, day: Day) -> Decision:
     draft = draft_day(day.state, day.inputs)
-    answers = _stored_answers(site, day.inputs)
+    answers = _stored_answers(runtime, day.inputs)
     if answers is None:
-        answers = consult(draft, seconds=asking_seconds(day.inputs.settings), ledger=site.ledger)
+        answers = consult(draft, seconds=asking_seconds(day.inputs.settings), ledger=runtime.ledger)
     brief, after = finish_day(draft, answers)
     return Decision(day.state, day.inputs.model_copy(update={"answers": answers}), brief, after)
 
 
-def _stored_answers(site: Site, inputs: Inputs) -> Answers | None:
+def _stored_answers(runtime: Runtime, inputs: Inputs) -> Answers | None:
     """Those that `apply` got for the same notes, so that what is published is what was filed."""
-    stages = Stages(site.ledger, inputs.settings)
-    with site.ledger.reading() as db:
+    stages = Stages(runtime.ledger, inputs.settings)
+    with runtime.ledger.reading() as db:
         record = find_brief(db, inputs.topic, inputs.date)
         stored = record and load_inputs(db, record, stages.reading_of)
     if stored and [note.digest for note in stored.notes] == [note.digest for note in inputs.notes]:
@@ -71,13 +71,13 @@ def _advance(db: Transaction, day: Day) -> bool:
     return True
 
 
-def _is_out(site: Site, settings: Settings, topic: str, day: dt.date) -> bool:
+def _is_out(runtime: Runtime, settings: Settings, topic: str, day: dt.date) -> bool:
     """By `replay --publish`, or before the ledger was deleted or restored from a backup."""
     cutoff = cutoff_on(day, settings)
-    with site.ledger.reading() as db:
+    with runtime.ledger.reading() as db:
         record = find_brief(db, topic, day)
         versions = brief_notes_around(db, cutoff)
-    stages = Stages(site.ledger, settings)
+    stages = Stages(runtime.ledger, settings)
     found = (as_note(version, stages.reading(version), settings) for version in versions)
     return (record is not None and record.revision != UNPUBLISHED) or any(
         note.reading.brief and note.reading.brief.ours and told_on(note, topic, settings) == day

@@ -3,7 +3,7 @@
 import pytest
 
 from e1brief.workers.http.fetcher import Fetcher
-from e1brief.workers.http.guard import Guard
+from e1brief.workers.http.guard import AddressGuard
 from e1brief.workers.http.response import FetchError
 from e1brief.workers.ledger.connection import open_ledger
 from tests.support.services import Answer
@@ -14,7 +14,7 @@ PUBLIC = "100.200.1.2"
 
 
 def resolving_to(*addresses, configured=()):
-    return Guard(configured, lambda host: addresses)
+    return AddressGuard(configured, lambda host: addresses)
 
 
 @pytest.mark.parametrize(

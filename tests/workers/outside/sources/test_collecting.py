@@ -10,7 +10,7 @@ from e1brief.pipeline.notes.times import note_time
 from e1brief.pipeline.windows import cutoff_on, day_of, sliding_window
 from e1brief.workers.ledger.connection import open_ledger
 from e1brief.workers.ledger.sources import SourceState, known_entries
-from e1brief.workers.outside.sources import feed_parser, scout
+from e1brief.workers.outside.sources import feed_parser, poller
 from e1brief.workers.outside.sources.collect import collect_due
 from e1brief.workers.outside.sources.reports import source_health, source_reports
 from e1brief.workers.outside.sources.source import sources_of
@@ -105,7 +105,7 @@ def test_a_large_feed_is_read_alike_but_only_for_so_long(blog, server, monkeypat
 
 def test_entries_that_are_no_longer_listed_are_forgotten_but_never_written_again(blog, server, monkeypatch):
     def poll_after(days, *posts):
-        monkeypatch.setattr(scout, "now", lambda: ago(-days))
+        monkeypatch.setattr(poller, "now", lambda: ago(-days))
         server.routes["/feed"] = rss(*posts)
         assert blog.collect()[0].error is None
         with open_ledger(blog.root) as ledger, ledger.reading() as db:
@@ -142,9 +142,9 @@ def test_what_trips_feedparser_up_is_read(blog, server, body):
 KILLED = """
 import os, sys
 from e1brief.ops.cli.main import main
-from e1brief.workers.outside.sources import outbox
-from e1brief.workers.outside.sources import scout
-for module in (outbox, scout):
+from e1brief.workers.outside.sources import note_files
+from e1brief.workers.outside.sources import poller
+for module in (note_files, poller):
     if hasattr(module, sys.argv[1]):
         setattr(module, sys.argv[1], lambda *_: os.kill(os.getpid(), 9))
 sys.argv[1] = "collect"
@@ -197,7 +197,7 @@ def test_a_note_lands_on_its_own_side_of_the_cutoff(tmp_path, server, monkeypatc
     top = 'timezone = "Asia/Shanghai"\ncutoff = "22:00:20"'
     scouted = Scouted(tmp_path, {"kind": "feed", "url": f"{server.url}/feed"}, top=top)
     moment = cutoff_on(dt.date(2026, 3, 10), scouted.settings) + dt.timedelta(seconds=seconds)
-    monkeypatch.setattr(scout, "now", lambda: moment)
+    monkeypatch.setattr(poller, "now", lambda: moment)
     scouted.collect()
 
     assert day_of_note(scouted) == dt.date(2026, 3, day)

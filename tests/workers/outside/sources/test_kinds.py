@@ -8,7 +8,7 @@ from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.evidence.weigh import weigh_note
 from e1brief.pipeline.notes.note import read_note
 from e1brief.schemas.settings.sources import Kind, SourceSettings
-from e1brief.workers.outside.sources import scout
+from e1brief.workers.outside.sources import poller
 from e1brief.workers.outside.sources.dates import parse_date
 from e1brief.workers.outside.sources.kinds import arxiv
 from e1brief.workers.outside.sources.source import Source
@@ -57,7 +57,7 @@ def test_the_api_fills_the_days_that_were_missed_and_only_those(tmp_path, server
     server.routes = {"/rss/cs.DB": rss(), "/api/query": results(result(ONE), result(TWO, days=4))}
     scouted = Scouted(tmp_path, {"kind": "arxiv", "url": f"{server.url}/rss/cs.DB"})
     with monkeypatch.context() as earlier:
-        earlier.setattr(scout, "now", lambda: ago(6))
+        earlier.setattr(poller, "now", lambda: ago(6))
         scouted.collect()
     server.routes["/rss/cs.DB"] = rss(announced(ONE))
     scouted.collect()

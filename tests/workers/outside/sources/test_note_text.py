@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.notes.note import read_note
 from e1brief.workers.outside.sources import note_text
-from e1brief.workers.outside.sources.entries import Entry
+from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.html_text import paragraphs_of
 from tests.support.services import Scouted, post, rss
 
@@ -38,10 +38,12 @@ def note_of(*entries):
 @pytest.mark.parametrize("neighbours", [0, 2])
 def test_a_strangers_text_stays_text_within_its_own_item(text, neighbours):
     plain = [
-        Entry(n, f"Plain post {n}", f"https://blog.example/{n}", None, ("It says little.",))
+        SourceEntry(n, f"Plain post {n}", f"https://blog.example/{n}", None, ("It says little.",))
         for n in "AB"[:neighbours]
     ]
-    awkward = Entry("x", text, "https://blog.example/a_(b)", None, (text, "It ends here."), {"Authors": text})
+    awkward = SourceEntry(
+        "x", text, "https://blog.example/a_(b)", None, (text, "It ends here."), {"Authors": text}
+    )
     entries = [*plain[:1], awkward, *plain[1:]]
     note = note_of(*entries)
 
@@ -55,14 +57,14 @@ def test_a_strangers_text_stays_text_within_its_own_item(text, neighbours):
 
 
 def test_an_entry_without_title_or_web_address_is_still_told():
-    note = note_of(Entry("x", "", "javascript:alert(1)", None, ("Compaction got faster today.",)))
+    note = note_of(SourceEntry("x", "", "javascript:alert(1)", None, ("Compaction got faster today.",)))
     assert "## Compaction got faster today." in note
     assert "javascript" not in note
 
 
 def test_a_long_post_is_cut_at_a_paragraph_and_a_huge_poll_into_notes(monkeypatch):
     monkeypatch.setattr(note_text, "NOTE_BYTES", 10_000)
-    entries = [Entry(f"{n}", "Long", None, None, ("Word " * 500 + "end.",) * 99) for n in range(3)]
+    entries = [SourceEntry(f"{n}", "Long", None, None, ("Word " * 500 + "end.",) * 99) for n in range(3)]
     notes = list(note_text.notes_of("blog", entries, dt.UTC))
 
     assert [note.count("end.") for note in notes] == [4, 2]

@@ -14,7 +14,7 @@ from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.inputs import Correction
 from e1brief.workers.days.replay import replay
 from e1brief.workers.ledger.connection import open_ledger
-from e1brief.workers.roles.filing import desk as desks
+from e1brief.workers.roles.filing import writer as writers
 from e1brief.workers.roles.filing.apply import apply_day, undo_day
 from e1brief.workers.roles.filing.nightly import file_nightly
 from e1brief.workers.workspace.corrections import add_correction
@@ -31,8 +31,8 @@ def root(tmp_path):
 
 
 def at_desk(root, act, *arguments, topic="inference"):
-    with open_ledger(root) as ledger, desks.open_desk(open_workspace(root), ledger, topic) as desk:
-        return act(desk, *arguments)
+    with open_ledger(root) as ledger, writers.open_writer(open_workspace(root), ledger, topic) as writer:
+        return act(writer, *arguments)
 
 
 def brief_of(root, day, topic="inference"):
@@ -199,7 +199,7 @@ def test_simultaneous_applies_file_once(root):
 
 def test_a_day_whose_window_is_open_is_not_frozen(root, monkeypatch):
     monkeypatch.setattr(
-        "e1brief.workers.roles.filing.orders.now", lambda: dt.datetime.fromisoformat(f"{FIRST_DAY}T04:00Z")
+        "e1brief.workers.roles.filing.basis.now", lambda: dt.datetime.fromisoformat(f"{FIRST_DAY}T04:00Z")
     )
     with pytest.raises(E1briefError, match="still open"):
         at_desk(root, apply_day, FIRST_DAY)
@@ -216,9 +216,9 @@ def test_a_failed_write_leaves_every_chapter_as_it_was(root, folder):
 KILLED_AFTER_ONE_FILE = """
 import os, signal
 from e1brief.ops.cli.main import main
-from e1brief.workers.roles.filing import desk
-write = desk.update_file
-desk.update_file = lambda *arguments: (write(*arguments), os.kill(os.getpid(), signal.SIGKILL))
+from e1brief.workers.roles.filing import writer
+write = writer.update_file
+writer.update_file = lambda *arguments: (write(*arguments), os.kill(os.getpid(), signal.SIGKILL))
 main()
 """
 

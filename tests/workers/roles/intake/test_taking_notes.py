@@ -9,12 +9,12 @@ from e1brief.workers.clock import now
 from e1brief.workers.days.gather import gather_day
 from e1brief.workers.ledger.blobs import get_blob
 from e1brief.workers.ledger.documents import document_at
-from e1brief.workers.ledger.mirror import last_mirror
 from e1brief.workers.ledger.notes import current_notes, last_note_id
 from e1brief.workers.ledger.tables import documents
 from e1brief.workers.ledger.work import jobs
+from e1brief.workers.ledger.workspace_copy import last_workspace_copy
 from e1brief.workers.roles.intake.scanner import Scanner
-from e1brief.workers.roles.intake.settling import Look, Settling
+from e1brief.workers.roles.intake.settling import FileState, Settling
 from tests.support.servers import wait_for
 from tests.support.tonight import DAY, TOPIC, take
 
@@ -28,8 +28,8 @@ def test_a_file_is_taken_once_it_has_been_still():
     settling, start = Settling(), now()
 
     def settled(signature, changed, at):
-        look = Look(signature, start.timestamp() + changed)
-        return settling.settled("note", look, start + dt.timedelta(seconds=at), 1)
+        state = FileState(signature, start.timestamp() + changed)
+        return settling.settled("note", state, start + dt.timedelta(seconds=at), 1)
 
     assert [settled("a", 0, 0), settled("ab", 0.9, 1.2), settled("ab", 0.9, 2)] == [False, False, True]
     # The file server's clock is an hour ahead.
@@ -139,7 +139,7 @@ def test_an_unreadable_document_keeps_its_last_version_and_the_brief_says_so(ton
     assert "PageLoom" in inputs.document.files[0].text
     assert "knowledge/inference.md" in inputs.notices[0].text
     with site.ledger.reading() as db:
-        assert len(last_mirror(db).problems) == 1
+        assert len(last_workspace_copy(db).problems) == 1
 
 
 @pytest.mark.slow

@@ -20,12 +20,12 @@ from e1brief.workers.ledger.frozen import load_inputs, load_state
 from e1brief.workers.ledger.noon import last_noon_check
 from e1brief.workers.ledger.tables import work
 from e1brief.workers.ledger.work import PENDING, jobs
-from e1brief.workers.roles import chores
+from e1brief.workers.roles import watcher
 from e1brief.workers.roles.filing.apply import apply_day
-from e1brief.workers.roles.filing.desk import open_desk
+from e1brief.workers.roles.filing.writer import open_writer
+from e1brief.workers.roles.intake.first_start import begin_topics
 from e1brief.workers.roles.publishing.alerts import missed_days
-from e1brief.workers.roles.publishing.beginning import begin_topics
-from e1brief.workers.roles.publishing.clock import tick
+from e1brief.workers.roles.publishing.schedule import tick
 from e1brief.workers.service.once import run_once
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.tonight import DAY, TOPIC, statuses, take
@@ -286,7 +286,7 @@ def test_a_failing_chore_stops_neither_the_brief_nor_the_others_and_is_retried(t
     tonight.close(-1)
     cards = len(list(tonight.root.glob("paper_cards/*")))
     with monkeypatch.context() as patch:
-        patch.setattr(chores, "push", lambda *_: 1 / 0)
+        patch.setattr(watcher, "push", lambda *_: 1 / 0)
         report = run_once(open_workspace(tonight.root))
     assert [job.task for job in report.failures] == ["push"]
     assert tonight.brief()
@@ -330,7 +330,7 @@ def test_a_nightly_filing_that_fails_is_reported_and_tried_again(tonight, monkey
     tonight.drop()
     tonight.close(-1)
     with monkeypatch.context() as patch:
-        patch.setattr("e1brief.workers.roles.filing.desk.update_file", full_disk)
+        patch.setattr("e1brief.workers.roles.filing.writer.update_file", full_disk)
         assert [job.task for job in run_once(open_workspace(tonight.root)).failures] == ["apply"]
     run(tonight)
     document = (tonight.root / "knowledge" / f"{TOPIC}.md").read_text(encoding="utf-8")
@@ -343,15 +343,15 @@ def test_a_day_that_was_filed_before_its_publication_is_published_as_filed(tonig
     day, document = tonight.day - DAY, tonight.root / "knowledge" / f"{TOPIC}.md"
     started_on(site, day)
     tonight.drop(day=day)
-    with open_desk(site.workspace(), site.ledger, TOPIC) as desk:
-        filed = [outcome.increment.key for outcome in apply_day(desk, day).revision.outcomes]
+    with open_writer(site.workspace(), site.ledger, TOPIC) as writer:
+        filed = [outcome.increment.key for outcome in apply_day(writer, day).revision.outcomes]
     text, questions = document.read_bytes(), len(model.requests)
 
     assert run(tonight) == [day]
     assert [increment["key"] for increment in tonight.brief(day)["increments"]] == filed
     assert len(model.requests) == questions > 0
-    with open_desk(site.workspace(), site.ledger, TOPIC) as desk:
-        apply_day(desk, day)
+    with open_writer(site.workspace(), site.ledger, TOPIC) as writer:
+        apply_day(writer, day)
     assert document.read_bytes() == text
 
 

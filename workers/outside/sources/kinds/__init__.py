@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from e1brief.schemas.settings.sources import SourceSettings
-from e1brief.workers.outside.sources.entries import Entry
+from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.poll import Poll
 
 
@@ -16,7 +16,7 @@ class Kind(Protocol):
     def default_url(self, source: SourceSettings) -> str:
         """Where it is polled, unless the settings give a `url`."""
 
-    def entries(self, poll: Poll) -> Iterator[Entry]:
+    def entries(self, poll: Poll) -> Iterator[SourceEntry]:
         """All that the source lists, new or not. What it yields before a FetchError is kept."""
 
 

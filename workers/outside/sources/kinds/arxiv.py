@@ -18,7 +18,7 @@ from e1brief.workers.http.addresses import (
 from e1brief.workers.http.response import FetchError
 from e1brief.workers.outside.sources import arxiv_api, feeds
 from e1brief.workers.outside.sources.dates import parse_date
-from e1brief.workers.outside.sources.entries import Entry
+from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.poll import Poll
 
 EVERY_MINUTES = 180
@@ -37,7 +37,7 @@ def default_url(source: SourceSettings) -> str:
     return arxiv_api.API if source.query else f"https://rss.arxiv.org{_feed_path(source)}"
 
 
-def entries(poll: Poll) -> Iterator[Entry]:
+def entries(poll: Poll) -> Iterator[SourceEntry]:
     response = poll.first_page(_addresses(poll), HEADERS)
     parsed = arxiv_api.parse_answer(response) if response else None
     if response and arxiv_api.total_of(parsed) is not None:
@@ -110,7 +110,7 @@ def _start_of_gap(poll: Poll, *, truncated: bool) -> dt.datetime | None:
     return poll.since if poll.last_success else poll.floor
 
 
-def _fill(poll: Poll, start: dt.datetime) -> Iterator[Entry]:
+def _fill(poll: Poll, start: dt.datetime) -> Iterator[SourceEntry]:
     api = arxiv_api.api_beside(poll.source.url)
     dates = f"submittedDate:[{start:%Y%m%d%H%M} TO {poll.now:%Y%m%d%H%M}]"
     url = _search(
@@ -124,7 +124,7 @@ def _fill(poll: Poll, start: dt.datetime) -> Iterator[Entry]:
         yield from poll.to_the_end(_api_pages(poll, url, parsed))
 
 
-def _api_pages(poll: Poll, url: str, parsed: feeds.Parsed) -> Iterator[list[Entry]]:
+def _api_pages(poll: Poll, url: str, parsed: feeds.Parsed) -> Iterator[list[SourceEntry]]:
     start, total = int(parameters(url).get("start") or 0), arxiv_api.total_of(parsed) or 0
     items = parsed.entries
     while start < total and (items := items or _api_page(poll, url, start)):
@@ -143,9 +143,9 @@ def _api_page(poll: Poll, url: str, start: int) -> list[feeds.Parsed]:
     return []
 
 
-def _papers(items: list[feeds.Parsed]) -> list[Entry]:
+def _papers(items: list[feeds.Parsed]) -> list[SourceEntry]:
     return [
-        Entry(
+        SourceEntry(
             id=paper,
             title=" ".join(item.get("title", "").split()),
             url=f"https://arxiv.org/abs/{paper}",

@@ -11,7 +11,7 @@ from e1brief.schemas.settings.sources import SourceSettings
 from e1brief.workers.http.addresses import origin, printable
 from e1brief.workers.outside.sources import feeds
 from e1brief.workers.outside.sources.dates import parse_date
-from e1brief.workers.outside.sources.entries import Entry
+from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.poll import Poll
 
 EVERY_MINUTES = 60
@@ -23,11 +23,11 @@ def default_url(source: SourceSettings) -> str:
     return source.url or ""
 
 
-def entries(poll: Poll) -> Iterator[Entry]:
+def entries(poll: Poll) -> Iterator[SourceEntry]:
     return poll.to_the_end(_pages(poll))
 
 
-def _pages(poll: Poll) -> Iterator[list[Entry]]:
+def _pages(poll: Poll) -> Iterator[list[SourceEntry]]:
     zone = ZoneInfo(poll.source.timezone or poll.settings.timezone)
     response = poll.first_page([default_url(poll.source)], HEADERS)
     while response:
@@ -41,12 +41,12 @@ def _pages(poll: Poll) -> Iterator[list[Entry]]:
         response = poll.fetch(older[0], HEADERS) if older and parsed.entries else None
 
 
-def _entry(item: feeds.Parsed, base: str, zone: dt.tzinfo, chinese: bool, cues: Cues) -> Entry:
+def _entry(item: feeds.Parsed, base: str, zone: dt.tzinfo, chinese: bool, cues: Cues) -> SourceEntry:
     link = item.get("feedburner_origlink") or item.get("link")
     url = _absolute(link, base) if link else None
     title, paragraphs, guid = feeds.title_of(item), feeds.text_of(item), item.get("id", "")
     is_teaser = len(paragraphs) > 1 and _leads_to_the_rest(paragraphs[-1], cues)
-    return Entry(
+    return SourceEntry(
         id=clean_url(guid) or guid or url or f"{title} {paragraphs[:1]}",
         title=title,
         url=url,

@@ -13,7 +13,7 @@ from e1brief.workers.http.addresses import endpoints
 from e1brief.workers.http.response import Response
 from e1brief.workers.outside.sources import feeds, github
 from e1brief.workers.outside.sources.dates import parse_date
-from e1brief.workers.outside.sources.entries import Entry
+from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.html_text import paragraphs_of
 from e1brief.workers.outside.sources.poll import Poll, json_list
 
@@ -40,7 +40,7 @@ def default_url(source: SourceSettings) -> str:
     return f"{github.API}/repos/{source.repo}/releases"
 
 
-def entries(poll: Poll) -> Iterator[Entry]:
+def entries(poll: Poll) -> Iterator[SourceEntry]:
     return poll.to_the_end(_page(poll, response) for response in github.pages(poll, _addresses(poll.source)))
 
 
@@ -51,17 +51,17 @@ def _addresses(source: SourceSettings) -> list[str]:
     return endpoints(url, f"/repos/{source.repo}/releases") if source.repo else [url]
 
 
-def _page(poll: Poll, response: Response) -> list[Entry]:
+def _page(poll: Poll, response: Response) -> list[SourceEntry]:
     if b"<feed" in response.body[:500]:
         return [_from_atom(item) for item in feeds.parse_feed(response).entries]
     releases = poll.records(json_list(response, "a list of releases"), Release)
     return [_from_api(release) for release in releases if not release.draft]
 
 
-def _from_api(release: Release) -> Entry:
+def _from_api(release: Release) -> SourceEntry:
     # JSON can hold a lone surrogate, which pyromark refuses.
     body = (release.body or "").encode(errors="replace").decode()
-    return Entry(
+    return SourceEntry(
         id=str(release.id or release.html_url),
         title=_title(release.name or "", release.html_url),
         url=release.html_url,
@@ -71,9 +71,9 @@ def _from_api(release: Release) -> Entry:
     )
 
 
-def _from_atom(item: feeds.Parsed) -> Entry:
+def _from_atom(item: feeds.Parsed) -> SourceEntry:
     url = item.get("link", "")
-    return Entry(
+    return SourceEntry(
         id=item.get("id") or url,
         title=_title(feeds.title_of(item), url),
         url=url,

@@ -9,7 +9,7 @@ from e1brief.workers.http.addresses import endpoints, parameters, with_defaults
 from e1brief.workers.http.response import Response
 from e1brief.workers.outside.sources import github
 from e1brief.workers.outside.sources.dates import parse_date
-from e1brief.workers.outside.sources.entries import Entry
+from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.poll import Poll, json_of
 
 EVERY_MINUTES = 720
@@ -38,7 +38,7 @@ def default_url(source: SourceSettings) -> str:
     return github.API + PATH
 
 
-def entries(poll: Poll) -> Iterator[Entry]:
+def entries(poll: Poll) -> Iterator[SourceEntry]:
     urls = [
         url if "q" in parameters(url) else with_defaults(url, q=_query(poll), sort="stars", per_page=100)
         for url in endpoints(poll.source.url or default_url(poll.source), PATH)
@@ -53,7 +53,7 @@ def _query(poll: Poll) -> str:
     return " ".join([terms, *(name + limit for name, limit in limits.items() if name not in terms)]).strip()
 
 
-def _page(poll: Poll, response: Response) -> list[Entry]:
+def _page(poll: Poll, response: Response) -> list[SourceEntry]:
     answer = json_of(response, "a list of repositories")
     if not isinstance(answer, dict) or not isinstance(answer.get("items"), list):
         raise response.unexpected("a list of repositories")
@@ -62,8 +62,8 @@ def _page(poll: Poll, response: Response) -> list[Entry]:
     return [_entry(repository) for repository in poll.records(answer["items"], Repository)]
 
 
-def _entry(repository: Repository) -> Entry:
-    return Entry(
+def _entry(repository: Repository) -> SourceEntry:
+    return SourceEntry(
         id=str(repository.id),
         title=repository.full_name,
         url=repository.html_url,

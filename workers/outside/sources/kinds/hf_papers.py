@@ -10,7 +10,7 @@ from e1brief.schemas.base import Model
 from e1brief.schemas.settings.sources import SourceSettings
 from e1brief.workers.http.addresses import endpoints, parameters, with_parameters
 from e1brief.workers.outside.sources.dates import parse_date
-from e1brief.workers.outside.sources.entries import Entry
+from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.poll import Poll, json_list
 
 EVERY_MINUTES = 360
@@ -43,13 +43,13 @@ def default_url(source: SourceSettings) -> str:
     return f"https://huggingface.co{PATH}"
 
 
-def entries(poll: Poll) -> Iterator[Entry]:
+def entries(poll: Poll) -> Iterator[SourceEntry]:
     # One below `min_votes` is not remembered, so a later poll takes it once it has the votes.
     listed = poll.to_the_end(_pages(poll))
     return (entry for entry in listed if int(entry.fields["Votes"] or 0) >= poll.source.min_votes)
 
 
-def _pages(poll: Poll) -> Iterator[list[Entry]]:
+def _pages(poll: Poll) -> Iterator[list[SourceEntry]]:
     """The answer has no total, and a short page need not be the last: only an empty one is."""
     first = poll.first_page(endpoints(poll.source.url or default_url(poll.source), PATH), HEADERS)
     if first is None:
@@ -65,8 +65,8 @@ def _pages(poll: Poll) -> Iterator[list[Entry]]:
             return
 
 
-def _entry(paper: Paper) -> Entry:
-    return Entry(
+def _entry(paper: Paper) -> SourceEntry:
+    return SourceEntry(
         id=paper.id,
         title=paper.title,
         url=f"https://arxiv.org/abs/{paper.id}",

@@ -27,7 +27,7 @@ PATIENCE = 120
 """Seconds to wait for another `apply`."""
 
 
-class Desk(NamedTuple):
+class DocumentWriter(NamedTuple):
     workspace: Workspace
     ledger: Ledger | None
     """A dry run may have none."""
@@ -75,8 +75,8 @@ class Desk(NamedTuple):
 
 
 @contextmanager
-def open_desk(workspace: Workspace, ledger: Ledger, topic: str) -> Iterator[Desk]:
-    desk = Desk(workspace, ledger, topic)
+def open_writer(workspace: Workspace, ledger: Ledger, topic: str) -> Iterator[DocumentWriter]:
+    writer = DocumentWriter(workspace, ledger, topic)
     try:
         lock = FileLock(workspace.root / STATE_FOLDER / "apply.lock").acquire(timeout=PATIENCE)
     except Timeout:
@@ -86,8 +86,8 @@ def open_desk(workspace: Workspace, ledger: Ledger, topic: str) -> Iterator[Desk
             interrupted = journal(db, topic)
         if interrupted:
             get_logger().warning("rolling back an interrupted apply", topic=topic)
-            desk.roll_back(interrupted)
-        yield desk
+            writer.roll_back(interrupted)
+        yield writer
 
 
 def _bytes(root: Path, path: str) -> bytes | None:

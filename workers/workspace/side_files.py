@@ -9,22 +9,22 @@ from e1brief.schemas.brief import Notice
 from e1brief.schemas.inputs import Card, Correction, QueueEntry
 from e1brief.workers.workspace.cards import read_cards
 from e1brief.workers.workspace.corrections import read_corrections
+from e1brief.workers.workspace.error_messages import suggestion
 from e1brief.workers.workspace.layout import CORRECTIONS, QUEUE
-from e1brief.workers.workspace.mistakes import suggestion
 from e1brief.workers.workspace.queue import read_queue
 from e1brief.workers.workspace.settings import Workspace
 
 MOST_NOTICES = 10
 
 
-class Extras(Model):
+class SideFiles(Model):
     cards: tuple[Card, ...] | None = None
     queue: tuple[QueueEntry, ...] | None = None
     corrections: tuple[Correction, ...] = ()
     notices: tuple[Notice, ...] = ()
 
 
-def read_extras(workspace: Workspace, other_problems: Sequence[str] = ()) -> Extras:
+def read_side_files(workspace: Workspace, other_problems: Sequence[str] = ()) -> SideFiles:
     """None of these files is worth a missed brief: what cannot be read becomes a notice in it."""
     corrections, problems = read_corrections(workspace.root)
     topics = workspace.topics()
@@ -40,4 +40,4 @@ def read_extras(workspace: Workspace, other_problems: Sequence[str] = ()) -> Ext
         Notice(code="unread_file", text=say(workspace.settings.language, "workspace.unread", problem=problem))
         for problem in [*other_problems, *problems, *card_problems][:MOST_NOTICES]
     )
-    return Extras(cards=cards, queue=queue, corrections=corrections, notices=notices)
+    return SideFiles(cards=cards, queue=queue, corrections=corrections, notices=notices)

@@ -12,15 +12,15 @@ from e1brief.schemas.errors import UsageError
 from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
 from e1brief.workers.ledger.connection import Ledger, Transaction
-from e1brief.workers.ledger.mirror import last_scan, settings_in_force
 from e1brief.workers.ledger.work import Job, Owed, Task, owe
+from e1brief.workers.ledger.workspace_copy import last_scan, settings_in_force
 from e1brief.workers.workspace.files import write_new
 from e1brief.workers.workspace.layout import STATE_FOLDER
 from e1brief.workers.workspace.settings import Workspace, open_workspace
 
 FOLDER_MARK = f"{STATE_FOLDER}/folder.id"
 
-Handlers = Mapping[Task, Callable[["Site", Settings, Job], list[Owed]]]
+Handlers = Mapping[Task, Callable[["Runtime", Settings, Job], list[Owed]]]
 """A handler does one job, and returns the work that follows from it."""
 
 
@@ -34,7 +34,7 @@ class Broker(Protocol):
 
 
 @dataclass
-class Site:
+class Runtime:
     root: Path
     ledger: Ledger
     handlers_of: Callable[[str], Handlers]
@@ -63,7 +63,7 @@ class Site:
         return self.last_good or Workspace(self.root, self.settings().model_copy(update={"sources": ()}))
 
     def has_folder(self) -> bool:
-        """Whether `root` is the folder that the ledger was filled from, and not its namesake on another host."""
+        """Whether `root` is the folder that the ledger was filled from, not its namesake on another host."""
         if self.ledger.file and self.ledger.file.parent == self.root / STATE_FOLDER:
             return True
         with self.ledger.reading() as db:

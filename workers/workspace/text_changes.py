@@ -20,7 +20,7 @@ def append_block(text: str, lines: Sequence[str]) -> str:
     return text + gap + end.join(lines) + end
 
 
-def edit_text(root: Path, path: str, change: Callable[[str], str]) -> None:
+def change_text(root: Path, path: str, change: Callable[[str], str]) -> None:
     """`change` sees the text with its own line ends, or "" for a new file. The encoding stays."""
 
     def change_bytes(data: bytes) -> bytes:

@@ -8,14 +8,14 @@ from e1brief.schemas.brief import Notice
 from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
 from e1brief.workers.days.admission import time_of
-from e1brief.workers.jobs.outcomes import Later
+from e1brief.workers.jobs.outcomes import Postponed
 from e1brief.workers.jobs.runner import drain, perform
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.connection import LedgerError
 from e1brief.workers.ledger.heartbeats import BEAT_SECONDS, all_heartbeats
-from e1brief.workers.ledger.mirror import last_scan
 from e1brief.workers.ledger.notes import notes_in_progress
 from e1brief.workers.ledger.work import Job, first_job, jobs
+from e1brief.workers.ledger.workspace_copy import last_scan
 from e1brief.workers.roles.intake.scanner import Scanner
 
 COLLEAGUES = ("watcher", "jay", "spark", "flyp", "tom")
@@ -24,24 +24,24 @@ ROLL_CALL = dt.timedelta(seconds=6)
 
 
 def close_window(
-    site: Site, settings: Settings, topic: str, day: dt.date, since: dt.datetime
+    runtime: Runtime, settings: Settings, topic: str, day: dt.date, since: dt.datetime
 ) -> list[Notice]:
-    """Raises Later while there is reason to wait. Returns what the brief should say about the roles."""
+    """Raises Postponed while there is reason to wait. Returns what the brief should say about the roles."""
     cutoff = cutoff_on(day, settings)
-    patient = now() < max(since, site.started) + dt.timedelta(seconds=settings.service.grace_seconds)
-    down = [] if site.alone else _roll_call(site, cutoff, patient=patient)
-    _await_scan(site, cutoff, patient=patient, watcher_down="watcher" in down or site.alone)
+    patient = now() < max(since, runtime.started) + dt.timedelta(seconds=settings.service.grace_seconds)
+    down = [] if runtime.alone else _roll_call(runtime, cutoff, patient=patient)
+    _await_scan(runtime, cutoff, patient=patient, watcher_down="watcher" in down or runtime.alone)
     if settings.topics[topic].auto_apply:
-        _await_filing(site, topic, patient=patient)
+        _await_filing(runtime, topic, patient=patient)
     behind: set[str] = set()
-    while in_flight := _in_flight(site, settings, cutoff):
-        ours = [job for job in in_flight if site.alone or job.role in down or not patient]
+    while in_flight := _in_flight(runtime, settings, cutoff):
+        ours = [job for job in in_flight if runtime.alone or job.role in down or not patient]
         if not ours:
-            raise Later
+            raise Postponed
         for job in ours:
-            _take_over(site, job, settings.service.attempts)
+            _take_over(runtime, job, settings.service.attempts)
         behind |= {job.role for job in ours}
-    late_roles = [] if site.alone else [role for role in COLLEAGUES if role in behind and role not in down]
+    late_roles = [] if runtime.alone else [role for role in COLLEAGUES if role in behind and role not in down]
     return [
         Notice(code=code, text=say(settings.language, f"service.{code}", roles=role))
         for code, roles in (("role_down", down), ("role_behind", late_roles))
@@ -49,54 +49,54 @@ def close_window(
     ]
 
 
-def _roll_call(site: Site, cutoff: dt.datetime, *, patient: bool) -> list[str]:
-    with site.ledger.reading() as db:
+def _roll_call(runtime: Runtime, cutoff: dt.datetime, *, patient: bool) -> list[str]:
+    with runtime.ledger.reading() as db:
         alive = [beat for beat in all_heartbeats(db) if beat.alive]
-    over = now() >= max(cutoff, site.started) + ROLL_CALL
+    over = now() >= max(cutoff, runtime.started) + ROLL_CALL
     # One that was killed a moment ago still looks alive, but will not beat again.
     recent = cutoff if over else cutoff - dt.timedelta(seconds=BEAT_SECONDS)
     present = {beat.role for beat in alive if beat.at >= recent or not (over or patient)}
     down = [role for role in COLLEAGUES if role not in present]
     if down and patient and not over:
-        raise Later
+        raise Postponed
     return down
 
 
-def _await_scan(site: Site, cutoff: dt.datetime, *, patient: bool, watcher_down: bool) -> None:
-    with site.ledger.reading() as db:
+def _await_scan(runtime: Runtime, cutoff: dt.datetime, *, patient: bool, watcher_down: bool) -> None:
+    with runtime.ledger.reading() as db:
         scan = last_scan(db)
     stale = scan is None or not scan.covers(cutoff)
-    if (watcher_down or (stale and not patient)) and site.has_folder():
-        scan = Scanner().scan(site)
+    if (watcher_down or (stale and not patient)) and runtime.has_folder():
+        scan = Scanner().scan(runtime)
     # With no scan since the cutoff, notes would be missing, and nobody could write the brief anyway.
     if scan is None or scan.started < cutoff or (patient and not scan.covers(cutoff)):
-        raise Later
+        raise Postponed
 
 
-def _await_filing(site: Site, topic: str, *, patient: bool) -> None:
+def _await_filing(runtime: Runtime, topic: str, *, patient: bool) -> None:
     """When catching up, a day must know what the day before filed in the document."""
-    if site.has_folder():
-        drain(site, role="watcher", topic=topic)
-    with site.ledger.reading() as db:
+    if runtime.has_folder():
+        drain(runtime, role="watcher", topic=topic)
+    with runtime.ledger.reading() as db:
         if patient and first_job(db, role="watcher", topic=topic, pending=True):
-            raise Later
+            raise Postponed
 
 
-def _in_flight(site: Site, settings: Settings, cutoff: dt.datetime) -> list[Job]:
+def _in_flight(runtime: Runtime, settings: Settings, cutoff: dt.datetime) -> list[Job]:
     """The unfinished work on every note that may be from before the cutoff: its history counts too."""
-    with site.ledger.reading() as db:
+    with runtime.ledger.reading() as db:
         pending = jobs(db, pending=True, on_notes=True)
         versions = notes_in_progress(db)
     closed = {note.id for note in versions if note.time is None or time_of(note, settings) <= cutoff}
     return [job for job in pending if job.note in closed]
 
 
-def _take_over(site: Site, job: Job, most_attempts: int) -> None:
+def _take_over(runtime: Runtime, job: Job, most_attempts: int) -> None:
     """Through the same job, so that a note that kills stephen too runs out of attempts."""
     if job.state == "running" and job.attempts >= most_attempts:
-        raise Later
-    perform(site, id=job.id, pending=True, attempts=job.attempts, last_chance=True)
-    with site.ledger.reading() as db:
+        raise Postponed
+    perform(runtime, id=job.id, pending=True, attempts=job.attempts, last_chance=True)
+    with runtime.ledger.reading() as db:
         for stuck in jobs(db, id=job.id, pending=True):
             # Only the disk or the database can fail a last chance without ending it.
-            raise LedgerError(stuck.error) if stuck.state == "waiting" and stuck.error else Later
+            raise LedgerError(stuck.error) if stuck.state == "waiting" and stuck.error else Postponed

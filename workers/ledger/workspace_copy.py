@@ -9,7 +9,7 @@ from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.facts import get_fact, put_fact
 
 
-class Mirror(Model):
+class WorkspaceCopy(Model):
     """How the copy of the settings, documents, cards, work queue and corrections was made."""
 
     signature: str
@@ -49,8 +49,8 @@ def settings_in_force(db: Transaction) -> Settings:
     return settings
 
 
-def last_mirror(db: Transaction) -> Mirror | None:
-    return get_fact(db, "mirror", Mirror)
+def last_workspace_copy(db: Transaction) -> WorkspaceCopy | None:
+    return get_fact(db, "mirror", WorkspaceCopy)
 
 
 def last_scan(db: Transaction) -> Scan | None:

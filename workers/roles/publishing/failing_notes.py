@@ -6,19 +6,19 @@ from e1brief.pipeline.decide import decide
 from e1brief.schemas.inputs import Note
 from e1brief.workers.days.gather import Day, gather_day
 from e1brief.workers.jobs.outcomes import describe
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.notes import last_version
 from e1brief.workers.ledger.work import Job, bury
 
 
-def set_aside_spoilers(site: Site, topic: str, date: dt.date, job: Job) -> None:
+def set_aside_failing_notes(runtime: Runtime, topic: str, date: dt.date, job: Job) -> None:
     """They become dead letters. If the day fails even without notes, the fault lies elsewhere."""
-    day = gather_day(site.ledger, topic, date)
+    day = gather_day(runtime.ledger, topic, date)
     if not _failure(day, day.inputs.notes) or _failure(day, ()):
         return
     for note in day.inputs.notes:
         if error := _failure(day, (note,)):
-            with site.ledger.writing() as db:
+            with runtime.ledger.writing() as db:
                 version = last_version(db, note.path)
                 if version and not version.removed and version.digest == note.digest:
                     bury(db, job, version.id, error)

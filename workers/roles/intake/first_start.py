@@ -7,7 +7,7 @@ from e1brief.schemas.settings import Settings
 from e1brief.workers.days.admission import admit
 from e1brief.workers.days.day import brief_mark
 from e1brief.workers.days.progress import Progress, progress_of, put_progress
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.notes import last_note_id
 from e1brief.workers.logs import get_logger
@@ -20,13 +20,13 @@ IMMINENT = dt.timedelta(minutes=5)
 CRON_DELAY = dt.timedelta(hours=1)
 
 
-def begin_topics(site: Site, settings: Settings, moment: dt.datetime) -> None:
+def begin_topics(runtime: Runtime, settings: Settings, moment: dt.datetime) -> None:
     """Call it once the notes that were there at that moment are in the ledger."""
-    with site.ledger.writing() as db:
+    with runtime.ledger.writing() as db:
         closed = day_of(moment, settings) - DAY
         for topic in settings.topics:
             if progress_of(db, topic) is None:
-                due = _is_due(db, settings, moment, once=site.alone)
+                due = _is_due(db, settings, moment, once=runtime.alone)
                 first = closed if due else closed + DAY
                 closed_at = cutoff_on(first - DAY, settings)
                 progress = Progress(

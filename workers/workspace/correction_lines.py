@@ -8,7 +8,7 @@ from typing import Literal
 
 from e1brief.schemas.errors import UsageError
 from e1brief.schemas.inputs import Correction
-from e1brief.workers.workspace.mistakes import suggestion
+from e1brief.workers.workspace.error_messages import suggestion
 
 ACTIONS: tuple[Literal["pin", "drop", "resolve"], ...] = ("pin", "drop", "resolve")
 OPTIONS = ("topic", "date")

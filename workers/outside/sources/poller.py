@@ -13,11 +13,11 @@ from e1brief.workers.http.response import FetchError
 from e1brief.workers.ledger import sources as records
 from e1brief.workers.ledger.connection import Ledger, LedgerError, Transaction
 from e1brief.workers.logs import get_logger
-from e1brief.workers.outside.sources.entries import Entry
+from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.hosts import KNOWN_HOSTS
 from e1brief.workers.outside.sources.kinds import kind_of
+from e1brief.workers.outside.sources.note_files import links_written, owe_notes, write_owed_notes
 from e1brief.workers.outside.sources.note_text import link_of
-from e1brief.workers.outside.sources.outbox import links_written, owe_notes, write_owed_notes
 from e1brief.workers.outside.sources.poll import REMEMBERED, Poll
 from e1brief.workers.outside.sources.source import Source
 from e1brief.workers.workspace.files import cause
@@ -29,7 +29,7 @@ LONGEST_BACKFILL_DAYS = 36_500
 log = get_logger()
 
 
-class Outcome(NamedTuple):
+class PollOutcome(NamedTuple):
     name: str
     entries: int
     notes: Sequence[str]
@@ -38,13 +38,13 @@ class Outcome(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scout:
+class Poller:
     workspace: Workspace
     ledger: Ledger
     source: Source
     closing: dt.datetime | None
 
-    def poll(self) -> Outcome:
+    def poll(self) -> PollOutcome:
         poll = self._begin()
         listed = self._list(poll)
         error = clip(poll.faults[0], 300) if poll.faults else None
@@ -67,7 +67,7 @@ class Scout:
             notes, error = [], f"cannot write into inbox/{self.source.settings.inbox}: {why}"
             with self.ledger.writing() as db:
                 self._record(db, poll, records.PollRecord(self.source.id, time, 0, error))
-        return Outcome(self.source.name, len(taken), notes, error)
+        return PollOutcome(self.source.name, len(taken), notes, error)
 
     def _begin(self) -> Poll:
         settings = self.source.settings
@@ -88,9 +88,9 @@ class Scout:
             old_validators=state.validators if state else {},
         )
 
-    def _list(self, poll: Poll) -> list[Entry]:
+    def _list(self, poll: Poll) -> list[SourceEntry]:
         """Each entry once, as far as the source got. Why it got no further joins `poll.faults`."""
-        listed: dict[str, Entry] = {}
+        listed: dict[str, SourceEntry] = {}
         try:
             for entry in kind_of(poll.source).entries(poll):
                 listed.setdefault(entry.fingerprint, entry)
@@ -123,7 +123,7 @@ class Scout:
         records.record_poll(db, state, record)
 
 
-def _worth_taking(unknown: Sequence[Entry], poll: Poll) -> list[Entry]:
+def _worth_taking(unknown: Sequence[SourceEntry], poll: Poll) -> list[SourceEntry]:
     """On a first poll, entries without a date could be a whole archive: only the top ones count as recent."""
     undated = [] if poll.last_success else [entry.id for entry in unknown if entry.time is None]
     archive = set(undated[UNDATED_ON_FIRST_POLL:])

@@ -1,5 +1,7 @@
 """Copies the settings, documents, cards, work queue and corrections into the ledger when they change."""
 
+from pathlib import Path
+
 from e1brief.pipeline.windows import DAY
 from e1brief.schemas.document import Snapshot
 from e1brief.schemas.errors import E1briefError, UsageError
@@ -8,71 +10,77 @@ from e1brief.workers.clock import now
 from e1brief.workers.days.progress import follow_cutoff, forget_topic
 from e1brief.workers.days.stages import code_version
 from e1brief.workers.http.addresses import redacted
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.blobs import digest_of
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.documents import record_document
 from e1brief.workers.ledger.facts import put_fact
-from e1brief.workers.ledger.mirror import Mirror, find_settings, last_mirror, put_settings
 from e1brief.workers.ledger.notes import finished_notes_since
 from e1brief.workers.ledger.work import Owed
+from e1brief.workers.ledger.workspace_copy import (
+    WorkspaceCopy,
+    find_settings,
+    last_workspace_copy,
+    put_settings,
+)
 from e1brief.workers.logs import get_logger
-from e1brief.workers.roles.intake.settling import Look, Settling, look_at
+from e1brief.workers.roles.intake.settling import FileState, Settling, file_state
 from e1brief.workers.roles.tom import redrafts
 from e1brief.workers.workspace.documents import document_paths, read_snapshot
-from e1brief.workers.workspace.extras import read_extras
 from e1brief.workers.workspace.inbox import list_texts
 from e1brief.workers.workspace.layout import CARDS, CORRECTIONS, QUEUE
 from e1brief.workers.workspace.settings import SETTINGS_FILE, Workspace, documents_in, open_workspace
+from e1brief.workers.workspace.side_files import read_side_files
 
 log = get_logger()
 
 
-def mirror_workspace(site: Site, settling: Settling) -> bool:
+def copy_workspace(runtime: Runtime, settling: Settling) -> bool:
     """False while a change has not settled: half a settings file can be a valid one."""
-    with site.ledger.reading() as db:
-        settings, last = find_settings(db), last_mirror(db)
+    with runtime.ledger.reading() as db:
+        settings, last = find_settings(db), last_workspace_copy(db)
     if settings is None or last is None:
-        workspace = open_workspace(site.root)
-        _copy(site, workspace, _look(site, workspace.settings).signature, [])
+        workspace = open_workspace(runtime.root)
+        _copy(runtime, workspace, _state(runtime.root, workspace.settings).signature, [])
         return True
-    look = _look(site, settings)
-    if look.signature != last.signature:
-        if not settling.settled("", look, now(), settings.service.settle_seconds):
+    state = _state(runtime.root, settings)
+    if state.signature != last.signature:
+        if not settling.settled("", state, now(), settings.service.settle_seconds):
             return False
         try:
-            workspace, problems = open_workspace(site.root), []
+            workspace, problems = open_workspace(runtime.root), []
         except UsageError as error:
             workspace, problems = (
-                Workspace(site.root, settings),
+                Workspace(runtime.root, settings),
                 [f"{error}; the previous settings stay in force"],
             )
-        _copy(site, workspace, look.signature, problems)
+        _copy(runtime, workspace, state.signature, problems)
     settling.keep_only(())
     return True
 
 
-def _look(site: Site, settings: Settings) -> Look:
-    paths = [SETTINGS_FILE, QUEUE, CORRECTIONS, CARDS, *(file.path for file in list_texts(site.root, CARDS))]
+def _state(root: Path, settings: Settings) -> FileState:
+    """One state for all the files that are copied."""
+    paths = [SETTINGS_FILE, QUEUE, CORRECTIONS, CARDS, *(file.path for file in list_texts(root, CARDS))]
     for topic in settings.topics.values():
-        paths += [topic.document, *document_paths(site.root, topic.document)]
-    looks = {path: look_at(site.root, path) for path in paths}
-    signature = digest_of(ascii((code_version(), looks, documents_in(site.root))).encode())
-    # A file that an editor has just moved aside shows only in its folder's time.
+        paths += [topic.document, *document_paths(root, topic.document)]
+    states = {path: file_state(root, path) for path in paths}
+    signature = digest_of(ascii((code_version(), states, documents_in(root))).encode())
+    # A file that a text editor has just moved aside shows only in its folder's time.
     folders = {path.rpartition("/")[0] for path in paths}
-    changed = max(look.changed for look in (*looks.values(), *(look_at(site.root, f) for f in folders)))
-    return Look(signature, changed)
+    changed = max(state.changed for state in (*states.values(), *(file_state(root, f) for f in folders)))
+    return FileState(signature, changed)
 
 
-def _copy(site: Site, workspace: Workspace, signature: str, problems: list[str]) -> None:
-    settings, extras = workspace.settings, read_extras(workspace)
+def _copy(runtime: Runtime, workspace: Workspace, signature: str, problems: list[str]) -> None:
+    settings, side_files = workspace.settings, read_side_files(workspace)
     snapshots: dict[str, Snapshot] = {}
     for topic in settings.topics:
         try:
             snapshots[topic] = read_snapshot(workspace, topic)
         except E1briefError as error:
             problems.append(str(error))
-    with site.owing() as (db, owed):
+    with runtime.owing() as (db, owed):
         before = find_settings(db)
         for topic in set(before.topics if before else ()) - set(settings.topics):
             forget_topic(db, topic)
@@ -84,10 +92,10 @@ def _copy(site: Site, workspace: Workspace, signature: str, problems: list[str])
         ]
         if any(changes):
             owed.extend(_stale_results(db))
-        if put_fact(db, "extras", extras) or any(changes):
+        if put_fact(db, "extras", side_files) or any(changes):
             owed.extend(redrafts(settings))
             log.info("workspace changes taken")
-        put_fact(db, "mirror", Mirror(signature=signature, problems=tuple(problems)))
+        put_fact(db, "mirror", WorkspaceCopy(signature=signature, problems=tuple(problems)))
     for problem in problems:
         log.error("workspace problem", error=problem)
 

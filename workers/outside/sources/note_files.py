@@ -16,7 +16,7 @@ from e1brief.pipeline.text.decode import Unreadable
 from e1brief.pipeline.windows import local
 from e1brief.workers.ledger.connection import Ledger, Transaction
 from e1brief.workers.ledger.sources import owe_note, settle_note, unwritten_notes
-from e1brief.workers.outside.sources.entries import Entry
+from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.note_text import links_in, notes_of
 from e1brief.workers.outside.sources.source import Source
 from e1brief.workers.workspace.files import locate, on_disk, read_text, write_new
@@ -26,7 +26,7 @@ from e1brief.workers.workspace.settings import Workspace
 
 
 def owe_notes(
-    db: Transaction, workspace: Workspace, source: Source, entries: Sequence[Entry], time: dt.datetime
+    db: Transaction, workspace: Workspace, source: Source, entries: Sequence[SourceEntry], time: dt.datetime
 ) -> None:
     shown = local(time, workspace.settings)
     owed = unwritten_notes(db, source.id)

@@ -6,20 +6,20 @@ from collections.abc import Iterator
 from e1brief.pipeline.windows import DAY, cutoff_on, day_of, local
 from e1brief.schemas.settings import Settings
 from e1brief.workers.days.progress import owed_days, progress_of
-from e1brief.workers.jobs.site import Site
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.connection import Transaction
-from e1brief.workers.ledger.mirror import find_settings
 from e1brief.workers.ledger.work import Owed, first_job, jobs
+from e1brief.workers.ledger.workspace_copy import find_settings
 
 NOON = dt.time(12)
 LAST_MINUTES = dt.timedelta(minutes=10)
 
 
-def tick(site: Site, now: dt.datetime) -> None:
-    with site.ledger.reading() as db:
+def tick(runtime: Runtime, now: dt.datetime) -> None:
+    with runtime.ledger.reading() as db:
         if not any(_called_for(db, now)):
             return
-    with site.owing() as (db, owed):
+    with runtime.owing() as (db, owed):
         owed.extend(_called_for(db, now))
 
 
