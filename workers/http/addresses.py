@@ -13,13 +13,13 @@ def fingerprint(text: str) -> str:
 
 
 def printable(url: str) -> str:
-    """The address without credentials, query or fragment, any of which may hold a secret."""
+    """Return the address without credentials, query or fragment, any of which may hold a secret."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 def redacted(url: str) -> str:
-    """Like `printable`, but it still tells two queries apart. Redacting it again changes nothing."""
+    """Return `printable` with a hash of the query, to tell two queries apart. It is safe to apply twice."""
     query = urlsplit(url).query
     if not query:
         return printable(url)
@@ -27,13 +27,13 @@ def redacted(url: str) -> str:
 
 
 def origin(url: str) -> tuple[str, str, int | None]:
-    """Scheme, host and port. Raises ValueError for a malformed address."""
+    """Return the scheme, host and port. A malformed address raises ValueError."""
     parts = urlsplit(url)
     return parts.scheme, parts.hostname or "", parts.port or DEFAULT_PORTS.get(parts.scheme)
 
 
 def is_requestable(url: str) -> bool:
-    """Whether it is a well-formed http(s) address with a host."""
+    """Tell whether this is a well-formed http(s) address with a host."""
     try:
         scheme, host, _ = origin(url)
     except ValueError:
@@ -54,14 +54,14 @@ def parameters(url: str) -> dict[str, str]:
 
 
 def with_parameters(url: str, /, **values: object) -> str:
-    """The address with these query parameters in place of any of the same name."""
+    """Set these query parameters, in place of any of the same name."""
     parts = urlsplit(url)
     kept = [pair for pair in parse_qsl(parts.query, keep_blank_values=True) if pair[0] not in values]
     return parts._replace(query=urlencode([*kept, *values.items()], safe=":")).geturl()
 
 
 def with_defaults(url: str, /, **values: object) -> str:
-    """The address with those of these query parameters that it lacks."""
+    """Add those of these query parameters that the address lacks."""
     missing = {name: value for name, value in values.items() if name not in parameters(url)}
     return with_parameters(url, **missing) if missing else url
 
@@ -72,7 +72,7 @@ def below(base: str, path: str) -> str:
 
 
 def endpoints(url: str, *paths: str) -> list[str]:
-    """Where to look, likeliest first, when `url` may be an endpoint or the base of a service's `paths`."""
+    """List where to look, likeliest first, when `url` may be an endpoint or the base of `paths`."""
     if any(urlsplit(url).path.rstrip("/").endswith(path) for path in paths):
         return [url]
     extended = [below(url, path) for path in paths]

@@ -22,7 +22,7 @@ REDIRECTS = (301, 302, 303, 307, 308)
 
 LEASE_SECONDS = 10.0
 """How long a request has its host to itself, and so the most that a killed worker makes others wait."""
-PATIENCE_SECONDS = 5.0
+SHORT_WAIT_SECONDS = 5.0
 """A back-off up to this long is waited out. A longer one fails the request without sending it."""
 QUEUE_SECONDS = 120.0
 LOOK_AGAIN_SECONDS = 0.2
@@ -95,7 +95,7 @@ class Fetcher:
                 wait = max(back_off, seconds_left(db, host))
                 if not wait:
                     return pause(db, host, LEASE_SECONDS)
-            if back_off > PATIENCE_SECONDS:
+            if back_off > SHORT_WAIT_SECONDS:
                 raise FetchError(f"the service asked us to wait: {math.ceil(back_off / 60)} min to go")
             time.sleep(min(wait, LOOK_AGAIN_SECONDS))
         raise FetchError("no time was left to wait for the host's rate limit")

@@ -26,9 +26,10 @@ class AddressGuard:
         self._resolver = resolver
 
     def admit(self, url: str) -> str | None:
-        """The IP address to connect to, so that a second look-up cannot give another. Raises FetchError.
+        """Return the checked IP address to connect to, so that a second look-up cannot give another.
 
-        None leaves the look-up to others: for a trusted server, or to the user's proxy.
+        It returns None for a trusted server, and where the user's proxy does the look-up. An address that may
+        not be fetched raises FetchError.
         """
         if not is_requestable(url) or "@" in urlsplit(url).netloc:
             raise FetchError("refused: not a well-formed http(s) address without credentials")

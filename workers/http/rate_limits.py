@@ -11,7 +11,7 @@ RATE_LIMIT_PART = re.compile(r"\b([rt])=(\d{1,12})")
 
 
 def seconds_to_wait(response: Response, now: dt.datetime, unstated: float = 0) -> float:
-    """By any header that states a wait. A refusal for too many requests that has none costs `unstated`."""
+    """Return the wait that any header states, or `unstated` if the server throttles us and states none."""
     stated = retry_after(response, now) or _spent_allowance(response, now)
     return min(max(stated or (unstated if _is_throttled(response) else 0), 0), LONGEST)
 

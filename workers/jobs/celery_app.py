@@ -70,7 +70,7 @@ def consume(url: str, role: str, concurrency: int, perform: Callable[[int], None
 
 
 class CeleryBroker:
-    """The sending side. Close it before a fork."""
+    """Sends jobs to the roles' queues. Close it before a fork."""
 
     def __init__(self, url: str) -> None:
         self._app = create_app(url)
@@ -84,7 +84,7 @@ class CeleryBroker:
                 self._use(lambda connection, job=job: self._publish(connection, job))  # type: ignore[misc]
 
     def is_empty(self, role: str) -> bool:
-        """False while Redis is down: nothing could be sent anyway."""
+        """Tell whether the role's queue is empty. While Redis is down it says no, and nothing is resent."""
         return self._use(lambda connection: connection.default_channel.queue_declare(role).message_count) == 0
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""What a handler asks of its job, and how it says that the job cannot be done."""
+"""How a handler finds its job's note or topic, and how it says that the job must wait or is obsolete."""
 
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.settings import Settings
@@ -23,7 +23,7 @@ class Obsolete(Exception):  # noqa: N818 - an outcome, not an error
 
 
 def describe(error: BaseException) -> str:
-    """One short line that either database can store."""
+    """Describe the error in one short line that SQLite and PostgreSQL can both store."""
     text = str(error) if isinstance(error, EXPECTED) else f"{type(error).__name__}: {error}"
     return " ".join(text.replace("\0", "").split()).encode(errors="replace").decode()[:500]
 

@@ -1,4 +1,4 @@
-"""A chore that a thread repeats."""
+"""Repeats an action in a background thread, and keeps its failures from ending that thread."""
 
 import threading
 from collections.abc import Callable
@@ -11,7 +11,7 @@ log = get_logger()
 
 
 class LogFailures:
-    """Calls an action, and logs its failure instead of raising: once, for as long as it stays the same."""
+    """Calls an action, and logs a failure instead of raising it. The same failure is logged only once."""
 
     def __init__(self, action: Callable[[], object]) -> None:
         self._action = action

@@ -10,7 +10,7 @@ from e1brief.workers.logs import get_logger
 
 log = get_logger()
 
-PATIENCE = dt.timedelta(seconds=3)
+RESEND_AFTER = dt.timedelta(seconds=3)
 AT_ONCE = 500
 
 
@@ -32,7 +32,7 @@ def reclaim(runtime: Runtime) -> None:
 
 
 def _send_owed(runtime: Runtime, broker: Broker) -> None:
-    overdue = now() - PATIENCE
+    overdue = now() - RESEND_AFTER
     with runtime.ledger.reading() as db:
         stalled = stalled_roles(db, overdue)
     # While a queue holds messages, its worker is slow or down, and more of them would not help.

@@ -12,7 +12,7 @@ STDERR = 2
 
 
 class OutOfTime(BaseException):
-    """Not an `Exception`, so that the code under the limit cannot swallow it."""
+    """A job took too long. This is no `Exception`, so that the code under the limit cannot swallow it."""
 
 
 @contextmanager

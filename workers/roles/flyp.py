@@ -21,7 +21,7 @@ def weigh(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
 
 
 def verify(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
-    """The answers are cached in the ledger, so the cutoff need not wait for them."""
+    """Look up the shortlist early. The ledger caches the answers, so the cutoff need not wait for them."""
     from e1brief.workers.outside.primary import verify_shortlist
 
     if job.date is None:

@@ -15,7 +15,7 @@ from e1brief.workers.roles.tom import give_way, redrafts
 
 
 def publish(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
-    """The topic's earliest owed day. Each day's state is the next one's start, so they go in order."""
+    """Publish the topic's earliest owed day. Days go in order, since each starts from the one before."""
     topic = topic_of(settings, job)
     with runtime.ledger.reading() as db:
         days = owed_days(db, settings, topic, now())

@@ -36,7 +36,7 @@ def draft(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
 
 
 def give_way(runtime: Runtime, job: Job) -> None:
-    """In a burst, a draft would be stale before it is stored, and takes the processor from urgent work."""
+    """Postpone the job while notes or a brief are waiting: they are more urgent, and would outdate it."""
     with runtime.ledger.reading() as db:
         busy = any(
             first_job(db, role=role, pending=True, on_notes=True)
@@ -48,7 +48,7 @@ def give_way(runtime: Runtime, job: Job) -> None:
 
 
 def _rest(runtime: Runtime, job: Job) -> None:
-    """On a large day, a trickle of notes would otherwise keep a processor drafting without a pause."""
+    """Postpone a draft that follows closely on the last, so that a trickle of notes cannot fill a core."""
     if runtime.alone:
         return
     with runtime.ledger.reading() as db:

@@ -1,4 +1,4 @@
-"""What follows a brief in the workspace folder. Each is a job of its own, so none can stop another."""
+"""The watcher's tasks, which follow a published brief. Each is its own job, so none can stop another."""
 
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.settings import Settings

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 PAUSE_SECONDS = 0.1
 
 
-class Report(NamedTuple):
+class RunReport(NamedTuple):
     polls: list["PollOutcome"]
     published: list[BriefRecord]
     failures: list[Job]
@@ -37,11 +37,11 @@ class Report(NamedTuple):
     next_cutoff: dt.datetime
 
 
-def run_once(workspace: Workspace) -> Report:
+def run_once(workspace: Workspace) -> RunReport:
     with open_ledger(workspace.root) as ledger:
         runtime = Runtime(workspace.root, ledger, handlers_of, alone=True, last_good=workspace)
         with ledger.writing() as db:
-            # Back-off is for a loop. Cron has waited long enough.
+            # The time since the last run was wait enough for any job that failed then.
             make_due(db, clear_errors=True)
         _take_notes(runtime)
         begin_topics(runtime, workspace.settings, runtime.started)
@@ -51,7 +51,7 @@ def run_once(workspace: Workspace) -> Report:
         deliver(runtime)
         with ledger.reading() as db:
             published, failed = written_since(db, runtime.started), failures_since(db, runtime.started)
-            return Report(polls, published, failed, next_cutoff(now(), workspace.settings))
+            return RunReport(polls, published, failed, next_cutoff(now(), workspace.settings))
 
 
 def _collect(runtime: Runtime, workspace: Workspace) -> list["PollOutcome"]:
@@ -65,7 +65,7 @@ def _collect(runtime: Runtime, workspace: Workspace) -> list["PollOutcome"]:
 
 
 def _closing(runtime: Runtime) -> dt.datetime | None:
-    """What is collected now goes into the last brief that is due, rather than waiting a day."""
+    """Return the cutoff of the last brief that is due. What is collected now goes into that brief."""
     settings = runtime.settings()
     with runtime.ledger.reading() as db:
         days = [day for topic in settings.topics for day in owed_days(db, settings, topic, now())]
@@ -74,7 +74,10 @@ def _closing(runtime: Runtime) -> dt.datetime | None:
 
 def _take_notes(runtime: Runtime) -> None:
     scanner, began = Scanner(), now()
-    while not scanner.scan(runtime).covers(began) and (now() - began).total_seconds() < _patience(runtime):
+    while not scanner.scan(runtime).covers(began):
+        service = runtime.settings().service
+        if (now() - began).total_seconds() >= service.settle_seconds + service.grace_seconds:
+            break
         time.sleep(2 * PAUSE_SECONDS)
     # In a child, so that a note that kills its reader becomes a dead letter and the brief still comes out.
     while True:
@@ -87,11 +90,6 @@ def _take_notes(runtime: Runtime) -> None:
         with runtime.ledger.reading() as db:
             if child.exitcode == 0 or not first_job(db, state="running", on_notes=True):
                 return
-
-
-def _patience(runtime: Runtime) -> float:
-    service = runtime.settings().service
-    return service.settle_seconds + service.grace_seconds
 
 
 def _stage_notes(runtime: Runtime) -> None:
@@ -107,7 +105,7 @@ def _stage_notes(runtime: Runtime) -> None:
 
 
 def _work_off(runtime: Runtime) -> None:
-    """Until nothing is owed but what has failed in this run."""
+    """Run jobs until none is left but those that have failed in this run."""
     while True:
         reclaim(runtime)
         with runtime.ledger.writing() as db:

@@ -1,4 +1,4 @@
-"""What every long-running process does: open its runtime, beat, keep time, and stop when asked."""
+"""What every long-running process does: send heartbeats, schedule jobs, and stop when asked."""
 
 import os
 import signal
@@ -44,7 +44,7 @@ def open_runtime(root: Path) -> Runtime:
 
 
 def stop_event() -> threading.Event:
-    """Set by SIGTERM or SIGINT. Poll it: waiting on it could deadlock with the handler."""
+    """Return an event that SIGTERM or SIGINT sets. Poll it, since waiting could deadlock with the handler."""
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
@@ -52,7 +52,7 @@ def stop_event() -> threading.Event:
 
 
 def timekeeper(runtime: Runtime) -> Repeat:
-    """The watcher, stephen and the scheduler each have one, so any of them is enough."""
+    """Schedule jobs and sweep. The watcher, stephen and the scheduler all do it, and any one is enough."""
 
     def keep_time() -> None:
         tick(runtime, now())
@@ -65,14 +65,14 @@ def timekeeper(runtime: Runtime) -> Repeat:
 def running_as(
     runtime: Runtime, role: str, *routines: Repeat, problem: Callable[[], str | None] = lambda: None
 ) -> Iterator[list[Repeat]]:
-    """Beat and repeat the routines for the length of the block."""
+    """Send heartbeats as this role, and repeat the routines, for the length of the block."""
 
-    def pulse() -> None:
+    def send_heartbeat() -> None:
         current = problem()
         with runtime.ledger.writing() as db:
             beat(db, role, current)
 
-    repeats = [Repeat(pulse, BEAT_SECONDS), *routines]
+    repeats = [Repeat(send_heartbeat, BEAT_SECONDS), *routines]
     structlog.contextvars.bind_contextvars(role=role)
     log.info("started", ledger=str(runtime.ledger), broker=runtime.broker is not None)
     with ExitStack() as stack:

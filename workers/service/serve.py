@@ -20,7 +20,7 @@ PRELOAD = (
 
 
 def serve_lock(root: Path) -> FileLock:
-    """Held on return. The kernel frees it when the process dies, so a restart never waits."""
+    """Take the workspace's lock. The kernel frees it when the process dies, so a restart never waits."""
     (root / STATE_FOLDER).mkdir(exist_ok=True)
     lock = FileLock(root / STATE_FOLDER / "serve.lock")
     try:
@@ -40,7 +40,7 @@ def serve(root: Path, more: Mapping[str, Part]) -> None:
 
 
 def supervise_workers(root: Path, role: str, count: int) -> None:
-    """Without Celery's pool, this is what outlives a note that kills its worker."""
+    """Run a role's workers without Celery, and restart any that a note kills."""
     open_runtime(root).close()
     supervise({f"{role}-{n + 1}": partial(_worker, root, role) for n in range(count)}, [])
 

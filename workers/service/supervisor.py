@@ -19,7 +19,7 @@ STOP_SECONDS = 7
 
 
 def supervise(parts: Mapping[str, Part], preload: Sequence[str]) -> None:
-    """Until SIGTERM or SIGINT. The children fork from a clean process that has imported `preload`."""
+    """Run the parts until SIGTERM or SIGINT. They fork from a clean process that has imported `preload`."""
     stop = stop_event()
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(list(preload))

@@ -29,9 +29,7 @@ def run_watcher(root: Path) -> None:
         Repeat(partial(deliver, runtime), 2),
         Repeat(lambda: sample_lag(runtime.ledger, now()), 2),
     )
-    with running_as(
-        runtime, "watcher", *routines, problem=lambda: step.failure or _workspace_problem(runtime)
-    ):
+    with running_as(runtime, "watcher", *routines, problem=lambda: step.failure or _problems(runtime)):
         while not stop.is_set():
             step()
             time.sleep(1 if step.failure else STEP_SECONDS)
@@ -46,7 +44,7 @@ def _collect(runtime: Runtime) -> None:
         collect_due(workspace, runtime.ledger)
 
 
-def _workspace_problem(runtime: Runtime) -> str | None:
+def _problems(runtime: Runtime) -> str | None:
     with runtime.ledger.reading() as db:
         copy = last_workspace_copy(db)
     return "; ".join(copy.problems) if copy and copy.problems else None

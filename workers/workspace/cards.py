@@ -22,7 +22,7 @@ MOST_LINES, MOST_COLUMNS = 200, 2000
 
 
 def read_cards(root: Path, cues: Cues) -> tuple[tuple[Card, ...] | None, list[str]]:
-    """The cards by number (None without the folder), and what was wrong with any of them."""
+    """Return the cards in order of number (None without the folder), and what was wrong with any."""
     if not (root / CARDS).is_dir():
         return None, []
     cards, problems = [], []

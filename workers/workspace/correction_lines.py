@@ -35,7 +35,7 @@ def format_line(correction: Correction) -> str:
 
 
 def parse_line(line: str) -> Correction | None:
-    """None for a blank line or a comment. Raises ValueError, in words for the user."""
+    """Return None for a blank line or a comment. A wrong line raises ValueError, in words for the user."""
     first, rest = [*line.split(maxsplit=1), "", ""][:2]
     if not first or first.startswith(("#", "＃")):
         return None

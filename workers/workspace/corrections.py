@@ -37,7 +37,7 @@ def read_corrections(root: Path) -> tuple[tuple[Correction, ...], list[str]]:
 
 
 def add_correction(root: Path, correction: Correction) -> bool:
-    """Append it, in place of the opposite correction on the same story. False if it is there already."""
+    """Append it, and remove its opposite for the same story. Return False if it was there already."""
     added = False
 
     def append(text: str) -> str:

@@ -13,7 +13,7 @@ from e1brief.workers.workspace.settings import Workspace
 
 
 def read_snapshot(workspace: Workspace, topic: str) -> Snapshot:
-    """An unreadable part is an error: without it, all that it holds would be told as new."""
+    """Read the whole document. An unreadable part is an error, or all that it holds would be told as new."""
     document = workspace.settings.topics[topic].document
     files = tuple(_read(workspace.root, path) for path in document_paths(workspace.root, document))
     return Snapshot(path=document, files=files, origin="current" if files else "missing")

@@ -1,4 +1,4 @@
-"""Words a mistake in the settings as one line. It quotes no line of the file, which may hold a secret."""
+"""Describes a mistake in the settings in one line, without quoting the file, which may hold a secret."""
 
 import re
 import tomllib

@@ -24,7 +24,7 @@ def shown(name: str) -> str:
 
 
 def on_disk(root: Path, path: str) -> Path:
-    """The inverse of `shown`. Links are not followed."""
+    """Turn a path as `shown` gives it back into the file's own. Links are not followed."""
     return root / os.fsdecode(ESCAPED_BYTE.sub(lambda byte: bytes([int(byte[1], 16)]), path.encode()))
 
 
@@ -71,7 +71,7 @@ def read_start(file: Path, count: int) -> bytes:
 
 
 def write_atomic(path: Path, data: bytes, *, durable: bool = True) -> None:
-    """A file that can be made again need not be `durable`, which waits for the disk."""
+    """Write the whole file or nothing. `durable` waits for the disk, which a mere cache can skip."""
     with _locked(path.parent, durable):
         _replace(path, data, durable)
 
@@ -80,15 +80,15 @@ def write_new(path: Path, data: bytes) -> bool:
     """Write the file unless its name is taken, and say whether it was written."""
     with _locked(path.parent):
         if os.path.lexists(path):
-            _draft_of(path).unlink(missing_ok=True)
+            _temporary_name(path).unlink(missing_ok=True)
             return False
-        with _drafted(path, data) as draft:
+        with _written_aside(path, data) as temporary:
             try:
-                os.link(draft, path)
+                os.link(temporary, path)
             except FileExistsError:
                 return False
             except OSError:  # FAT and some network shares have no hard links.
-                draft.replace(path)
+                temporary.replace(path)
         return True
 
 
@@ -101,38 +101,38 @@ def update_file(path: Path, change: Callable[[bytes], bytes]) -> None:
 
 
 def _replace(path: Path, data: bytes, durable: bool = True) -> None:
-    with _drafted(path, data, durable) as draft:
+    with _written_aside(path, data, durable) as temporary:
         with suppress(OSError):
-            shutil.copymode(path, draft)
-        draft.replace(path)
+            shutil.copymode(path, temporary)
+        temporary.replace(path)
 
 
-def _draft_of(path: Path) -> Path:
+def _temporary_name(path: Path) -> Path:
     # One name for each target, so that the next attempt clears up after a writer that was killed.
     return path.with_name(f".{path.name}.tmp")
 
 
 @contextmanager
-def _drafted(path: Path, data: bytes, durable: bool = True) -> Iterator[Path]:
-    draft = _draft_of(path)
+def _written_aside(path: Path, data: bytes, durable: bool = True) -> Iterator[Path]:
+    temporary = _temporary_name(path)
     try:
-        draft.unlink(missing_ok=True)
-        with draft.open("xb") as stream:
+        temporary.unlink(missing_ok=True)
+        with temporary.open("xb") as stream:
             stream.write(data)
             stream.flush()
             if durable:
                 os.fsync(stream.fileno())
-        yield draft
+        yield temporary
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
 
 
 @contextmanager
 def _locked(folder: Path, durable: bool = True) -> Iterator[None]:
-    """Locking the folder itself leaves no lock file among the user's. Some network mounts cannot do it."""
+    """Lock the folder itself, which leaves no lock file behind. Some network mounts cannot lock."""
     folder.mkdir(parents=True, exist_ok=True)
     descriptor = os.open(folder, os.O_RDONLY)
     try:

@@ -38,7 +38,7 @@ def git_snapshot(root: Path, current: Snapshot, moment: dt.datetime) -> Snapshot
 
 
 def _commits(root: Path, document: Path) -> list[tuple[str, int]]:
-    """Newest first, each with the earlier of its two dates: a rebase renews the committer's."""
+    """List the commits newest first, each with its earlier date, since a rebase renews the committer's."""
     log = _git(root, "log", "--first-parent", "--no-show-signature", "--format=%H %at %ct", "--", document)
     return [(name, min(map(int, dates))) for name, *dates in map(str.split, log.decode().splitlines())]
 
@@ -61,7 +61,7 @@ def _files(root: Path, commit: str, document: Path) -> tuple[DocumentFile, ...]:
 
 
 def _texts(files: tuple[DocumentFile, ...]) -> list[tuple[str, str]]:
-    """Git may convert line ends on checkout."""
+    """Return the texts without carriage returns, since git may convert line ends on checkout."""
     return [(file.path, file.text.replace("\r", "")) for file in files]
 
 

@@ -31,7 +31,7 @@ def brief_path(settings: Settings, topic: str, day: dt.date) -> str:
 
 
 def is_litter(name: str) -> bool:
-    """Whether an editor, a sync tool or a file manager left this file or folder behind."""
+    """Whether a text editor, a sync tool or a file manager left this file or folder behind."""
     return LITTER.search(name) is not None
 
 

@@ -1,4 +1,4 @@
-"""What a day takes from the workspace besides its notes and the living document."""
+"""Reads the files that a day uses besides notes and the document: cards, work queue and corrections."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,7 @@ class SideFiles(Model):
 
 
 def read_side_files(workspace: Workspace, other_problems: Sequence[str] = ()) -> SideFiles:
-    """None of these files is worth a missed brief: what cannot be read becomes a notice in it."""
+    """Read them all. What cannot be read becomes a notice in the brief, rather than stopping it."""
     corrections, problems = read_corrections(workspace.root)
     topics = workspace.topics()
     for topic in sorted({each.topic for each in corrections if each.topic} - set(topics)):

@@ -21,7 +21,7 @@ def append_block(text: str, lines: Sequence[str]) -> str:
 
 
 def change_text(root: Path, path: str, change: Callable[[str], str]) -> None:
-    """`change` sees the text with its own line ends, or "" for a new file. The encoding stays."""
+    """Save `change` of the text, in the same encoding. It gets the file's own line ends, or "" if new."""
 
     def change_bytes(data: bytes) -> bytes:
         saved = decode(data)

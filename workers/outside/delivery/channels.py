@@ -17,7 +17,7 @@ VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
 def channels_of(settings: Settings) -> dict[str, DeliverySettings]:
-    """By name. The second `feishu` is `feishu#2`."""
+    """Return the channels by name. A second one called `feishu` gets the name `feishu#2`."""
     seen: Counter[str] = Counter()
     channels = {}
     for channel in settings.deliveries:
@@ -41,7 +41,7 @@ def check_channel(channel: DeliverySettings) -> None:
 
 
 def send(channel: DeliverySettings, message: Message, now: dt.datetime) -> None:
-    """Raises DeliveryError unless the service confirmed the message."""
+    """Send the message, and raise DeliveryError unless the service confirms it."""
     # Apprise and httpx are imported only where something is sent.
     from e1brief.workers.outside.delivery import webhooks
 

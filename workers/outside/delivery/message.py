@@ -1,6 +1,7 @@
 """A push, and how it is made harmless and short enough for a channel."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -30,21 +31,19 @@ class Message:
     link: str
 
     def without_mentions(self) -> "Message":
-        """The same words, but nothing that a note said can call a group's members."""
+        """Return the same words, changed so that nothing in a note can notify a group's members."""
         return Message(_break_mentions(self.title), _break_mentions(self.body), self.link)
 
     def text(self, fits: Callable[[str], bool]) -> str:
-        """The title, as much of the body as `fits` allows, and the link."""
+        """Join the title, as much of the body as `fits` allows, and the link."""
         whole = self._around(self.body)
         if fits(whole):
             return whole
-        low, high = 0, len(self.body)
-        while low < high:
-            middle = (low + high + 1) // 2
-            low, high = (middle, high) if fits(self._cut_at(middle)) else (low, middle - 1)
+        too_long = bisect_left(range(len(self.body)), True, 1, key=lambda end: not fits(self._cut_at(end)))
+        length = too_long - 1
         # Half a line could end in half a figure, so a line is cut only where it is the first.
-        line_end = self.body.rfind("\n", 0, low)
-        return self._cut_at(line_end + 1 if line_end > 0 else low)
+        line_end = self.body.rfind("\n", 0, length)
+        return self._cut_at(line_end + 1 if line_end > 0 else length)
 
     def _cut_at(self, length: int) -> str:
         return self._around(self.body[:length] + CUT)

@@ -1,4 +1,4 @@
-"""Where readers reach the page."""
+"""The addresses of the web page, for the links in pushed messages."""
 
 import datetime as dt
 from urllib.parse import quote

@@ -48,5 +48,5 @@ def send_apprise(message: Message, url: str) -> None:
 
 
 def _length(text: str) -> int:
-    """As the strictest service counts: in UTF-16 units, with the CR LF that Apprise makes of a line end."""
+    """Count as the strictest service does: in UTF-16 units, with the CR LF that Apprise sends."""
     return len(text.encode("utf-16-le")) // 2 + text.count("\n")

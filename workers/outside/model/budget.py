@@ -26,7 +26,7 @@ class BudgetedChat:
         """After a failure of the server itself, it is asked nothing more."""
 
     async def ask(self, questions: Sequence[Question]) -> list[Reply]:
-        """The earlier ones are served first when tokens or time run short."""
+        """Ask all the questions. The earlier ones are served first when tokens or time run short."""
         return list(await asyncio.gather(*map(self._ask, questions)))
 
     async def _ask(self, question: Question) -> Reply:

@@ -1,7 +1,6 @@
 """One chat completion, in whichever dialect of the protocol the server speaks."""
 
 import asyncio
-import datetime as dt
 import json
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -10,6 +9,7 @@ from e1brief.schemas.llm import Failure, Question
 from e1brief.schemas.settings.environment import Environment
 from e1brief.schemas.settings.llm import LlmSettings
 from e1brief.workers.backoff import Backoff
+from e1brief.workers.clock import now
 from e1brief.workers.http.addresses import is_requestable
 from e1brief.workers.http.client import request
 from e1brief.workers.http.rate_limits import retry_after
@@ -37,7 +37,7 @@ class Completion(NamedTuple):
 
 
 class ChatError(Exception):
-    """The detail never holds the server's own words, which may repeat the key or a note."""
+    """A question got no answer. The detail omits the server's words, which may repeat the key or a note."""
 
     def __init__(self, failure: Failure, detail: str = "", wait: float | None = None) -> None:
         super().__init__(failure)
@@ -47,7 +47,7 @@ class ChatError(Exception):
 
 
 class Chat:
-    """Remembers what the server has refused, so that only the first question pays for finding out."""
+    """A connection to the model. It remembers which request formats the server has refused."""
 
     def __init__(self, environment: Environment, settings: LlmSettings) -> None:
         """Raises a `ChatError` that names the variable that is missing or malformed."""
@@ -68,7 +68,7 @@ class Chat:
         self.limit_field: str = settings.max_tokens_field
 
     async def complete(self, question: Question) -> Completion:
-        """Raises `ChatError`. The caller bounds the time of all the attempts together."""
+        """Ask one question, or raise `ChatError`. The caller bounds the time of all attempts together."""
         for failures in range(1, RETRIES + 1):
             try:
                 return await self._negotiate(question)
@@ -139,5 +139,5 @@ def _completion(body: bytes) -> Completion:
 def _error(response: Response) -> ChatError:
     status = response.status
     is_temporary = (status in (408, 409, 429) or status >= 500) and b"insufficient_quota" not in response.body
-    wait = retry_after(response, dt.datetime.now(dt.UTC)) if is_temporary else None
+    wait = retry_after(response, now()) if is_temporary else None
     return ChatError("rate_limit" if status == 429 else "refused", f"HTTP {status}", wait)

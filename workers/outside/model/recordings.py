@@ -1,4 +1,4 @@
-"""Replies kept in a file, for a replay, which may write nothing in the workspace."""
+"""Keeps the model's replies in a file, for a replay, which may write nothing in the workspace."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +12,7 @@ from e1brief.workers.workspace.files import write_atomic
 
 
 def load_replies(file: Path, model: str) -> dict[str, Reply]:
-    """All that this model said, good or bad. What the server failed to answer is worth asking again."""
+    """Load all that this model said, good or bad. Questions that got no answer are left to be asked again."""
     try:
         replies = Answers.model_validate_json(file.read_bytes()).replies
     except (OSError, ValidationError):

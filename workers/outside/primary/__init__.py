@@ -31,7 +31,7 @@ log = get_logger()
 def verify_shortlist(
     shortlist: Sequence[Candidate], settings: Settings, ledger: Ledger, seconds: float
 ) -> Found:
-    """An answer for each story with a link, by its key. What is not back after `seconds` is unreachable."""
+    """Return an answer for each story with a link, by key. One not back in `seconds` is "unreachable"."""
     if not settings.verify:
         return {}
     asker = _Asker(settings, ledger, time.monotonic() + seconds)

@@ -1,4 +1,4 @@
-"""Reads a linked page's main text, and tells how much of it that is."""
+"""Reads a linked page's main text, and tells whether that is the whole article or only a part."""
 
 import re
 import warnings
@@ -56,7 +56,7 @@ def read_page(response: Response, cues: Cues) -> PrimaryAnswer:
 
 
 def _texts(html: str) -> tuple[str, str]:
-    """The page's headline and main text, and all its text: a paywall's notice stands outside the article."""
+    """Return the headline with the main text, and all the text, since paywall notices lie outside it."""
     import trafilatura  # Slow to load, and a shortlist of papers never needs it.
 
     main = trafilatura.extract(html, favor_recall=True, include_comments=False) or ""
@@ -71,7 +71,7 @@ def _is_withheld(main: str, whole: str, cues: Cues) -> bool:
 
 
 def _is_partial(response: Response, text: str) -> bool:
-    """A figure may be missing from such a page and still be true."""
+    """Tell whether the page holds only part of its story, so that a true figure may be missing from it."""
     return (
         not SHORTEST_ARTICLE <= len(text) <= LONGEST_TEXT
         or (len(text) < LONGEST_ABSTRACT_PAGE and PAPER_TITLE.search(response.body) is not None)

@@ -35,7 +35,7 @@ NOTICE_AS_ABSTRACT = re.compile(
 
 
 def look_up(numbers: Collection[str], api: str, fetcher: Fetcher, cues: Cues) -> dict[str, PrimaryAnswer]:
-    """By arXiv id. Raises FetchError."""
+    """Return arXiv's answer for each id, or raise FetchError."""
     # One malformed id would fail the whole request.
     asked = sorted(filter(WELL_FORMED.fullmatch, numbers))
     found: dict[str, PrimaryAnswer] = {}

@@ -27,7 +27,7 @@ def api_beside(url: str | None) -> str:
 
 
 def parse_answer(response: Response) -> Parsed:
-    """An answer of the API or a daily feed. arXiv reports an error as a feed with one entry."""
+    """Parse an answer of the API or a daily feed. arXiv reports an error as a feed with one entry."""
     if response.status != 400:
         response.require_success()
     try:
@@ -49,7 +49,7 @@ def total_of(parsed: Parsed) -> int | None:
 
 
 def paper_id(item: Parsed) -> str | None:
-    """Without its version, so that a paper is the same in every feed."""
+    """Return the id without its version, so that a paper is the same in every feed."""
     found = PAPER_ID.search(f"{item.get('id', '')} {item.get('link', '')}")
     return found[1] if found else None
 

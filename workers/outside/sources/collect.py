@@ -50,7 +50,7 @@ def collect_due(workspace: Workspace, ledger: Ledger) -> list[PollOutcome]:
 def _bring_forward(
     workspace: Workspace, ledger: Ledger, sources: Sequence[Source], closing: dt.datetime
 ) -> None:
-    """The very first brief also gets what a trial `collect` has just taken, or it would be empty."""
+    """Move the notes of a trial `collect` into the very first brief, which would otherwise be empty."""
     with ledger.writing() as db:
         if not brief_records(db, limit=1):
             for source in sources:

@@ -17,8 +17,8 @@ LONG_WORD = re.compile(rb"(?<![\w.+-])([\w.+-]{1000})[\w.+-]+")
 LARGE_REFERENCE = re.compile(rb"&#(?:[xX]([0-9a-fA-F]{4,})|([0-9]{5,}));")
 
 
-def tamed(body: bytes) -> bytes:
-    """Raises FetchError for what no real feed holds."""
+def safe_to_parse(body: bytes) -> bytes:
+    """Return the feed with those parts removed. What no real feed holds raises FetchError."""
     if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         body = ENCODING.sub('encoding="utf-8"', body.decode("utf-16", "replace"), count=1).encode()
     body = body.replace(b"\0", b"")
@@ -31,6 +31,6 @@ def tamed(body: bytes) -> bytes:
 
 
 def _if_a_character(reference: re.Match[bytes]) -> bytes:
-    """Some generators write an emoji as two surrogates."""
+    """Drop a reference that names no character, as when a generator writes an emoji as two surrogates."""
     code = int(reference[1], 16) if reference[1] else int(reference[2])
     return b"" if code > sys.maxunicode or 0xD800 <= code <= 0xDFFF else reference[0]

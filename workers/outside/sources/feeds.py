@@ -5,7 +5,7 @@ from typing import Any
 
 from e1brief.workers.http.addresses import printable
 from e1brief.workers.http.response import FetchError, Response
-from e1brief.workers.outside.sources.feed_bytes import tamed
+from e1brief.workers.outside.sources.feed_bytes import safe_to_parse
 from e1brief.workers.outside.sources.feed_parser import run_feedparser
 from e1brief.workers.outside.sources.html_text import paragraphs_of
 
@@ -17,7 +17,7 @@ Parsed = Any
 
 
 def parse_feed(response: Response) -> Parsed:
-    body = tamed(response.body)
+    body = safe_to_parse(response.body)
     headers = {
         "content-location": printable(response.url),
         "content-type": response.headers.get("content-type", "application/xml"),

@@ -11,7 +11,7 @@ API = "https://api.github.com"
 
 
 def pages(poll: Poll, urls: Sequence[str]) -> Iterator[Response]:
-    """Each page in turn; none if the first has not changed."""
+    """Yield each page in turn, or none if the first has not changed since the last poll."""
     headers = {"Accept": "application/vnd.github+json, application/atom+xml;q=0.9, */*;q=0.1"}
     if token := Environment().github_token:
         headers["Authorization"] = f"Bearer {token.get_secret_value().strip()}"
@@ -23,10 +23,10 @@ def pages(poll: Poll, urls: Sequence[str]) -> Iterator[Response]:
             )
         response.require_success()
         yield response
-        response = poll.fetch(_at_home(response, urls[0]), headers) if response.next_url else None
+        response = poll.fetch(_next_page(response, urls[0]), headers) if response.next_url else None
 
 
-def _at_home(response: Response, home: str) -> str:
-    """The next page on the configured server: a mirror's links name GitHub, and the token must not stray."""
-    link, server = urlsplit(urljoin(response.url, response.next_url)), urlsplit(home)
+def _next_page(response: Response, configured: str) -> str:
+    """Point the next page's link at the configured server, so that the token goes nowhere else."""
+    link, server = urlsplit(urljoin(response.url, response.next_url)), urlsplit(configured)
     return link._replace(scheme=server.scheme, netloc=server.netloc).geturl()

@@ -37,7 +37,7 @@ def owe_notes(
 
 
 def write_owed_notes(root: Path, ledger: Ledger, source_id: str) -> list[str]:
-    """The paths of the notes that are now in the inbox. Raises OSError or Unreadable."""
+    """Write the notes that the ledger holds, and return their paths. It may raise OSError or Unreadable."""
     with ledger.reading() as db:
         owed = unwritten_notes(db, source_id)
     for path, text in owed.items():
@@ -48,7 +48,7 @@ def write_owed_notes(root: Path, ledger: Ledger, source_id: str) -> list[str]:
 
 
 def links_written(root: Path, source: Source) -> set[str]:
-    """The entries in the source's earlier notes, which a new ledger does not know."""
+    """Return the links in the source's earlier notes, so that a new ledger does not collect them again."""
     links: set[str] = set()
     for path in _notes_by(root, source):
         with suppress(Unreadable):
@@ -57,7 +57,7 @@ def links_written(root: Path, source: Source) -> set[str]:
 
 
 def backdate_notes(workspace: Workspace, source: Source, latest: dt.datetime) -> None:
-    """Give the source's later notes that time in their names."""
+    """Rename the source's notes that are dated after `latest`, so that their names give that time."""
     root, free = workspace.root, _free_paths(workspace, source, latest)
     for path in _notes_by(root, source):
         time, _ = note_time(path, None, workspace.settings, first_seen=None, modified=latest)

@@ -18,7 +18,7 @@ HEADING_LINK = re.compile(r"^## \[.*\]\((\S+)\)\r?$", re.MULTILINE)
 
 
 def notes_of(heading: str, entries: Sequence[SourceEntry], zone: dt.tzinfo) -> Iterator[str]:
-    """One note, or none without entries. Only a huge first poll needs several to stay easy to read."""
+    """Yield the entries as one note, or as several where a first poll brings very many."""
     opening = f"# {escape(heading)}\n"
     sections: list[str] = []
     size = 0

@@ -89,7 +89,7 @@ class Poller:
         )
 
     def _list(self, poll: Poll) -> list[SourceEntry]:
-        """Each entry once, as far as the source got. Why it got no further joins `poll.faults`."""
+        """List each entry once, as far as the source can be read. A failure is added to `poll.faults`."""
         listed: dict[str, SourceEntry] = {}
         try:
             for entry in kind_of(poll.source).entries(poll):
@@ -104,11 +104,11 @@ class Poller:
         return list(listed.values())
 
     def _time(self) -> dt.datetime:
-        """Rounded up to the second of a file name: rounding down could cross a cutoff that just passed."""
+        """Return the note's time, rounded up to a second: rounding down could cross a cutoff just passed."""
         return self.closing or (now() + dt.timedelta(microseconds=999_999)).replace(microsecond=0)
 
     def _record(self, db: Transaction, poll: Poll, record: records.PollRecord) -> None:
-        """After a failure the old validators stay, or a 304 would hide what was not fetched."""
+        """Store how the poll went. A failure keeps the old validators, or a 304 would hide what it missed."""
         before = records.source_states(db).get(self.source.id)
         failed = record.error is not None
         state = records.SourceState(

@@ -23,14 +23,14 @@ def source_reports(settings: Settings, ledger: Ledger, window: Window) -> tuple[
 
 
 def _report(source: Source, polls: Sequence[PollRecord]) -> SourceReport:
-    """The last poll decides: a success makes up for the failures before it, since nothing is lost."""
+    """Report by the last poll: a success collects whatever the failures before it missed."""
     entries, error = sum(poll.entries for poll in polls), polls[-1].error
     status = "failed" if error else "ok" if entries else "quiet"
     return SourceReport(name=source.name, status=status, entries=entries, error=error)
 
 
 def _unpolled(source: Source, state: SourceState | None, settings: Settings, window: Window) -> SourceReport:
-    """Silence means nothing where nobody listened, unless the source's own interval skips this day."""
+    """A source that was not polled has failed, unless its own interval is longer than the window."""
     if state and not state.error and source.interval > window.end - window.start:
         return SourceReport(name=source.name, status="quiet")
     return SourceReport(name=source.name, status="failed", error=say(settings.language, "sources.not_polled"))

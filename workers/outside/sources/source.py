@@ -30,7 +30,7 @@ class Source:
 
     @cached_property
     def id(self) -> str:
-        """Changing what is asked for, or the inbox, makes a new source. Other settings do not."""
+        """A hash of what is asked for and of the inbox. Changing any other setting keeps the source's id."""
         source = self.settings
         address, _, query = redacted(self.url).partition("?")
         asked = address, query, *source.categories, source.repo or source.query or ""
@@ -38,12 +38,12 @@ class Source:
 
     @property
     def name(self) -> str:
-        """How reports name it."""
+        """The address as reports show it, without secrets."""
         return printable(self.url)
 
     @property
     def slug(self) -> str:
-        """Its part of a note's file name."""
+        """The part of a note's file name that names this source."""
         about = self.settings.repo or (urlsplit(self.url).hostname if self.settings.kind == "feed" else "")
         words = re.findall(r"[a-z0-9]+", (about or "").lower().removeprefix("www.")[:40])
         return "-".join((self.settings.kind, *words, self.id[:6]))
@@ -63,5 +63,5 @@ class Source:
 
 
 def sources_of(settings: Settings) -> list[Source]:
-    """In the order of the settings. One that is listed twice counts once."""
+    """List the sources in the order of the settings. One that is listed twice counts once."""
     return list({source.id: source for source in map(Source, settings.sources)}.values())

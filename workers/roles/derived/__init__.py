@@ -1,4 +1,4 @@
-"""Internal: what is derived from briefs for the editor, and never feeds back into one."""
+"""Writes the paper cards and the work queue's block from briefs. Neither feeds back into a brief."""
 
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.inputs import Inputs

@@ -105,7 +105,7 @@ def _authors_in(items: Sequence[Item], inputs: Inputs) -> str:
 
 
 def _tldr(paper: Paper, items: Sequence[Item], inputs: Inputs) -> str:
-    """The brief's opening points; for a near miss, the sentence that says what the paper proposes."""
+    """Take the brief's opening points, or for a near miss the sentence that says what the paper proposes."""
     if isinstance(paper, Increment):
         points = [point.text for point in paper.points[:2]]
         return " ".join(points if sum(map(len, points)) < TLDR_COLUMNS // 2 else points[:1])

@@ -73,7 +73,7 @@ def _readable(files: Sequence[Path]) -> Iterator[Brief]:
 
 
 def _worth_reading(briefs: Sequence[Brief]) -> list[_ToRead]:
-    """Increments by importance, then near misses; newer ones first. A story stands once, at its best."""
+    """Rank increments by importance and then near misses, newer first. Each story appears once."""
     dropped = {story.key for brief in briefs for story in brief.passed_over if story.reason == "dropped"}
     reads = [_ToRead(story, brief) for brief in briefs for story in brief.increments]
     reads += [_ToRead(story, brief) for brief in briefs for story in near_misses(brief)]

@@ -1,1 +1,1 @@
-"""E2 in the workspace: which brief to file, and writing the document safely."""
+"""Files briefs in the living document (E2): finds the brief to file, and writes the document safely."""

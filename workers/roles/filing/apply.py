@@ -63,7 +63,7 @@ def apply_day(
 
 
 def undo_day(writer: DocumentWriter, day: dt.date) -> tuple[Change, ...]:
-    """The changes that take all the day's entries out again; none if it has none."""
+    """Take all the day's entries out of the document, and return the changes that this made."""
 
     def order_of(filing: Filing) -> Order:
         if basis := stored_basis(writer, filing.date, filing.revision):

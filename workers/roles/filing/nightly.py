@@ -16,7 +16,7 @@ class LastFiled(Model):
 
 
 def file_nightly(workspace: Workspace, ledger: Ledger, brief: Brief) -> None:
-    """Once for each brief, so that a retry does not bring back what the editor has undone.
+    """File the brief only once, so that a retry does not bring back what the editor has undone.
 
     A refusal raises, so that the job ends among the dead letters, where the editor sees it.
     """

@@ -1,1 +1,1 @@
-"""Brings the workspace folder into the ledger. File events are hints; the scan is the truth."""
+"""Brings the workspace folder into the ledger by scanning it. File events only make a scan come sooner."""

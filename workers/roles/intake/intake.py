@@ -99,7 +99,7 @@ def _read(runtime: Runtime, settings: Settings, arrival: Arrival) -> tuple[NoteV
 
 
 def _record(db: Transaction, settings: Settings, version: NoteVersion) -> int | None:
-    """The id under which it is to be read, or None if it was only touched."""
+    """Store the version, and return the id of the note to read, or None if its content has not changed."""
     last = last_version(db, version.path)
     if last is None:
         return add_note(db, version)

@@ -32,7 +32,10 @@ class Settling:
         self._files: dict[str, tuple[str, dt.datetime, dt.datetime]] = {}
 
     def settled(self, name: str, state: FileState, now: dt.datetime, seconds: float) -> bool:
-        """A file server's clock may be ahead of ours, so having watched it stay still counts too."""
+        """Tell whether the file has been still for `seconds`, by its own time or since we first saw it so.
+
+        The second way is for a file server whose clock is ahead of ours.
+        """
         # A fresh file is dated by its own change, so that one dropped just before a cutoff makes it.
         fresh = dt.timedelta(seconds=min(max(now.timestamp() - state.changed, 0), seconds))
         signature, still_since, noticed = self._files.get(name, (state.signature, now, now - fresh))

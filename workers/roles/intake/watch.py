@@ -50,7 +50,7 @@ class Watch:
         self._next_scan = min(scan.started + dt.timedelta(seconds=pause), next_cutoff(scan.started, settings))
 
     def _begin_topics(self, scan: Scan, settings: Settings) -> None:
-        """Once the files that were there have settled: any that come after that may be late."""
+        """Start new topics once the files that were there have settled. Later ones may count as late."""
         with self._site.ledger.reading() as db:
             if all(progress_of(db, topic) for topic in settings.topics):
                 self._unbegun_since = None

@@ -36,7 +36,7 @@ log = get_logger()
 
 
 def copy_workspace(runtime: Runtime, settling: Settling) -> bool:
-    """False while a change has not settled: half a settings file can be a valid one."""
+    """Copy what has changed. It returns False while a file is still changing: half a file can be valid."""
     with runtime.ledger.reading() as db:
         settings, last = find_settings(db), last_workspace_copy(db)
     if settings is None or last is None:
@@ -101,7 +101,7 @@ def _copy(runtime: Runtime, workspace: Workspace, signature: str, problems: list
 
 
 def _stale_results(db: Transaction) -> list[Owed]:
-    """Tonight's notes go through their stages again now, rather than at the cutoff."""
+    """Owe tonight's notes their stages again, so that the work is not left until the cutoff."""
     return [Owed("match", note=note.id) for note in finished_notes_since(db, now() - DAY)]
 
 

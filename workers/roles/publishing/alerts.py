@@ -13,7 +13,7 @@ from e1brief.workers.outside.delivery import outbox
 
 
 def deliver(runtime: Runtime) -> None:
-    """Needs the folder: the channels' addresses are in the settings file alone."""
+    """Queue alerts and send what is due. Only a process that has the settings file knows the channels."""
     settings = runtime.workspace().settings
     if not settings.deliveries:
         return

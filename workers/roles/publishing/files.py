@@ -23,7 +23,7 @@ def stem_of(brief: Brief) -> str:
 
 
 def write_brief(root: Path, ledger: Ledger, record: BriefRecord, brief: Brief) -> str:
-    """Returns the Markdown's path. That file comes last, so whoever sees it finds the others."""
+    """Write the files and return the Markdown's path. It comes last, so whoever sees it finds the others."""
     if record.written and record.path:
         return record.path
     write_atomic(on_disk(root, f"{BRIEFS}/{stem_of(brief)}.json"), to_json(brief).encode())
@@ -38,7 +38,7 @@ def write_brief(root: Path, ledger: Ledger, record: BriefRecord, brief: Brief) -
 
 
 def _audit(markdown: str) -> None:
-    """A flawed brief on time is better than none, so nothing here stops it."""
+    """Log what the audit finds. A flawed brief on time is better than none, so nothing here stops it."""
     try:
         findings = audit(markdown)
     except Exception:

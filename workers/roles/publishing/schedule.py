@@ -1,4 +1,4 @@
-"""Owes stephen what the time of day calls for. A missed or doubled tick is harmless."""
+"""Adds stephen's jobs when the time of day calls for them. A missed or repeated tick is harmless."""
 
 import datetime as dt
 from collections.abc import Iterator

@@ -95,7 +95,7 @@ def _is_news(item: feeds.Parsed, now: dt.datetime) -> bool:
 
 
 def _start_of_gap(poll: Poll, *, truncated: bool) -> dt.datetime | None:
-    """From when the API has to be asked, if a feed was cut at its cap or a weekday's was never seen."""
+    """Return from when to ask the API, if the feed was cut at its cap or a weekday's feed was missed."""
     if truncated:
         return poll.since
     url = poll.source.url
