@@ -1,6 +1,6 @@
 """The always-on figures, with real processes on a real Redis: `python -m benchmarks.always_on [PART...]`.
 
-The parts are latency, burst, soak and history. It needs Linux, redis-server, the corpus and an idle machine.
+The parts are latency, burst, soak and history. It needs Linux, redis-server and an idle machine.
 """
 
 import datetime as dt
@@ -17,8 +17,8 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from benchmarks.stretched import CORPUS, stretched_days, write
-from benchmarks.timing import E1BRIEF
+from benchmarks.places import E1BRIEF
+from benchmarks.stretched import ORIGINAL, stretched_days, write
 from e1brief.pipeline.windows import DAY, cutoff_on, day_of
 from e1brief.workers.clock import now
 from e1brief.workers.days.progress import Progress, put_progress
@@ -38,12 +38,12 @@ PATIENCE = 3_600
 
 @contextmanager
 def workspace() -> Iterator[Path]:
-    """The corpus's three topics and their documents, with an empty inbox."""
+    """The original's topics and their documents, with an empty inbox."""
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder, "workspace")
         (root / "inbox").mkdir(parents=True)
-        shutil.copytree(CORPUS / "knowledge", root / "knowledge", copy_function=shutil.copyfile)
-        shutil.copyfile(CORPUS / "e1brief.toml", root / "e1brief.toml")
+        shutil.copytree(ORIGINAL / "knowledge", root / "knowledge", copy_function=shutil.copyfile)
+        shutil.copyfile(ORIGINAL / "e1brief.toml", root / "e1brief.toml")
         yield root
 
 
@@ -59,7 +59,7 @@ def running(concurrency: int = 1) -> Iterator[Cluster]:
                 cluster.launch(
                     role, [E1BRIEF, "worker", root, "--role", role, f"--concurrency={concurrency}"]
                 )
-            cluster.await_roles()
+            cluster.await_roles(topic=open_workspace(root).topics()[0])
             settle(cluster, 0)
             yield cluster
         finally:
@@ -67,7 +67,7 @@ def running(concurrency: int = 1) -> Iterator[Cluster]:
             redis.kill()
 
 
-def corpus_notes() -> Iterator[str]:
+def stretched_notes() -> Iterator[str]:
     return (text for _, text in chain.from_iterable(stretched_days()))
 
 
@@ -102,7 +102,7 @@ def seconds_to_rating(cluster: Cluster) -> list[float]:
 
 def latency() -> None:
     with running() as cluster:
-        for number, text in enumerate(islice(corpus_notes(), 100)):
+        for number, text in enumerate(islice(stretched_notes(), 100)):
             drop(cluster.root, number, text)
             time.sleep(1)
         settle(cluster, 100)
@@ -114,7 +114,7 @@ def latency() -> None:
 
 
 def burst() -> None:
-    texts = ["\n".join(text.split("\n")[:BURST_LINES]) for text in islice(corpus_notes(), BURST)]
+    texts = ["\n".join(text.split("\n")[:BURST_LINES]) for text in islice(stretched_notes(), BURST)]
     size = statistics.mean(len(text.encode()) for text in texts)
     for concurrency in (1, 2):
         with running(concurrency) as cluster:
@@ -172,9 +172,7 @@ def history() -> None:
                 [E1BRIEF, "backup", root, "--out", root / "copy.db"], check=True, capture_output=True
             )
             growth = (root / "copy.db").stat().st_size / 1e6 / (days + 1)
-        print(
-            f"after {days} days: tonight's three briefs take {sum(spent):.2f} s; ledger {growth:.2f} MB a day"
-        )
+        print(f"after {days} days: tonight's briefs take {sum(spent):.2f} s; ledger {growth:.2f} MB a day")
 
 
 def last_publication(db: sa.Connection, topic: str) -> float:
@@ -186,7 +184,8 @@ def last_publication(db: sa.Connection, topic: str) -> float:
 PARTS = {part.__name__: part for part in (latency, burst, soak, history)}
 
 if __name__ == "__main__":
-    if not CORPUS.is_dir():
-        sys.exit(f"this benchmark needs the corpus in {CORPUS}")
+    if not shutil.which("redis-server"):
+        sys.exit("this benchmark needs redis-server: install it")
+    print(f"The notes are stretched from {ORIGINAL}.")
     for name in sys.argv[1:] or PARTS:
         PARTS[name]()

@@ -1,4 +1,7 @@
-"""Stretches the corpus over any number of days, with stories that differ from one repetition to the next."""
+"""Stretches a workspace over any number of days, with stories that differ from one repetition to the next.
+
+It is the corpus where that is present, and otherwise the invented workspace.
+"""
 
 import datetime as dt
 import re
@@ -9,10 +12,14 @@ from functools import cache
 from itertools import count, islice
 from pathlib import Path
 
-from e1brief.pipeline.notes.times import date_in_name
+from benchmarks.places import INVENTED, SHARED
 
-CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus" / "august"
+CORPUS = SHARED / "corpus" / "august"
+ORIGINAL = CORPUS if CORPUS.is_dir() else INVENTED
+COPIES_A_DAY = 1 if ORIGINAL == CORPUS else 30
+"""An invented day has about ten items, where a real one has hundreds."""
 FIRST_DAY = dt.date(2026, 7, 28)
+DATE = re.compile(r"\d{4}-\d\d-\d\d")
 TOKEN = re.compile(r"https?://[^\s)>\]\"']+|\b\d{4}\.\d{5}\b|[A-Za-z]{4,}")
 RARE = 0.1
 """A word in fewer than this share of the notes belongs to a story rather than to the topic."""
@@ -20,26 +27,30 @@ RARE = 0.1
 
 def stretched_days() -> Iterator[list[tuple[str, str]]]:
     """Each day's notes as (path with `{day}` for the date, text), for ever."""
-    days: dict[dt.date, list[tuple[str, str]]] = defaultdict(list)
-    for file in sorted(CORPUS.glob("inbox/*/*")):
-        path = file.relative_to(CORPUS).as_posix()
-        if day := date_in_name(path):
-            days[day].append((path.replace(str(day), "{day}"), file.read_text(encoding="utf-8")))
-    for round_number in count():
-        for day in sorted(days):
-            yield [(path, _varied(text, round_number)) for path, text in days[day]]
+    days: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for file in sorted(ORIGINAL.glob("inbox/*/*")):
+        path = file.relative_to(ORIGINAL).as_posix()
+        if day := DATE.search(file.name):
+            days[day[0]].append((path.replace(day[0], "{day}"), file.read_text(encoding="utf-8")))
+    for first_round in count(step=COPIES_A_DAY):
+        for _, notes in sorted(days.items()):
+            yield [
+                (_path_of_copy(path, copy), _varied(text, first_round + copy))
+                for copy in range(COPIES_A_DAY)
+                for path, text in notes
+            ]
 
 
 def write_workspace(root: Path, *, days: int, documents: int) -> None:
     """That many days of notes from `FIRST_DAY` on, and living documents that many times as large."""
-    shutil.copyfile(CORPUS / "e1brief.toml", root / "e1brief.toml")
+    shutil.copyfile(ORIGINAL / "e1brief.toml", root / "e1brief.toml")
     for offset, notes in enumerate(islice(stretched_days(), days)):
         for path, text in notes:
             write(root / path.replace("{day}", str(FIRST_DAY + dt.timedelta(offset))), text)
-    for file in CORPUS.glob("knowledge/**/*.md"):
+    for file in ORIGINAL.glob("knowledge/**/*.md"):
         text = file.read_text(encoding="utf-8")
         copies = (_varied(text, round_number) for round_number in range(documents))
-        write(root / file.relative_to(CORPUS), "\n\n".join(copies))
+        write(root / file.relative_to(ORIGINAL), "\n\n".join(copies))
 
 
 def write(file: Path, text: str) -> None:
@@ -47,9 +58,14 @@ def write(file: Path, text: str) -> None:
     file.write_text(text, encoding="utf-8")
 
 
+def _path_of_copy(path: str, copy: int) -> str:
+    stem, _, ending = path.rpartition(".")
+    return f"{stem}-copy{copy}.{ending}" if copy else path
+
+
 @cache
 def _common_words() -> set[str]:
-    texts = [file.read_text(encoding="utf-8").lower() for file in CORPUS.glob("inbox/*/*")]
+    texts = [file.read_text(encoding="utf-8").lower() for file in ORIGINAL.glob("inbox/*/*")]
     spread = Counter(word for text in texts for word in set(TOKEN.findall(text)))
     return {word for word, notes in spread.items() if notes >= RARE * len(texts)}
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-E1BRIEF = Path(sys.executable).with_name("e1brief")
+from benchmarks.places import E1BRIEF
 
 
 class Cost(NamedTuple):

@@ -105,10 +105,10 @@ class Cluster:
         """The processes under test are to create it."""
         return (not self.ledger.file or self.ledger.file.exists()) and self.ledger.schema()
 
-    def await_roles(self, *roles):
+    def await_roles(self, *roles, topic=TOPIC):
         wanted = set(roles or (*ROLES, "watcher"))
         wait_for(lambda: wanted <= (self.ask(roles_alive) or set()), f"{wanted} to beat")
-        wait_for(lambda: self.ask(progress_of, TOPIC), "the first start")
+        wait_for(lambda: self.ask(progress_of, topic), "the first start")
 
     def await_taken(self, paths):
         wait_for(lambda: set(paths) <= {note.path for note in self.ask(current_notes)}, "the watcher", 60)
