@@ -4,6 +4,8 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 BIN := .venv/bin
 # `make demo HEADINGS=en` shows the brief with English headings.
 HEADINGS ?= zh
+# `make eval EVAL="news --show"` scores one key and lists its picks.
+EVAL ?=
 
 .PHONY: demo test lint eval bench constraints
 
@@ -25,7 +27,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 eval: .venv/installed-dev
-	$(BIN)/python -m benchmarks.evaluate
+	$(BIN)/python -m benchmarks.evaluate $(EVAL)
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.speed
