@@ -55,3 +55,8 @@ def topic_in_name(path: str) -> str | None:
     """The topic of a file that is named like a brief. Others spell such names more loosely than we do."""
     found = _ANYBODYS.search(path)
     return found[1] if found else None
+
+
+def is_named_like_a_brief(path: str) -> bool:
+    """Whether a path, even one that a brief has shortened when citing it, names anybody's brief."""
+    return "e1prep" in path.lower()

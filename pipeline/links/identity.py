@@ -109,15 +109,3 @@ def keys_in(text: str) -> list[str]:
     linked = [(found.start, key) for found in urls_in(text) if (key := key_of(found.value))]
     bare = [(found.start, found.value) for found in ids_in(text)]
     return list(dict.fromkeys(key for _, key in sorted(linked + bare)))
-
-
-ARXIV_ID = r"\d\d(?:0[1-9]|1[0-2])\.\d{4,5}"
-OLD_ARXIV_ID = r"[a-z]{2,8}(?:-[a-z]{2,3})?(?:\.[a-z]{2})?/\d{7}"
-
-
-def is_discussion(url: str) -> bool:
-    return kind_of(url) == "thread"
-
-
-def is_index(url: str) -> bool:
-    return kind_of(url) == "index"

@@ -1,6 +1,5 @@
 """Makes text inert in Markdown, with an escape only where a character could act as markup."""
 
-import html
 import re
 from urllib.parse import quote
 
@@ -21,7 +20,6 @@ ACTIVE = re.compile(
     re.VERBOSE,
 )
 ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
-ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])|&(?:lt|gt|amp);")
 BLOCK_OPENING = re.compile(r"(?=\#{1,6}(?: |$)|>|[-+*](?: |$)|[-_*][-_* ]+$|\[)|\d{1,9}(?=[.)](?: |$))")
 UNSAFE_IN_ADDRESS = re.compile(r"[\s\x00-\x1f\x7f<>\"`|\\\ud800-\udfff]")
 
@@ -42,11 +40,6 @@ def _disarm(found: re.Match[str], tildes_can_pair: bool) -> str:
         or (run == "~" and (before == " " or not tildes_can_pair))
     )
     return run if harmless else ENTITIES.get(run) or "".join(f"\\{character}" for character in run)
-
-
-def unescape(markdown: str) -> str:
-    """Undoes `escape`."""
-    return ESCAPED.sub(lambda found: found[1] or html.unescape(found[0]), markdown)
 
 
 def escape_label(text: str) -> str:

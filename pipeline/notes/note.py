@@ -2,11 +2,12 @@
 
 import re
 
+from e1brief.pipeline.brief_parser.mark import mark_in
 from e1brief.pipeline.links.identity import clean_url, ids_in, urls_in
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.blocks import front_matter, parse
 from e1brief.pipeline.markdown.inline import Text
-from e1brief.pipeline.notes.briefs import brief_mark, cut_brief, with_headings
+from e1brief.pipeline.notes.briefs import cut_brief
 from e1brief.pipeline.notes.cutting import LEAST_PROSE, Cutter
 from e1brief.pipeline.notes.entries import Entry
 from e1brief.pipeline.notes.nodes import Node
@@ -50,9 +51,8 @@ def read_note(data: bytes) -> Reading:
 
 def _read(text: str) -> Reading:
     fields = front_matter(text)
-    mark = brief_mark(text, fields.get("title", ""))
-    root = outline(parse(with_headings(text) if mark else text))
-    cutter = (mark and cut_brief(root, mark)) or _cut(root, fields)
+    mark = mark_in(text, fields.get("title", ""))
+    cutter = (mark and cut_brief(text, mark)) or _cut(outline(parse(text)), fields)
     return Reading.model_construct(
         status="read" if cutter.items else "empty",
         items=tuple(cutter.items),

@@ -1,14 +1,16 @@
 """Audits a brief by anyone. A false alarm costs more than a miss, so what is unclear passes."""
 
 from e1brief.pipeline.brief.audit.caps import check_caps
+from e1brief.pipeline.brief.audit.claims import finding
 from e1brief.pipeline.brief.audit.counts import check_counts
 from e1brief.pipeline.brief.audit.files import check_duplicates
 from e1brief.pipeline.brief.audit.grounding import Holdings, check_grounding
-from e1brief.pipeline.brief.audit.layout import layout_of
 from e1brief.pipeline.brief.audit.origins import check_independence, check_review
 from e1brief.pipeline.brief.audit.papers import check_papers
 from e1brief.pipeline.brief.audit.status import check_status
 from e1brief.pipeline.brief.audit.window import check_window
+from e1brief.pipeline.brief_parser.parse import parse_brief
+from e1brief.pipeline.text.limits import Unreadable
 from e1brief.schemas.audit import Finding
 
 __all__ = ["Holdings", "audit"]
@@ -21,8 +23,11 @@ CHECKS = (
 
 def audit(text: str, holdings: Holdings | None = None) -> list[Finding]:
     """The findings in the order of their lines. With `holdings`, the workspace is checked too."""
-    layout = layout_of(text)
-    findings = [finding for check in CHECKS for finding in check(layout)]
+    try:
+        brief = parse_brief(text)
+    except Unreadable as refusal:
+        return [finding("not_a_brief", f"nothing was checked, because {refusal}")]
+    findings = [found for check in CHECKS for found in check(brief)]
     if holdings is not None:
-        findings += check_grounding(layout, holdings)
-    return sorted(dict.fromkeys(findings), key=lambda finding: (finding.lines, finding.code))
+        findings += check_grounding(brief, holdings)
+    return sorted(dict.fromkeys(findings), key=lambda found: (found.lines, found.code))

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from e1brief.pipeline.brief.audit.claims import NUMBER_WORDS, asserted, clause_before, finding, value_of
 from e1brief.pipeline.brief.audit.files import paths_in, source_list
-from e1brief.pipeline.brief.audit.layout import Entry, Layout
-from e1brief.pipeline.brief.audit.rows import Row, says
+from e1brief.pipeline.brief_parser.lines import BriefLine, says
+from e1brief.pipeline.brief_parser.parse import ParsedBrief, ParsedIncrement
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.sentences import sentences_in
 from e1brief.schemas.audit import Finding
@@ -30,31 +30,36 @@ FILLERS = re.compile(r"\b(?:an?|the|for|is|are|of|at|to|and|with|stars?|evidence
 
 class Cap(NamedTuple):
     stars: int
-    row: Row
+    line: BriefLine
     why: str
 
 
-def check_caps(layout: Layout) -> Iterator[Finding]:
-    general = [rule for row in (*layout.rows_in("increments"), *layout.summary) for rule in _legend(row)][:20]
+def check_caps(brief: ParsedBrief) -> Iterator[Finding]:
+    general = [rule for line in (*brief.lines_in("increments"), *brief.summary) for rule in _legend(line)][
+        :20
+    ]
     by_file = {
         PurePosixPath(listed.path).name: cap
-        for listed in source_list(layout)
-        if listed.path and (cap := _stated(listed.row))
+        for listed in source_list(brief)
+        if listed.path and (cap := _stated(listed.line))
     }
-    for entry in layout.entries:
-        row = next(iter(entry.rows_in("credibility")), entry.heading)
-        stars = _rating(row)
+    for increment in brief.increments:
+        line = next(iter(increment.lines_in("credibility")), increment.heading)
+        stars = _rating(line)
         caps = [
-            *_own_caps(entry),
-            *_inherited(entry, by_file),
-            *(cap for cap in general if _applies(cap.why, entry)),
+            *_own_caps(increment),
+            *_inherited(increment, by_file),
+            *(cap for cap in general if _applies(cap.why, increment)),
         ]
         if broken := [cap for cap in caps if cap.stars < stars]:
             cap = broken[0]
-            where = f"line {cap.row.number}: {cap.why}"
-            message = f"line {row.number} gives {stars} stars, above the cap of {cap.stars} ({where})"
+            where = f"line {cap.line.number}: {cap.why}"
+            message = f"line {line.number} gives {stars} stars, above the cap of {cap.stars} ({where})"
             yield finding(
-                "cap_exceeded", message, row, *([cap.row] if cap.row.number > entry.heading.number else [])
+                "cap_exceeded",
+                message,
+                line,
+                *([cap.line] if cap.line.number > increment.heading.number else []),
             )
 
 
@@ -62,19 +67,19 @@ def _count(found: re.Match[str]) -> int:
     return len(found[2]) if found[2] else value_of(found[1] or found[3])
 
 
-def _rating(row: Row) -> int:
-    """Of the credibility field. A heading's stars count only where an entry has no such field."""
-    if row.field != "credibility":
-        return max(row.text.count("★"), row.text.count("⭐"))
-    found = STARS.search(row.value)
-    if found and not says("audit_cap", clause_before(row.value, found.start())):
+def _rating(line: BriefLine) -> int:
+    """Of the credibility field. A heading's stars count only where an increment has no such field."""
+    if line.field != "credibility":
+        return max(line.text.count("★"), line.text.count("⭐"))
+    found = STARS.search(line.value)
+    if found and not says("audit_cap", clause_before(line.value, found.start())):
         return _count(found)
-    return int(row.value[0]) if re.match(r"[1-5](?![\d.])", row.value) else 0
+    return int(line.value[0]) if re.match(r"[1-5](?![\d.])", line.value) else 0
 
 
-def _stated(row: Row) -> Cap | None:
+def _stated(line: BriefLine) -> Cap | None:
     """The words for a cap with stars right after them, or right before."""
-    lowered = row.text.lower()
+    lowered = line.text.lower()
     for word in cue("audit_cap").finditer(lowered):
         lead_in = LEAD_IN.match(lowered, word.end())
         start = lead_in.end() if lead_in else word.end()
@@ -87,34 +92,34 @@ def _stated(row: Row) -> Cap | None:
         ):
             continue
         if found := STARS.match(lowered, start):
-            return Cap(_count(found), row, "stated there")
+            return Cap(_count(found), line, "stated there")
         if found := before or BARE.match(lowered, start):
-            return Cap(value_of(found[1]), row, "stated there")
+            return Cap(value_of(found[1]), line, "stated there")
     return None
 
 
-def _own_caps(entry: Entry) -> Iterator[Cap]:
-    rows = entry.rows_in("credibility", "source")
-    yield from (stated := list(filter(None, map(_stated, rows))))
-    if stated or any(asserted("evidence_full_read", entry.text_in("credibility", "source"))):
+def _own_caps(increment: ParsedIncrement) -> Iterator[Cap]:
+    lines = increment.lines_in("credibility", "source")
+    yield from (stated := list(filter(None, map(_stated, lines))))
+    if stated or any(asserted("evidence_full_read", increment.text_in("credibility", "source"))):
         return
-    several = len(paths_in(entry.text_in("source"))) > 1
-    for row in entry.rows_in("credibility") if several else rows:
+    several = len(paths_in(increment.text_in("source"))) > 1
+    for line in increment.lines_in("credibility") if several else lines:
         for name, (stars, why) in RUBRIC.items():
-            found = says(name, row.value)
-            if found and not says("evidence_negation", clause_before(row.value, found.start())[-6:]):
-                yield Cap(stars, row, why)
+            found = says(name, line.value)
+            if found and not says("evidence_negation", clause_before(line.value, found.start())[-6:]):
+                yield Cap(stars, line, why)
 
 
-def _inherited(entry: Entry, by_file: dict[str, Cap]) -> list[Cap]:
+def _inherited(increment: ParsedIncrement, by_file: dict[str, Cap]) -> list[Cap]:
     """The loosest cap of its notes, if the list of sources caps them all."""
-    caps = [by_file.get(PurePosixPath(path).name) for path in paths_in(entry.text_in("source"))]
+    caps = [by_file.get(PurePosixPath(path).name) for path in paths_in(increment.text_in("source"))]
     return [max(filter(None, caps), key=lambda cap: cap.stars)] if caps and all(caps) else []
 
 
-def _legend(row: Row) -> Iterator[Cap]:
+def _legend(line: BriefLine) -> Iterator[Cap]:
     """Caps by kind of evidence, as in "caps: abstract only 3, single issue 2". `why` is the kind."""
-    for sentence in (one.lower().rstrip("。.") for one in sentences_in(row.text)):
+    for sentence in (one.lower().rstrip("。.") for one in sentences_in(line.text)):
         if not says("audit_cap", sentence) or not re.search(
             "可信|评级|星|[★⭐]|credib|rating|star", sentence
         ):
@@ -124,13 +129,13 @@ def _legend(row: Row) -> Iterator[Cap]:
                 stars = _count(found) if found.re is STARS else int(found[1])
                 kind = clause[: found.start()].rstrip(" :=≤").rpartition(":")[2]
                 kind = cue("audit_field_credibility").sub("", cue("audit_cap").sub("", kind))
-                yield Cap(stars, row, kind.strip())
+                yield Cap(stars, line, kind.strip())
 
 
-def _applies(kind: str, entry: Entry) -> bool:
-    """The entry's credibility uses all the words of the kind. Chinese words are pairs of characters."""
-    said = entry.text_in("credibility").lower()
-    if says("audit_preprint", entry.text_in("source")) and not says("evidence_accepted", said):
+def _applies(kind: str, increment: ParsedIncrement) -> bool:
+    """The increment's credibility uses all the words of the kind. Chinese words are pairs of characters."""
+    said = increment.text_in("credibility").lower()
+    if says("audit_preprint", increment.text_in("source")) and not says("evidence_accepted", said):
         said += " 预印本 preprint"
     kind = FILLERS.sub(" ", kind)
     if runs := re.findall(r"[\u4e00-\u9fff]{2,}", kind):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from e1brief.pipeline.brief.audit.rows import Row, says
+from e1brief.pipeline.brief_parser.lines import BriefLine, says
 from e1brief.pipeline.text.sentences import sentence_around, sentences_in
 from e1brief.schemas.audit import SEVERITIES, Finding
 
@@ -30,8 +30,8 @@ QUOTED = re.compile(r"「[^「」]*」|“[^“”]*”")
 CLAUSE_END = re.compile(r"[,()|]| [+·—] ")
 
 
-def finding(code: str, message: str, *rows: Row) -> Finding:
-    numbers = [row.number for row in rows] or [1]
+def finding(code: str, message: str, *lines: BriefLine) -> Finding:
+    numbers = [line.number for line in lines] or [1]
     return Finding(code=code, severity=SEVERITIES[code], lines=(min(numbers), max(numbers)), message=message)
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from e1brief.pipeline.brief.audit.claims import NUMBER, clause_before, finding, value_of
 from e1brief.pipeline.brief.audit.files import paths_in
-from e1brief.pipeline.brief.audit.layout import Layout
-from e1brief.pipeline.brief.audit.rows import Row, says
+from e1brief.pipeline.brief_parser.lines import BriefLine, says
+from e1brief.pipeline.brief_parser.parse import ParsedBrief
 from e1brief.pipeline.plurals import counted
 from e1brief.schemas.audit import Finding
 
@@ -29,67 +29,73 @@ BOUNDS = re.compile(
 )
 
 
-def check_counts(layout: Layout) -> Iterator[Finding]:
-    claims = list(_claims(layout))
-    entries = layout.entries
-    if not entries and not any(count == 0 for _, count in claims) and not _has_empty_part(layout):
+def check_counts(brief: ParsedBrief) -> Iterator[Finding]:
+    claims = list(_claims(brief))
+    increments = brief.increments
+    if not increments and not any(count == 0 for _, count in claims) and not _has_empty_section(brief):
         yield finding("not_a_brief", "no increments were recognised, so little could be checked")
         return
-    proper = [entry for entry in entries if not says("audit_uncounted", entry.tags)]
-    where = ", ".join(str(entry.heading.number) for entry in entries[:20])
-    for row, count in claims:
-        if count not in (len(entries), len(proper)):
-            holds = f"{len(entries)} (lines {where})" if entries else "none"
+    proper = [increment for increment in increments if not says("audit_uncounted", increment.tags)]
+    where = ", ".join(str(increment.heading.number) for increment in increments[:20])
+    for line, count in claims:
+        if count not in (len(increments), len(proper)):
+            holds = f"{len(increments)} (lines {where})" if increments else "none"
             yield finding(
                 "count_mismatch",
-                f"line {row.number} says {counted(count, 'increment')}, but the brief holds {holds}",
-                row,
+                f"line {line.number} says {counted(count, 'increment')}, but the brief holds {holds}",
+                line,
             )
-    low, high = _bounds(layout)
-    rows = [row for row, _ in claims[:1]] or [entry.heading for entry in entries[-1:]]
+    low, high = _bounds(brief)
+    lines = [line for line, _ in claims[:1]] or [increment.heading for increment in increments[-1:]]
     if len(proper) > high:
         message = f"{counted(len(proper), 'increment')}, where {high} is the most allowed"
-        yield finding("count_out_of_range", message, *rows)
-    elif len(entries) < low and not _admits_thin(layout):
-        holds = counted(len(entries), "increment")
+        yield finding("count_out_of_range", message, *lines)
+    elif len(increments) < low and not _admits_thin(brief):
+        holds = counted(len(increments), "increment")
         message = f"{holds}, fewer than {low}, and the brief does not say that it is thin"
-        yield finding("count_out_of_range", message, *rows)
+        yield finding("count_out_of_range", message, *lines)
 
 
-def _claims(layout: Layout) -> Iterator[tuple[Row, int]]:
-    headings = [part.heading for part in layout.parts if part.kind == "increments" and part.heading]
-    title = [layout.title] if layout.title else []
-    for row in (*title, *layout.summary, *headings[: len(headings) == 1], *layout.footer):
-        if row.field != "thin" and (count := _count_in(row)) is not None:
-            yield row, count
+def _claims(brief: ParsedBrief) -> Iterator[tuple[BriefLine, int]]:
+    headings = [
+        section.heading for section in brief.sections if section.kind == "increments" and section.heading
+    ]
+    title = [brief.title] if brief.title else []
+    for line in (*title, *brief.summary, *headings[: len(headings) == 1], *brief.footer):
+        if line.field != "thin" and (count := _count_in(line)) is not None:
+            yield line, count
 
 
-def _count_in(row: Row) -> int | None:
+def _count_in(line: BriefLine) -> int | None:
     """The first only: later numbers on the line break it down."""
-    if says("audit_earlier", row.label) or (row.field != "count" and paths_in(row.text[:80])):
+    if says("audit_earlier", line.label) or (line.field != "count" and paths_in(line.text[:80])):
         return None
-    if row.field == "count" and row.label and (opening := OPENING_NUMBER.match(row.value)):
+    if line.field == "count" and line.label and (opening := OPENING_NUMBER.match(line.value)):
         return value_of(opening[1])
-    for found in COUNTED.finditer(row.text):
-        before = clause_before(row.text, found.start())
+    for found in COUNTED.finditer(line.text):
+        before = clause_before(line.text, found.start())
         bounded = re.search(r"\d ?[-–~至到] ?$", before) or says("audit_quantifier", before[-9:])
         if not bounded and not says("audit_earlier", before) and not says("audit_uncounted", before):
             return value_of(found[1] or found[2] or found[3])
     return None
 
 
-def _has_empty_part(layout: Layout) -> bool:
-    parts = [part for part in layout.parts if part.kind == "increments"]
-    return len(parts) == 1 and len(parts[0].rows) <= 1 and not any(row.bullet for row in parts[0].rows)
+def _has_empty_section(brief: ParsedBrief) -> bool:
+    sections = [section for section in brief.sections if section.kind == "increments"]
+    return (
+        len(sections) == 1
+        and len(sections[0].lines) <= 1
+        and not any(line.bullet for line in sections[0].lines)
+    )
 
 
-def _bounds(layout: Layout) -> tuple[int, int]:
-    for row in layout.summary:
-        if found := BOUNDS.search(row.text):
+def _bounds(brief: ParsedBrief) -> tuple[int, int]:
+    for line in brief.summary:
+        if found := BOUNDS.search(line.text):
             return int(found[1] or found[3]), int(found[2] or found[4])
     return USUAL_BOUNDS
 
 
-def _admits_thin(layout: Layout) -> bool:
-    rows = [*layout.summary, *layout.rows_in("increments"), *layout.footer, *filter(None, [layout.title])]
-    return any(says("audit_thin", row.text) for row in rows if row.field != "arxiv")
+def _admits_thin(brief: ParsedBrief) -> bool:
+    lines = [*brief.summary, *brief.lines_in("increments"), *brief.footer, *filter(None, [brief.title])]
+    return any(says("audit_thin", line.text) for line in lines if line.field != "arxiv")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from e1brief.pipeline.brief.audit.claims import finding
-from e1brief.pipeline.brief.audit.layout import Layout
-from e1brief.pipeline.brief.audit.rows import Row
+from e1brief.pipeline.brief_parser.lines import BriefLine
+from e1brief.pipeline.brief_parser.parse import ParsedBrief
 from e1brief.schemas.audit import Finding
 
 ADDRESS = re.compile(r"https?://\S+")
@@ -18,10 +18,10 @@ SHORT_NAME = re.compile(r"[^\W\d][\w.@-]{0,40}")
 LONGEST_PATH = 200
 
 
-class Listed(NamedTuple):
+class ListedSource(NamedTuple):
     """A line of the list of sources."""
 
-    row: Row
+    line: BriefLine
     path: str
     """Of the file that the line is about, if any, without `inbox/`."""
     agent: str
@@ -40,46 +40,57 @@ def paths_in(text: str) -> list[str]:
     return paths
 
 
-def listed_in(rows: list[Row]) -> Iterator[Listed]:
+def listed_in(lines: list[BriefLine]) -> Iterator[ListedSource]:
     """A file's agent is in its path, elsewhere on its line, or in the subheading above it."""
     above = ""
-    for row in rows:
-        path = next(iter(paths_in(row.text)), "").removeprefix("inbox/")
-        folder = FOLDER.search(row.text)
-        if not row.bullet and not row.cells and (row.level or not path or re.match(r"\d+\.\d+ ", row.text)):
+    for line in lines:
+        path = next(iter(paths_in(line.text)), "").removeprefix("inbox/")
+        folder = FOLDER.search(line.text)
+        if (
+            not line.bullet
+            and not line.cells
+            and (line.level or not path or re.match(r"\d+\.\d+ ", line.text))
+        ):
             above = folder[1] if folder else ""
         agent = path.partition("/")[0] if "/" in path else folder[1] if folder else above
-        first = row.cells[0] if row.cells else row.text.partition(" ")[0]
-        is_alias = path and SHORT_NAME.fullmatch(first) and not ENDING.search(first) and row.field != "remark"
-        yield Listed(
-            row,
+        first = line.cells[0] if line.cells else line.text.partition(" ")[0]
+        is_alias = (
+            path and SHORT_NAME.fullmatch(first) and not ENDING.search(first) and line.field != "remark"
+        )
+        yield ListedSource(
+            line,
             path if "/" in path or not agent or not path else f"{agent}/{path}",
             agent,
             first if is_alias else "",
         )
 
 
-def source_list(layout: Layout) -> list[Listed]:
-    return [listed for part in layout.parts if part.kind == "sources" for listed in listed_in(part.rows)]
+def source_list(brief: ParsedBrief) -> list[ListedSource]:
+    return [
+        listed
+        for section in brief.sections
+        if section.kind == "sources"
+        for listed in listed_in(section.lines)
+    ]
 
 
-def check_duplicates(layout: Layout) -> Iterator[Finding]:
+def check_duplicates(brief: ParsedBrief) -> Iterator[Finding]:
     """Within one list: a brief may well list its sources once in short and once in full."""
-    for part in layout.parts:
-        seen: dict[str, Row] = {}
-        for row, path, _, _ in listed_in(part.rows) if part.kind == "sources" else ():
-            if _lists_a_note(row, path) and (first := seen.setdefault(path, row)) is not row:
-                message = f"{path} is listed twice, on lines {first.number} and {row.number}"
-                yield finding("duplicate_source", message, first, row)
+    for section in brief.sections:
+        seen: dict[str, BriefLine] = {}
+        for line, path, _, _ in listed_in(section.lines) if section.kind == "sources" else ():
+            if _lists_a_note(line, path) and (first := seen.setdefault(path, line)) is not line:
+                message = f"{path} is listed twice, on lines {first.number} and {line.number}"
+                yield finding("duplicate_source", message, first, line)
 
 
-def _lists_a_note(row: Row, path: str) -> bool:
+def _lists_a_note(line: BriefLine, path: str) -> bool:
     """The file opens the line or a cell, and is not merely mentioned."""
-    if not path or row.field == "remark" or path.startswith("knowledge/"):
+    if not path or line.field == "remark" or path.startswith("knowledge/"):
         return False
-    written = paths_in(row.text)[0]
+    written = paths_in(line.text)[0]
     opens = any(
         re.sub(r"^(?:\d+[.)]|inbox/[^\s/]+/?:?) ", "", cell).startswith(written)
-        for cell in row.cells or (row.text,)
+        for cell in line.cells or (line.text,)
     )
-    return opens and (row.bullet or bool(row.cells) or bool(re.search(r"/|\d{4}", path)))
+    return opens and (line.bullet or bool(line.cells) or bool(re.search(r"/|\d{4}", path)))

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from e1brief.pipeline.brief.audit.claims import QUOTED, SPELT, finding, value_of
 from e1brief.pipeline.brief.audit.files import ADDRESS, listed_in, paths_in, source_list
-from e1brief.pipeline.brief.audit.layout import Entry, Layout
-from e1brief.pipeline.brief.audit.rows import NARROW, Row, says
+from e1brief.pipeline.brief_parser.lines import BriefLine, narrowed, says
+from e1brief.pipeline.brief_parser.parse import ParsedBrief, ParsedIncrement
 from e1brief.pipeline.links.arxiv import arxiv_ids_in
 from e1brief.pipeline.links.identity import key_of, kind_of, urls_in
 from e1brief.pipeline.links.key import Key
@@ -36,20 +36,20 @@ class Holdings(NamedTuple):
     """Where the document or an earlier brief already held this key on the brief's day."""
 
 
-class Files:
+class FileFinder:
     """Finds the file that a brief means by a path, a bare name or one of its own short names."""
 
-    def __init__(self, layout: Layout, holdings: Holdings) -> None:
+    def __init__(self, brief: ParsedBrief, holdings: Holdings) -> None:
         self._by_name: dict[str, list[str]] = {}
         for path in holdings.paths:
-            self._by_name.setdefault(PurePosixPath(path.translate(NARROW)).name, []).append(path)
-        self.aliases = {one.alias: one.path for one in source_list(layout) if one.alias}
-        self.lines = cache(lambda path: holdings.read(path).translate(NARROW).split("\n"))
+            self._by_name.setdefault(PurePosixPath(narrowed(path)).name, []).append(path)
+        self.aliases = {one.alias: one.path for one in source_list(brief) if one.alias}
+        self.lines = cache(lambda path: narrowed(holdings.read(path)).split("\n"))
 
     def find(self, written: str) -> str | None:
         written = self.aliases.get(written, written).removeprefix("./")
         namesakes = self._by_name.get(PurePosixPath(written).name, [])
-        ends = [f"/{path.translate(NARROW)}" for path in namesakes]
+        ends = [f"/{narrowed(path)}" for path in namesakes]
         return next(
             (
                 path
@@ -60,25 +60,27 @@ class Files:
         )
 
 
-def check_grounding(layout: Layout, holdings: Holdings) -> Iterator[Finding]:
-    files = Files(layout, holdings)
-    yield from _missing_files(layout, files)
-    for entry in layout.entries:
-        yield from _missing_figures(entry, files)
-        yield from _not_new(entry, holdings)
+def check_grounding(brief: ParsedBrief, holdings: Holdings) -> Iterator[Finding]:
+    files = FileFinder(brief, holdings)
+    yield from _missing_files(brief, files)
+    for increment in brief.increments:
+        yield from _missing_figures(increment, files)
+        yield from _not_new(increment, holdings)
 
 
-def _missing_files(layout: Layout, files: Files) -> Iterator[Finding]:
-    listed = [one for part in layout.parts if part.kind == "sources" for one in listed_in(part.rows)]
-    named = [(one.row, one.path) for one in listed if "/" in one.path and one.row.field != "remark"]
+def _missing_files(brief: ParsedBrief, files: FileFinder) -> Iterator[Finding]:
+    listed = [
+        one for section in brief.sections if section.kind == "sources" for one in listed_in(section.lines)
+    ]
+    named = [(one.line, one.path) for one in listed if "/" in one.path and one.line.field != "remark"]
     named += [
-        (row, path)
-        for entry in layout.entries
-        for row in entry.rows_in("source")
-        for path in paths_in(row.text)
+        (line, path)
+        for increment in brief.increments
+        for line in increment.lines_in("source")
+        for path in paths_in(line.text)
     ]
     reported: set[str] = set()
-    for row, written in named:
+    for line, written in named:
         for path in _expanded(written):
             if (
                 not files.find(path)
@@ -87,7 +89,7 @@ def _missing_files(layout: Layout, files: Files) -> Iterator[Finding]:
             ):
                 reported.add(path.removeprefix("inbox/"))
                 yield finding(
-                    "missing_file", f"line {row.number} cites {path}, which is not in the workspace", row
+                    "missing_file", f"line {line.number} cites {path}, which is not in the workspace", line
                 )
 
 
@@ -98,42 +100,44 @@ def _expanded(path: str) -> list[str]:
     return [name for name in names if not re.search(r"[*…<]|\.\.\.", name)]
 
 
-def _missing_figures(entry: Entry, files: Files) -> Iterator[Finding]:
+def _missing_figures(increment: ParsedIncrement, files: FileFinder) -> Iterator[Finding]:
     """A point that cites lines is held to them; any other to the whole of the increment's notes."""
-    source = entry.text_in("source")
+    source = increment.text_in("source")
     written = [
         *paths_in(source),
         *(found[1] for found in CITATION.finditer(source) if found[1] in files.aliases),
     ]
     notes = [files.find(name) for name in dict.fromkeys(written)]
-    whole = cache(lambda: _Evidence("\n".join(line for path in notes if path for line in files.lines(path))))
-    for row in entry.rows_in("points", "other", ""):
-        said = CITATION.sub(" ", ADDRESS.sub(" ", row.text))
+    whole = cache(
+        lambda: _SourceText("\n".join(line for path in notes if path for line in files.lines(path)))
+    )
+    for line in increment.lines_in("points", "other", ""):
+        said = CITATION.sub(" ", ADDRESS.sub(" ", line.text))
         if not (figures := figures_in(said)):
             continue
-        cited = _cited_lines(row, files)
+        cited = _cited_lines(line, files)
         if cited is None and not (notes and all(notes)):
             continue
-        evidence = whole() if cited is None else _Evidence(cited)
+        evidence = whole() if cited is None else _SourceText(cited)
         if absent := [figure.text for figure in figures if not evidence.holds(figure)]:
             where = "the lines that it cites" if cited is not None else ", ".join(filter(None, notes))
             yield finding(
                 "figure_not_in_source",
-                f"line {row.number} gives {', '.join(absent)}, not found in {where}",
-                row,
+                f"line {line.number} gives {', '.join(absent)}, not found in {where}",
+                line,
             )
 
 
-def _cited_lines(row: Row, files: Files) -> str | None:
+def _cited_lines(line: BriefLine, files: FileFinder) -> str | None:
     cited = [
         " ".join(files.lines(path)[max(0, int(found[2]) - 1 - NEAR) : int(found[3] or found[2]) + NEAR])
-        for found in CITATION.finditer(row.text)
+        for found in CITATION.finditer(line.text)
         if (path := files.find(found[1]))
     ]
     return "\n".join(cited) if cited else None
 
 
-class _Evidence:
+class _SourceText:
     def __init__(self, text: str) -> None:
         self._numbers = set(DIGITS.findall(THOUSANDS.sub("", text)))
         self._numbers |= {str(value_of(word)) for word in SPELT_OUT.findall(text.lower())}
@@ -146,22 +150,22 @@ class _Evidence:
         return any(same_value(figure, other) for other in self._figures())
 
 
-def _not_new(entry: Entry, holdings: Holdings) -> Iterator[Finding]:
-    relation = QUOTED.sub("", entry.text_in("relation", "status"))
-    verdict = f"{entry.tags} {relation[:12]}"
+def _not_new(increment: ParsedIncrement, holdings: Holdings) -> Iterator[Finding]:
+    relation = QUOTED.sub("", increment.text_in("relation", "status"))
+    verdict = f"{increment.tags} {relation[:12]}"
     if (
         says("audit_group_changed", verdict)
         or says("audit_uncounted", verdict)
         or says("audit_promoted", relation)
     ):
         return
-    source = entry.text_in("source", "arxiv")
+    source = increment.text_in("source", "arxiv")
     links = [key_of(link.value) for link in urls_in(source) if kind_of(link.value) != "index"]
     for key in filter(None, links[:1] or [Key.of_arxiv(arxiv) for arxiv in arxiv_ids_in(source)]):
         for place in holdings.covered(key)[:1]:
             where = f"{place.path}:{place.lines[0]}" if place.path else "an earlier brief"
             yield finding(
                 "not_new",
-                f"line {entry.heading.number} tells {key} as new, but {where} already has it",
-                entry.heading,
+                f"line {increment.heading.number} tells {key} as new, but {where} already has it",
+                increment.heading,
             )

@@ -7,11 +7,13 @@ from pathlib import PurePosixPath
 
 from e1brief.pipeline.brief.audit.claims import QUOTED, asserted, clauses_in, finding
 from e1brief.pipeline.brief.audit.files import ADDRESS, paths_in, source_list
-from e1brief.pipeline.brief.audit.layout import Entry, Layout
-from e1brief.pipeline.brief.audit.rows import Row, says
+from e1brief.pipeline.brief_names import is_named_like_a_brief
+from e1brief.pipeline.brief_parser.lines import BriefLine, says
+from e1brief.pipeline.brief_parser.parse import ParsedBrief, ParsedIncrement
 from e1brief.pipeline.links.identity import key_of, kind_of, urls_in
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.links.sites import publisher_of, tier_of
+from e1brief.pipeline.text.cues import cue
 from e1brief.schemas.audit import Finding
 from e1brief.schemas.settings.rating import RatingSettings
 
@@ -19,47 +21,45 @@ WORD = re.compile(r"[a-z][a-z0-9]*(?:[-.@][a-z0-9]+)*")
 SITE = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.(?!md$|txt$|cpp$|py$|js$)[a-z]{2,8}")
 BRACKET = re.compile(r"[()]")
 VENUE = re.compile(r"\b(?!arXiv)[A-Z][A-Za-z]{0,6}[A-Z][A-Za-z]{0,5} ?(?:20|['’])\d\d\b(?!-)")
-PAPERS_OWN = frozenset({"arxiv", "alphaxiv", "github", "huggingface", "hf", "hn", "reddit"})
-"""Where a paper, its code and the talk about it are found: together they are still one origin."""
 SITES = RatingSettings()
 
 
 class Relays:
     """Which agents and notes the brief itself says repeat one another."""
 
-    def __init__(self, layout: Layout) -> None:
-        listed = source_list(layout)
+    def __init__(self, brief: ParsedBrief) -> None:
+        listed = source_list(brief)
         cited = [
             path.removeprefix("inbox/")
-            for entry in layout.entries
-            for path in paths_in(entry.text_in("source"))
+            for increment in brief.increments
+            for path in paths_in(increment.text_in("source"))
         ]
         self.agent_of = {one.agent.lower(): one.agent.lower() for one in listed if one.agent}
         self.agent_of |= {
             agent: agent for path in cited if "/" in path and (agent := path.partition("/")[0].lower())
         }
         self.agent_of |= {one.alias.lower(): one.agent.lower() for one in listed if one.alias and one.agent}
-        self.groups: list[tuple[Row, set[str]]] = []
+        self.groups: list[tuple[BriefLine, set[str]]] = []
         for one in listed:
-            if says("evidence_relay", one.row.text) or says("audit_relay", one.row.text):
-                remark = one.row.text.replace(PurePosixPath(one.path).name or " ", " ")
+            if says("evidence_relay", one.line.text) or says("audit_relay", one.line.text):
+                remark = one.line.text.replace(PurePosixPath(one.path).name or " ", " ")
                 names = self.named_in(remark) | {one.agent.lower()}
-                self.groups.append((one.row, names | {self.agent_of.get(name, name) for name in names}))
+                self.groups.append((one.line, names | {self.agent_of.get(name, name) for name in names}))
 
     def named_in(self, text: str) -> set[str]:
         return {word for word in WORD.findall(ADDRESS.sub(" ", text).lower()) if word in self.agent_of}
 
-    def between(self, parties: set[str]) -> Row | None:
-        return next((row for row, group in self.groups[:100] if len(parties & group) > 1), None)
+    def between(self, parties: set[str]) -> BriefLine | None:
+        return next((line for line, group in self.groups[:100] if len(parties & group) > 1), None)
 
 
-def check_independence(layout: Layout) -> Iterator[Finding]:
-    relays = Relays(layout)
-    for entry in layout.entries:
-        for row in entry.rows_in("credibility", "source", "relation"):
-            for statement in clauses_in(QUOTED.sub("", row.value), BRACKET):
+def check_independence(brief: ParsedBrief) -> Iterator[Finding]:
+    relays = Relays(brief)
+    for increment in brief.increments:
+        for line in increment.lines_in("credibility", "source", "relation"):
+            for statement in clauses_in(QUOTED.sub("", line.value), BRACKET):
                 if any(asserted("audit_independent", statement)):
-                    yield from _judge(entry, row, _parties_and_claim(statement), relays)
+                    yield from _judge(increment, line, _parties_and_claim(statement), relays)
                     break
 
 
@@ -73,59 +73,60 @@ def _parties_and_claim(statement: str) -> str:
     return " + ".join(pieces[first : last + 1])
 
 
-def _judge(entry: Entry, row: Row, claim: str, relays: Relays) -> Iterator[Finding]:
+def _judge(increment: ParsedIncrement, line: BriefLine, claim: str, relays: Relays) -> Iterator[Finding]:
     words = WORD.findall(claim.lower())
     named = relays.named_in(claim)
     domains = {publisher_of(word, SITES) for word in words if SITE.fullmatch(word)}
     sites = Counter(name for word in set(words) - named if (name := publisher_of(word, SITES)) in domains)
-    calls = f"line {row.number} claims independent confirmation"
+    calls = f"line {line.number} claims independent confirmation"
     if twice := sorted(name for name, count in sites.items() if count > 1):
         code = "duplicate_source" if len(claim.split(" + ")) > 2 else "false_independence"
-        yield finding(code, f"{calls}, but counts the site {twice[0]} under two names", row)
-    elif len(set(words) & PAPERS_OWN) > 1 and not sites:
+        yield finding(code, f"{calls}, but counts the site {twice[0]} under two names", line)
+    elif sum(bool(cue("audit_paper_sites").fullmatch(word)) for word in set(words)) > 1 and not sites:
         yield finding(
-            "false_independence", f"{calls}, but a paper, its code and its thread are one origin", row
+            "false_independence", f"{calls}, but a paper, its code and its thread are one origin", line
         )
-    elif len(named) > 1 or (not sites and row.field != "relation" and _publishers(entry) < 2):
-        parties = named if len(named) > 1 else relays.named_in(entry.text_in("source"))
-        if why := _one_origin(entry, parties, relays):
-            yield finding("false_independence", f"{calls}, but {why}", row)
+    elif len(named) > 1 or (not sites and line.field != "relation" and _publishers(increment) < 2):
+        parties = named if len(named) > 1 else relays.named_in(increment.text_in("source"))
+        if why := _one_origin(increment, parties, relays):
+            yield finding("false_independence", f"{calls}, but {why}", line)
 
 
-def _one_origin(entry: Entry, parties: set[str], relays: Relays) -> str | None:
+def _one_origin(increment: ParsedIncrement, parties: set[str], relays: Relays) -> str | None:
     if len(parties) == 2 and (relay := relays.between(parties)):
         return f"line {relay.number} says that {' and '.join(sorted(parties))} repeat one another"
-    paths = paths_in(entry.text_in("source"))
-    briefs = [path for path in paths if "e1prep" in path.lower()]
+    paths = paths_in(increment.text_in("source"))
+    briefs = [path for path in paths if is_named_like_a_brief(path)]
     if briefs and len(paths) - len(briefs) < 2:
         return f"{briefs[0]} is another E1 brief, which only relays"
     return None
 
 
-def _links(entry: Entry) -> list[str]:
-    return [mention.value for mention in urls_in(entry.text_in("source", "arxiv"))]
+def _links(increment: ParsedIncrement) -> list[str]:
+    return [mention.value for mention in urls_in(increment.text_in("source", "arxiv"))]
 
 
-def _publishers(entry: Entry) -> int:
-    text = ADDRESS.sub(" ", entry.text_in("source")).lower()
-    sites = [*_links(entry), *(word for word in WORD.findall(text) if SITE.fullmatch(word))]
+def _publishers(increment: ParsedIncrement) -> int:
+    text = ADDRESS.sub(" ", increment.text_in("source")).lower()
+    sites = [*_links(increment), *(word for word in WORD.findall(text) if SITE.fullmatch(word))]
     return len({publisher_of(site, SITES) for site in sites if kind_of(site) != "thread"})
 
 
-def check_review(layout: Layout) -> Iterator[Finding]:
-    for entry in layout.entries:
-        about = f"{entry.heading.text}; {entry.text_in('source', 'arxiv', 'credibility')}"
-        if not says("audit_preprint", about) or _names_a_venue(entry, about):
+def check_review(brief: ParsedBrief) -> Iterator[Finding]:
+    for increment in brief.increments:
+        about = f"{increment.heading.text}; {increment.text_in('source', 'arxiv', 'credibility')}"
+        if not says("audit_preprint", about) or _names_a_venue(increment, about):
             continue
-        for row in entry.rows_in("credibility", "source", "arxiv"):
-            if any(asserted("audit_reviewed", row.value)):
-                message = f"line {row.number} calls a preprint peer-reviewed, and names no venue"
-                yield finding("unreviewed_as_reviewed", message, row)
+        for line in increment.lines_in("credibility", "source", "arxiv"):
+            if any(asserted("audit_reviewed", line.value)):
+                message = f"line {line.number} calls a preprint peer-reviewed, and names no venue"
+                yield finding("unreviewed_as_reviewed", message, line)
 
 
-def _names_a_venue(entry: Entry, about: str) -> bool:
+def _names_a_venue(increment: ParsedIncrement, about: str) -> bool:
     published = any(
-        tier_of(url, SITES) == "reviewed" or Key(key_of(url) or "").scheme == "doi" for url in _links(entry)
+        tier_of(url, SITES) == "reviewed" or Key(key_of(url) or "").scheme == "doi"
+        for url in _links(increment)
     )
-    accepted = any(asserted("evidence_accepted", entry.text_in("source", "arxiv", "credibility")))
+    accepted = any(asserted("evidence_accepted", increment.text_in("source", "arxiv", "credibility")))
     return published or accepted or bool(VENUE.search(about) or says("audit_journal", about))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from e1brief.pipeline.brief.audit.claims import NUMBER, clause_before, finding, value_of
-from e1brief.pipeline.brief.audit.layout import Layout
-from e1brief.pipeline.brief.audit.rows import Row, says
+from e1brief.pipeline.brief_parser.lines import BriefLine, says
+from e1brief.pipeline.brief_parser.parse import ParsedBrief
 from e1brief.pipeline.links.arxiv import ANY_ARXIV_ID, arxiv_ids_in
 from e1brief.schemas.audit import Finding
 
@@ -23,8 +23,8 @@ NEXT_WORDS = re.compile(r"[^,;()|:+]{0,30}")
 MOST_CLAIMS = 12
 
 
-class Claim(NamedTuple):
-    row: Row
+class PaperCount(NamedTuple):
+    line: BriefLine
     said: int | None
     """None where it is open-ended, as in "20+"."""
     group: str
@@ -32,38 +32,38 @@ class Claim(NamedTuple):
     """The ids that follow it on its line."""
 
 
-def check_papers(layout: Layout) -> Iterator[Finding]:
-    claims = [claim for row in (*layout.summary, *layout.footer) for claim in _claims(row)][:MOST_CLAIMS]
+def check_papers(brief: ParsedBrief) -> Iterator[Finding]:
+    claims = [claim for line in (*brief.summary, *brief.footer) for claim in _claims(line)][:MOST_CLAIMS]
     for claim in claims:
-        siblings = [other.said or 0 for other in claims if other.row is claim.row]
+        siblings = [other.said or 0 for other in claims if other.line is claim.line]
         if claim.said is None or len(claim.listed) == sum(siblings) > 0:
             continue
-        tallies, rows, place = _tallies(layout, claim, claims)
+        tallies, lines, place = _tallies(brief, claim, claims)
         if tallies and claim.said not in tallies:
             which = f" ({claim.group})" if claim.group else ""
             message = (
-                f"line {claim.row.number} says {claim.said} arXiv ids{which}, but {place} lists {tallies[0]}"
+                f"line {claim.line.number} says {claim.said} arXiv ids{which}, but {place} lists {tallies[0]}"
             )
-            yield finding("arxiv_count_mismatch", message, claim.row, *rows)
+            yield finding("arxiv_count_mismatch", message, claim.line, *lines)
 
 
-def group_of(row: Row) -> str:
+def group_of(line: BriefLine) -> str:
     """What a line of the arXiv list says of its paper. A title or a section's name may say anything."""
-    if not row.cells:
-        return _group_in(row.label if ANY_ARXIV_ID.match(row.value) else row.text)
+    if not line.cells:
+        return _group_in(line.label if ANY_ARXIV_ID.match(line.value) else line.text)
     return next(
         filter(
             None,
-            (_group_in(cell.partition("→")[0]) for cell in row.cells[:0:-1][: max(1, len(row.cells) - 2)]),
+            (_group_in(cell.partition("→")[0]) for cell in line.cells[:0:-1][: max(1, len(line.cells) - 2)]),
         ),
         "",
     )
 
 
-def ids_of(row: Row) -> list[str]:
+def ids_of(line: BriefLine) -> list[str]:
     """A table's row is about its first id; a labelled line lists several."""
-    return arxiv_ids_in(row.text)[
-        : None if row.label and not row.cells and ANY_ARXIV_ID.match(row.value) else 1
+    return arxiv_ids_in(line.text)[
+        : None if line.label and not line.cells and ANY_ARXIV_ID.match(line.value) else 1
     ]
 
 
@@ -71,23 +71,23 @@ def _group_in(text: str) -> str:
     return next((group for group in GROUPS if says(f"audit_group_{group}", text)), "")
 
 
-def _claims(row: Row) -> Iterator[Claim]:
-    if says("audit_earlier", row.label):
+def _claims(line: BriefLine) -> Iterator[PaperCount]:
+    if says("audit_earlier", line.label):
         return
-    if labelled := LABELLED.search(row.text):
+    if labelled := LABELLED.search(line.text):
         yield from _counts_in(
-            row,
-            row.text[labelled.end() :].partition(" · ")[0],
-            _group_in(clause_before(row.text, labelled.end() - 1)[-16:].replace("本次", "")),
+            line,
+            line.text[labelled.end() :].partition(" · ")[0],
+            _group_in(clause_before(line.text, labelled.end() - 1)[-16:].replace("本次", "")),
         )
-    elif leading := LEADING.search(row.text):
-        before = clause_before(row.text, leading.start())
+    elif leading := LEADING.search(line.text):
+        before = clause_before(line.text, leading.start())
         if not says("audit_earlier", before) and not says("audit_quantifier", before[-9:]):
-            listed = _whole_list(row.text[leading.end() :])
-            yield Claim(row, value_of(leading[1]), _group_in(before[-6:] + leading[0]), listed)
+            listed = _whole_list(line.text[leading.end() :])
+            yield PaperCount(line, value_of(leading[1]), _group_in(before[-6:] + leading[0]), listed)
 
 
-def _counts_in(row: Row, text: str, group: str) -> Iterator[Claim]:
+def _counts_in(line: BriefLine, text: str, group: str) -> Iterator[PaperCount]:
     """Each count, with the ids between it and the next. Numbers in brackets or in names are no counts."""
     masked = BRACKETED.sub(lambda found: " " * len(found[0]), text)
     first_id = ANY_ARXIV_ID.search(masked)
@@ -100,7 +100,7 @@ def _counts_in(row: Row, text: str, group: str) -> Iterator[Claim]:
         after = NEXT_WORDS.match(text, found.end())
         words = f"{clause_before(text, found.start())} {after[0] if after else ''}"
         is_open = found[2] or masked.endswith(("+", "~", "约", "约 "), 0, found.start())
-        yield Claim(row, None if is_open else value_of(found[1]), _group_in(words) or group, listed)
+        yield PaperCount(line, None if is_open else value_of(found[1]), _group_in(words) or group, listed)
 
 
 def _is_count(number: re.Match[str], ids_start: int) -> bool:
@@ -116,24 +116,26 @@ def _whole_list(text: str) -> list[str]:
     return [] if says("audit_partial", named) else arxiv_ids_in(text)
 
 
-def _tallies(layout: Layout, claim: Claim, claims: list[Claim]) -> tuple[list[int], list[Row], str]:
+def _tallies(
+    brief: ParsedBrief, claim: PaperCount, claims: list[PaperCount]
+) -> tuple[list[int], list[BriefLine], str]:
     """The numbers that the claim may fairly mean, from the nearest list that the brief gives."""
     if claim.listed:
         return [len(claim.listed)], [], "that line"
-    for row in layout.summary:
-        if row is not claim.row and row.field == "arxiv" and (ids := _whole_list(row.text)):
-            theirs = [other for other in claims if other.row is row]
+    for line in brief.summary:
+        if line is not claim.line and line.field == "arxiv" and (ids := _whole_list(line.text)):
+            theirs = [other for other in claims if other.line is line]
             alike = [len(other.listed) for other in theirs if other.group == claim.group and other.listed]
             if alike or not (claim.group or any(other.group for other in theirs)):
-                return alike or [len(ids)], [row], f"line {row.number}"
-    return _table_tallies(layout, claim.group), [], "the arXiv table"
+                return alike or [len(ids)], [line], f"line {line.number}"
+    return _table_tallies(brief, claim.group), [], "the arXiv table"
 
 
-def _table_tallies(layout: Layout, group: str) -> list[int]:
+def _table_tallies(brief: ParsedBrief, group: str) -> list[int]:
     groups: dict[str, str] = {}
-    for row in layout.rows_in("papers"):
-        for arxiv in ids_of(row):
-            groups.setdefault(arxiv, group_of(row))
+    for line in brief.lines_in("papers"):
+        for arxiv in ids_of(line):
+            groups.setdefault(arxiv, group_of(line))
     kinds = list(groups.values())
     told = kinds.count("new") + kinds.count("changed")
     if not kinds:

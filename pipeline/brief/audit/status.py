@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from e1brief.pipeline.brief.audit.claims import QUOTED, finding
-from e1brief.pipeline.brief.audit.layout import Entry, Layout
 from e1brief.pipeline.brief.audit.papers import group_of, ids_of
-from e1brief.pipeline.brief.audit.rows import Row, says
+from e1brief.pipeline.brief_parser.lines import BriefLine, says
+from e1brief.pipeline.brief_parser.parse import ParsedBrief, ParsedIncrement
 from e1brief.pipeline.document.marks import StandingMark, standing_marks
 from e1brief.pipeline.links.arxiv import ANY_ARXIV_ID, arxiv_ids_in
 from e1brief.pipeline.text.cues import cue
@@ -20,71 +20,73 @@ WORDS = {
     "new": "new",
     "carried": "carried over",
 }
-Statement = tuple[str, str, Row]
+StatedStanding = tuple[str, str, BriefLine]
 
 
-def check_status(layout: Layout) -> Iterator[Finding]:
-    said: dict[str, dict[str, Row]] = {}
-    for arxiv, status, row in _statements(layout):
-        said.setdefault(arxiv, {}).setdefault(status, row)
-    for arxiv, rows in said.items():
-        pairs = [pair for pair in EXCLUSIVE if all(status in rows for status in pair)]
-        if pairs and "promoted" not in rows:
-            first, second = sorted(pairs[0], key=lambda status: rows[status].number)
+def check_status(brief: ParsedBrief) -> Iterator[Finding]:
+    said: dict[str, dict[str, BriefLine]] = {}
+    for arxiv, status, line in _statements(brief):
+        said.setdefault(arxiv, {}).setdefault(status, line)
+    for arxiv, lines in said.items():
+        pairs = [pair for pair in EXCLUSIVE if all(status in lines for status in pair)]
+        if pairs and "promoted" not in lines:
+            first, second = sorted(pairs[0], key=lambda status: lines[status].number)
             message = (
-                f"arXiv:{arxiv} is {WORDS[first]} on line {rows[first].number}, "
-                f"but {WORDS[second]} on line {rows[second].number}"
+                f"arXiv:{arxiv} is {WORDS[first]} on line {lines[first].number}, "
+                f"but {WORDS[second]} on line {lines[second].number}"
             )
-            yield finding("status_conflict", message, rows[first], rows[second])
+            yield finding("status_conflict", message, lines[first], lines[second])
 
 
-def _statements(layout: Layout) -> Iterator[Statement]:
+def _statements(brief: ParsedBrief) -> Iterator[StatedStanding]:
     """What is said of the document as it stands. Proposals, quotations and open questions are left out."""
-    for row in layout.rows_in("papers"):
-        yield from ((arxiv, status, row) for status in _listed_as(row) for arxiv in ids_of(row))
-    for row in (*layout.summary, *layout.rows_in("sources")):
-        if row.field != "remark":
-            yield from _in_prose(row, own=[])
-    for entry in layout.entries:
-        yield from _in_entry(entry)
+    for line in brief.lines_in("papers"):
+        yield from ((arxiv, status, line) for status in _listed_as(line) for arxiv in ids_of(line))
+    for line in (*brief.summary, *brief.lines_in("sources")):
+        if line.field != "remark":
+            yield from _in_prose(line, own=[])
+    for increment in brief.increments:
+        yield from _in_increment(increment)
     # Elsewhere a sentence may mix what is with what should be, so "anchored" there cannot refute "new".
-    others = [row for entry in layout.entries for row in entry.rows_in("other", "credibility", "")]
-    others += [row for row in layout.rows_in("handoff", "other") if not row.cells]
-    for row in (*others, *layout.footer):
+    others = [
+        line for increment in brief.increments for line in increment.lines_in("other", "credibility", "")
+    ]
+    others += [line for line in brief.lines_in("handoff", "other") if not line.cells]
+    for line in (*others, *brief.footer):
         yield from (
-            (arxiv, status.replace("anchored", "held"), row) for arxiv, status, _ in _in_prose(row, own=[])
+            (arxiv, status.replace("anchored", "held"), line) for arxiv, status, _ in _in_prose(line, own=[])
         )
 
 
-def _listed_as(row: Row) -> list[str]:
+def _listed_as(line: BriefLine) -> list[str]:
     status = (
-        " ".join(cell.partition("→")[0] for cell in row.cells[min(2, len(row.cells) - 1) :])
-        if row.cells
-        else row.text
+        " ".join(cell.partition("→")[0] for cell in line.cells[min(2, len(line.cells) - 1) :])
+        if line.cells
+        else line.text
     )
-    group = group_of(row)
+    group = group_of(line)
     if says("audit_promoted", status) or group == "changed":
         return ["promoted"]
     if group == "near":
         return []
     standings = {mark.standing for mark in standing_marks(status)}
-    if group == "new" and (row.cells or not standings):
+    if group == "new" and (line.cells or not standings):
         # Beside "new", a standing is where the paper should go, not where it is.
         return ["new"] if says("audit_says_new", status) else []
     return [*standings] if len(standings) == 1 else ["carried"] * (group == "carried")
 
 
-def _in_entry(entry: Entry) -> Iterator[Statement]:
-    own = arxiv_ids_in(entry.text_in("source", "arxiv"))
-    for row in entry.rows_in("relation", "arxiv", "source", "status"):
-        yield from _in_prose(row, own)
-        if says("audit_promoted", QUOTED.sub("", row.value)):
-            yield from ((arxiv, "promoted", row) for arxiv in own)
+def _in_increment(increment: ParsedIncrement) -> Iterator[StatedStanding]:
+    own = arxiv_ids_in(increment.text_in("source", "arxiv"))
+    for line in increment.lines_in("relation", "arxiv", "source", "status"):
+        yield from _in_prose(line, own)
+        if says("audit_promoted", QUOTED.sub("", line.value)):
+            yield from ((arxiv, "promoted", line) for arxiv in own)
 
 
-def _in_prose(row: Row, own: list[str]) -> Iterator[Statement]:
+def _in_prose(line: BriefLine, own: list[str]) -> Iterator[StatedStanding]:
     """A standing covers the ids of its clause, and those that go on a list after it."""
-    prose = QUOTED.sub("", row.value if row.field == "relation" else row.text)
+    prose = QUOTED.sub("", line.value if line.field == "relation" else line.text)
     for sentence in sentences_in(prose, semicolons=True):
         standing = None
         for clause in sentence.split(",") if ANY_ARXIV_ID.search(sentence) else ():
@@ -97,7 +99,7 @@ def _in_prose(row: Row, own: list[str]) -> Iterator[Statement]:
                 standing = None
             if standing:
                 covered = _ids_marked(clause, marks[0]) if marks else set(arxiv_ids_in(clause)) - set(own)
-                yield from ((arxiv, standing, row) for arxiv in sorted(covered))
+                yield from ((arxiv, standing, line) for arxiv in sorted(covered))
 
 
 def _ids_marked(clause: str, mark: StandingMark) -> set[str]:

@@ -8,6 +8,7 @@ from e1brief.pipeline.brief.render.outline import Block, Entry, Field, Fields, L
 from e1brief.pipeline.brief.render.page import Page
 from e1brief.pipeline.brief.render.parts.checks import shown_checks
 from e1brief.pipeline.brief.render.recovery import record_of
+from e1brief.pipeline.brief_parser.mark import our_comment
 from e1brief.pipeline.markdown.escaping import (
     escape,
     escape_address,
@@ -38,9 +39,7 @@ def to_markdown(brief: Brief) -> str:
 
 def _write(page: Page) -> str:
     brief, outline = page.brief, compose(page)
-    topic = escape_comment(brief.topic)
-    mark = f"<!-- e1brief schema={brief.schema_version} topic={topic} date={brief.date} -->"
-    blocks = [f"# {escape(outline.title)}", mark]
+    blocks = [f"# {escape(outline.title)}", our_comment(brief)]
     for part in outline.parts:
         blocks += [f"## {part.heading}", *(_block(page, block) for block in part.blocks)]
     blocks += filter(None, [record_of(shown_checks(page))])

@@ -2,25 +2,28 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import dropwhile, takewhile
 from typing import get_args
 from urllib.parse import unquote
 
-from e1brief.pipeline.markdown.escaping import escape_comment, unescape
+from e1brief.pipeline.brief_parser.mark import mark_in
+from e1brief.pipeline.brief_parser.parse import parse_brief
+from e1brief.pipeline.markdown.blocks import Block
+from e1brief.pipeline.markdown.escaping import escape_comment
 from e1brief.pipeline.phrases import say
+from e1brief.pipeline.text.limits import Unreadable
 from e1brief.schemas.base import Language, Quote
 from e1brief.schemas.brief import Check
 
-MARK = re.compile(r"^<!-- e1brief schema=\d+ topic=\S* date=(\d{4}-\d\d-\d\d)", re.MULTILINE)
 OPENING, CLOSING, ABSENT = "<!-- checks", "-->", "-"
-ROW = re.compile(r"^\| (P[01]) \| (.*?) \| (.*?) \| `([^`\s]+)` \|$", re.MULTILINE)
 NUMBERED = re.compile(r"[①-⑳] |\(\d+\) ")
 LAST_BRACKETS = re.compile(r"(?:（| \()(?:[^()（）]|\([^()]{0,80}\)){1,2000}[）)]$")
 
 
 def record_of(checks: Sequence[Check]) -> str:
-    """A comment with what the table does not show of the entries that later briefs carry."""
+    """A comment that holds what later briefs need to carry these checks, and the table does not show."""
     records = [
         " ".join(escape_comment(str(value or ABSENT)) for value in _record(check))
         for check in checks
@@ -35,53 +38,55 @@ def _record(check: Check) -> list[object]:
 
 
 def recover_checks(markdown: str, earlier: Sequence[Check] = ()) -> tuple[Check, ...]:
-    """The P0 and P1 entries that one of our briefs leaves open, without the words on their sides.
+    """The P0 and P1 checks that one of our briefs leaves open, without the quoted words on their sides.
 
-    `earlier` is what the brief before it left open: a crowded brief names those by id alone.
+    `earlier` is what the brief before it left open, because a crowded brief names those by id alone.
     """
-    markdown = markdown.replace("\r\n", "\n")
-    if not (mark := MARK.search(markdown)):
+    mark = mark_in(markdown)
+    if not (mark and mark.ours and mark.date and (earlier or OPENING in markdown)):
         return ()
-    block = markdown.partition(f"\n{OPENING}\n")[2].partition(f"\n{CLOSING}")[0]
-    records = {line.partition(" ")[0]: line.split(" ") for line in block.split("\n")}
-    written = {check.id: check for check in _written_out(markdown, records, mark[1])}
-    named = [
-        check for check in earlier if check.id not in written and f"`{escape_comment(check.id)}`" in markdown
-    ]
+    try:
+        brief = parse_brief(markdown)
+    except Unreadable:  # The note reader reports such a file.
+        return ()
+    comment = takewhile(CLOSING.__ne__, dropwhile(OPENING.__ne__, brief.source))
+    records = {line.partition(" ")[0]: line.split(" ") for line in comment}
+    written: dict[str, Check] = {}
+    mentioned: set[str] = set()
+    for line in brief.lines_in("checks"):
+        cells = [_words(cell) for cell in line.block.children]
+        mentioned.update(() if cells else re.split("[ ,、]", line.value))
+        if len(cells) == 4 and cells[0] in ("P0", "P1") and (record := records.get(cells[3])):
+            with suppress(ValueError):  # A record that was edited by hand costs that check alone.
+                check = _check(
+                    cells, [None if word == ABSENT else unquote(word) for word in record], mark.date
+                )
+                written[check.id] = check
+    named = [one for one in earlier if one.id not in written and escape_comment(one.id) in mentioned]
     return (*written.values(), *named)
 
 
-def _written_out(markdown: str, records: dict[str, list[str]], date: str) -> Iterator[Check]:
-    for line in markdown.split("\n"):
-        row = ROW.match(line) if line.endswith("` |") else None
-        with suppress(ValueError):  # A record that was edited by hand costs that entry alone.
-            if row and row[4] in records:
-                yield _check(
-                    row, [None if word == ABSENT else unquote(word) for word in records[row[4]]], date
-                )
+def _words(cell: Block) -> str:
+    """The cell's text with its bare addresses, which the tree holds apart from the text."""
+    text = cell.body.text
+    for link in reversed(cell.body.links):
+        text = text[: link.start] + link.url + text[link.end :]
+    return text.strip()
 
 
-def _check(row: re.Match[str], record: list[str | None], date: str) -> Check:
+def _check(cells: list[str], record: list[str | None], day: dt.date) -> Check:
     name, kind, raised, story, *sides = record
-    text = unescape(row[2])
+    priority, text, action, _ = cells
+    when = dt.date.fromisoformat(raised) if raised else None
     if story and (number := NUMBERED.match(text)):
         text = text[number.end() :]
-    if sides or (raised and raised < date):
+    if sides or (when and when < day):
         text = LAST_BRACKETS.sub("", text)
     marks = [f"{say(language, 'brief.by_model')} " for language in get_args(Language)]
     mark = next((mark for mark in marks if text.startswith(mark)), "")
-    fields = {
-        "id": name,
-        "kind": kind,
-        "priority": row[1],
-        "story": story,
-        "by": "model" if mark else "e1brief",
-    }
-    words = {"text": text.removeprefix(mark), "action": unescape(row[3])}
-    when = dt.date.fromisoformat(raised) if raised else None
-    return Check.model_validate(
-        {**fields, **words, "raised": when, "sides": [_side(side or "") for side in sides]}
-    )
+    fields = {"id": name, "kind": kind, "priority": priority, "story": story, "raised": when}
+    words = {"text": text.removeprefix(mark), "action": action, "by": "model" if mark else "e1brief"}
+    return Check.model_validate({**fields, **words, "sides": [_side(side or "") for side in sides]})
 
 
 def _side(record: str) -> Quote:

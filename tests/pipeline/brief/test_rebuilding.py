@@ -73,7 +73,7 @@ def without_quotations(check):
 @languages
 def test_open_checks_are_recovered(language):
     checks = [
-        a_check("a", "P0", text="a | b <c> *d* (e)", action="Use `x` & y"),
+        a_check("a", "P0", text="a | b <c> *d* (e)", action="Use `x` & y (https://a.example/b)"),
         a_check("b", story="url:a.example/--> x", raised=DAY - dt.timedelta(2), by="model"),
         a_check("c", story=None, sides=(), text="① (kept)"),
     ]

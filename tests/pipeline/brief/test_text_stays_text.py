@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from e1brief.pipeline.brief.audit import audit
 from e1brief.pipeline.brief.render import to_html, to_markdown
-from e1brief.pipeline.markdown.escaping import escape, escape_opening, unescape
+from e1brief.pipeline.markdown.escaping import escape, escape_opening
 from e1brief.schemas.base import Quote
 from e1brief.schemas.brief import Baseline, Notice, SourceReport, Target
 from tests.support.briefs import (
@@ -108,7 +108,6 @@ def test_escaped_text_is_read_back_as_written(text):
     for markdown in (f"- {escape_opening(escape(text))}", f"| h |\n| - |\n| {escape(text)} |"):
         inline = [token for token in PARSER.parse(markdown) if token.type == "inline"][-1]
         assert [(child.type, child.content) for child in inline.children] == [("text", text)]
-    assert unescape(escape(text)) == text
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
 
+from e1brief.pipeline.links.key import Key, arxiv_ids_of
 from e1brief.schemas.primary import PrimaryAnswer
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.stories import Candidate
@@ -35,15 +36,15 @@ def verify_shortlist(
     if not settings.verify:
         return {}
     asker = _Asker(settings, ledger, time.monotonic() + seconds)
-    links = {one.story.key: one.story.url for one in shortlist if one.story.url or _is_paper(one.story.key)}
+    links = {one.story.key: one.story.url for one in shortlist if one.story.url or Key(one.story.key).arxiv}
     with ledger.reading() as db:
         answers = fresh_answers(db, list(links))
-    paper_keys = [key for key in links if _is_paper(key) and key not in answers]
+    paper_keys = [key for key in links if Key(key).arxiv and key not in answers]
     questions = [(paper_keys, partial(asker.papers, paper_keys))] if paper_keys else []
     questions += [
         ([key], partial(asker.page, key, url))
         for key, url in links.items()
-        if url and not _is_paper(key) and key not in answers
+        if url and not Key(key).arxiv and key not in answers
     ]
     pool = ThreadPoolExecutor(AT_ONCE, "verify")
     done, _ = wait(
@@ -53,10 +54,6 @@ def verify_shortlist(
     for future in done:
         answers |= future.result()
     return {key: answers.get(key) or _unreachable("no answer in time") for key in links}
-
-
-def _is_paper(key: str) -> bool:
-    return key.startswith("arxiv:")
 
 
 def _unreachable(why: str) -> PrimaryAnswer:
@@ -87,9 +84,9 @@ class _Asker:
         """An arXiv source with a `url` of its own moves this look-up to that server too."""
         mirror = next((one.url for one in self.settings.sources if one.kind == "arxiv" and one.url), None)
         fetcher = Fetcher(self.ledger, KNOWN_HOSTS, "arxiv", arxiv_api.GAP_SECONDS, deadline=self.deadline)
-        numbers = [key.removeprefix("arxiv:") for key in keys]
+        numbers = arxiv_ids_of(keys)
         found = papers.look_up(numbers, arxiv_api.api_beside(mirror), fetcher, self.settings.cues)
-        return {f"arxiv:{number}": answer for number, answer in found.items()}
+        return {Key.of_arxiv(number): answer for number, answer in found.items()}
 
     def page(self, key: str, url: str) -> Found:
         guard = AddressGuard(source.url for source in self.settings.sources if source.url)

@@ -5,7 +5,7 @@ import warnings
 
 from bs4 import UnicodeDammit
 
-from e1brief.pipeline.links.identity import is_discussion, is_index
+from e1brief.pipeline.links.identity import kind_of
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.prose import Cues
 from e1brief.schemas.primary import PrimaryAnswer
@@ -75,6 +75,5 @@ def _is_partial(response: Response, text: str) -> bool:
     return (
         not SHORTEST_ARTICLE <= len(text) <= LONGEST_TEXT
         or (len(text) < LONGEST_ABSTRACT_PAGE and PAPER_TITLE.search(response.body) is not None)
-        or is_discussion(response.url)
-        or is_index(response.url)
+        or kind_of(response.url) in ("thread", "index")
     )

@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection
 
 from e1brief.pipeline.evidence.statements import venue
-from e1brief.pipeline.links.identity import ARXIV_ID, OLD_ARXIV_ID, clean_url, urls_in
+from e1brief.pipeline.links.arxiv import is_well_formed
+from e1brief.pipeline.links.identity import clean_url, urls_in
 from e1brief.pipeline.links.sites import hosts_code
 from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.prose import Cues, Prose
@@ -14,7 +15,6 @@ from e1brief.workers.http.fetcher import Fetcher
 from e1brief.workers.http.response import FetchError
 from e1brief.workers.outside.sources import arxiv_api, feeds
 
-WELL_FORMED = re.compile(f"{ARXIV_ID}|{OLD_ARXIV_ID}")
 WITHDRAWN = re.compile(
     r"(?:^\W{0,3}|\b(?:is|been|was|being|hereby)\s+)(?:withdrawn|retracted)\b"
     r"|\b(?:withdraw|withdrawing|retract|retracting)\s+(?:this|the|our)\s+(?:\w+\s+)?"
@@ -37,7 +37,7 @@ NOTICE_AS_ABSTRACT = re.compile(
 def look_up(numbers: Collection[str], api: str, fetcher: Fetcher, cues: Cues) -> dict[str, PrimaryAnswer]:
     """Return arXiv's answer for each id, or raise FetchError."""
     # One malformed id would fail the whole request.
-    asked = sorted(filter(WELL_FORMED.fullmatch, numbers))
+    asked = sorted(filter(is_well_formed, numbers))
     found: dict[str, PrimaryAnswer] = {}
     if asked:
         url = with_parameters(api, id_list=",".join(map(_as_arxiv_spells_it, asked)), max_results=len(asked))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.escaping import escape, escape_address, escape_label, escape_opening
 from e1brief.pipeline.notes.times import date_in_name
 from e1brief.pipeline.phrases import say
@@ -37,7 +38,7 @@ class _ToRead(NamedTuple):
 def update_queue(workspace: Workspace, latest: Brief) -> None:
     language = workspace.settings.language
     cards = read_cards(workspace.root, workspace.settings.cues)[0] or ()
-    numbers = {f"arxiv:{card.arxiv}": card.number for card in cards}
+    numbers: dict[str, int] = {Key.of_arxiv(card.arxiv): card.number for card in cards}
     reads = _worth_reading(_recent_briefs(workspace.root, latest))
     bare = [card for card in reversed(cards) if not card.tldr]
     lines = [

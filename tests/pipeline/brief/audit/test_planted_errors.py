@@ -8,6 +8,8 @@ import pytest
 
 from e1brief.pipeline.brief.audit import audit
 from e1brief.pipeline.brief.render import to_markdown
+from e1brief.pipeline.brief_parser.parse import parse_brief
+from e1brief.pipeline.notes.note import read_note
 from tests.support.briefs import a_brief, a_carried, a_check, a_passed_over
 
 FOLDER = Path(__file__).parent / "briefs"
@@ -191,3 +193,17 @@ def test_a_finding_names_its_lines():
 @pytest.mark.parametrize("text", ["", "# Shopping\n\n- milk\n- 3 eggs\n"])
 def test_other_text_is_not_passed_in_silence(text):
     assert codes(text) == {"not_a_brief"}
+
+
+def test_a_brief_past_the_limits_of_a_note_is_refused_by_name():
+    (finding,) = audit("> " * 500 + "Increment 1: Thing")
+    assert finding.code == "not_a_brief"
+    assert "nested more than" in finding.message
+
+
+@pytest.mark.parametrize("heading", [r"### \1. ", r"**Increment \1** — ", r"#### Item #\1: ", r"Delta (\1) "])
+def test_the_audit_and_the_note_reader_see_the_same_increments(heading):
+    text = re.sub(r"### Increment (\d): ", heading, BRIEFS["en"])
+    starts = [increment.heading.number for increment in parse_brief(text).increments]
+    assert len(starts) == 3
+    assert [item.lines[0] for item in read_note(text.encode()).items] == starts
