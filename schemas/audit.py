@@ -26,5 +26,5 @@ class Finding(Model):
     code: str
     severity: Severity
     lines: Lines
-    """From the first to the last of the lines that disagree. The message names each."""
+    """The first and the last of the lines that disagree. The message names each of them."""
     message: str

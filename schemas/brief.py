@@ -16,7 +16,7 @@ Author = Literal["e1brief", "model"]
 
 
 class Window(Model):
-    """From `start`, exclusive, to `end`, inclusive."""
+    """The period that a brief covers, from `start`, exclusive, to `end`, inclusive."""
 
     start: dt.datetime
     end: dt.datetime
@@ -39,7 +39,7 @@ class Point(Quote):
 class Credibility(Model):
     stars: int
     origins: int
-    """Independent publishers."""
+    """The number of independent publishers."""
     reasons: tuple[str, ...]
     cap: int | None = None
 
@@ -62,7 +62,7 @@ class Increment(Model):
     importance: int
     credibility: Credibility
     section: Target | None
-    """Null where the document needs a new section."""
+    """Where it belongs. It is null where the document needs a new section."""
     sources: tuple[Cite, ...]
     points: tuple[Point, ...]
     key: str
@@ -86,7 +86,7 @@ class Increment(Model):
 
 
 class Carried(Model):
-    """Told lately, and not in the document yet (续立)."""
+    """A story that was told lately and is not in the document yet (续立)."""
 
     title: str
     url: str | None
@@ -116,7 +116,7 @@ class Check(Model):
     text: str
     action: str
     id: str = ""
-    """Short and stable: what `e1brief resolve` takes."""
+    """A short, stable name, which `e1brief resolve` takes."""
     story: str | None = None
     """The key of the story that it concerns."""
     sides: tuple[Quote, ...] = ()
@@ -155,7 +155,7 @@ class CardReport(Model):
     title: str
     topic: str | None = None
     fate: Verdict | Reason | None = None
-    """Null where no note of the window tells of the paper."""
+    """What became of the paper's story. It is null where no note of the window tells of it."""
 
 
 class Baseline(Model):
@@ -167,14 +167,14 @@ class Baseline(Model):
     version: str | None = None
     cutoff: dt.datetime | None = None
     told: int = 0
-    """Stories remembered from earlier briefs."""
+    """The number of stories remembered from earlier briefs."""
     last_told: dt.date | None = None
     days_of_notes: int = 0
-    """Earlier days whose notes inform statistics and staleness."""
+    """The number of earlier days whose notes inform statistics and staleness."""
     cards: tuple[CardReport, ...] | None = None
     """The cards that bear on this day; null where the workspace has no paper cards."""
     queue_entries: int | None = None
-    """Null where the workspace has no work queue."""
+    """The length of the work queue. It is null where the workspace has none."""
     queue_hits: tuple[str, ...] = ()
 
 
@@ -191,7 +191,7 @@ class ModelUsage(Model):
     prompt_tokens: int = 0
     completion_tokens: int = 0
     rejected: int = 0
-    """Sentences that failed the checks and fell back to the quoted ones."""
+    """The number of sentences that failed the checks and fell back to the quoted ones."""
 
 
 class Brief(Model):
@@ -206,7 +206,7 @@ class Brief(Model):
     increments: tuple[Increment, ...]
     carried: tuple[Carried, ...] = ()
     passed_over: tuple[PassedOver, ...] = ()
-    """Best first. Those whose reason is `overflow` are the near misses."""
+    """The other stories, best first. Those whose reason is `overflow` are the near misses."""
     to_verify: tuple[Check, ...] = ()
     language: Language = "zh"
     owner: str = "tom"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Change(NamedTuple):
-    """One file's exact bytes. None stands for no file."""
+    """One file's exact bytes before and after. None means that the file does not exist."""
 
     path: str
     before: bytes | None
@@ -17,7 +17,7 @@ class Filing(NamedTuple):
 
     date: dt.date
     revision: int
-    """Of the brief."""
+    """The revision of the brief that was filed."""
     numbers: tuple[int, ...]
     """The increments that it filed."""
     changes: tuple[Change, ...]

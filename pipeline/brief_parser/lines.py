@@ -62,7 +62,7 @@ def lines_of(tree: Block, source: list[str]) -> list[BriefLine]:
     for block, number, pieces in _texts(tree, source):
         if not _RULE.fullmatch("".join(pieces)):
             # A `<br>` or a tag may give one source line several blocks. Its first block stands for it.
-            lines.setdefault(number, _line(block, number, narrowed(source[number - 1]), pieces))
+            lines.setdefault(number, _line(block, number, narrowed(source[number - 1][:80]), pieces))
     return list(lines.values())
 
 

@@ -1,1 +1,1 @@
-"""E2: files the increments of a brief in the living document. Bytes in, bytes out."""
+"""Files a brief's increments in the living document (E2). It takes and returns bytes, and opens no file."""

@@ -1,4 +1,4 @@
-"""What the editor has decided since a brief was published."""
+"""Applies the editor's corrections to a brief that was published before they were made."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from e1brief.schemas.inputs import Correction
 
 
 def is_dropped(increment: Increment, brief: Brief, corrections: Sequence[Correction]) -> bool:
-    """Whatever day the drop starts on: it was made before this filing. A later pin overrules it."""
+    """Whether the editor has dropped the story and not pinned it since. The day of a drop is ignored."""
     words = [
         correction.action
         for correction in corrections

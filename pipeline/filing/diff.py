@@ -8,7 +8,7 @@ from e1brief.schemas.filing import Change
 
 
 def to_diff(changes: Iterable[Change]) -> str:
-    """Of the text, whatever the files' encodings and line ends."""
+    """Compare the files' decoded text, so that encodings and line ends do not show."""
     return "".join(line for change in changes for line in _diff(change))
 
 

@@ -15,7 +15,7 @@ def changes_between(before: Files, after: Files) -> tuple[Change, ...]:
 
 
 def still_standing(filings: Sequence[Filing], files: Files) -> Sequence[Filing]:
-    """Without the last ones, if the files are as they were before those, as after a `git checkout`."""
+    """The filings that are still in the files. A `git checkout` may have undone the latest ones."""
     for count in range(len(filings)):
         earliest = {
             change.path: change.before for filing in reversed(filings[count:]) for change in filing.changes
@@ -34,7 +34,7 @@ def take_back(
     result is what they would have given had that day never been filed.
     """
     day = filings[0].date
-    involved = _entangled(filings)
+    involved = _sharing_files(filings)
     restored = dict(files)
     for filing in reversed(involved):
         _rewind(restored, filing)
@@ -49,7 +49,8 @@ def take_back(
     return restored, remaining
 
 
-def _entangled(filings: Sequence[Filing]) -> list[Filing]:
+def _sharing_files(filings: Sequence[Filing]) -> list[Filing]:
+    """The first day's filings, and the later ones that changed a file which one of these had changed."""
     paths: set[str] = set()
     involved = []
     for filing in filings:

@@ -6,16 +6,16 @@ from pathlib import PurePosixPath
 
 from e1brief.pipeline.document.read import parts_of, read_document
 from e1brief.pipeline.document.stamp import find_stamp
+from e1brief.pipeline.filing.entry_text import EntryText, entry_text
 from e1brief.pipeline.filing.layout import (
+    EditableSection,
     Insertion,
-    Place,
     after_section,
     as_blocks,
     is_list_document,
     lay_out,
 )
 from e1brief.pipeline.filing.saved import SavedFile, as_read
-from e1brief.pipeline.filing.wording import Wording, word_entry
 from e1brief.pipeline.phrases import say
 from e1brief.schemas.base import Language
 from e1brief.schemas.brief import Brief, Increment
@@ -27,8 +27,8 @@ UNPLACED_TITLES = (say("zh", "filing.unplaced"), say("en", "filing.unplaced"))
 
 def unplaced_file(document: Document) -> str:
     """The file for increments that need a new section. In a folder it is a chapter of its own."""
-    if holding := _holding(document.sections):
-        return holding.path
+    if unplaced := _unplaced_section(document.sections):
+        return unplaced.path
     paths = {section.path for section in document.sections}
     is_file = document.path in paths if paths else PurePosixPath(document.path).suffix
     return document.path if is_file else f"{document.path}/{UNPLACED_CHAPTER}"
@@ -42,14 +42,14 @@ def insert_entries(
     parts = parts_of(text)
     footer = _footer(text)
     places = {
-        section.line: Place(file, section, part, footer)
+        section.line: EditableSection(file, section, part, footer)
         for section, part in zip(sections, parts, strict=True)
     }
     language, listing = file.language_for(brief.language), is_list_document(parts)
-    entries: dict[int | None, list[Wording]] = defaultdict(list)
+    entries: dict[int | None, list[EntryText]] = defaultdict(list)
     for increment, section in placed:
-        home = section or _holding(sections)
-        entries[home.line if home else None].append(word_entry(increment, brief, language))
+        home = section or _unplaced_section(sections)
+        entries[home.line if home else None].append(entry_text(increment, brief, language))
     insertions = [lay_out(places[line], words, listing) for line, words in entries.items() if line]
     if None in entries:
         insertions.append(_new_section(list(places.values()), as_blocks(entries[None], listing), language))
@@ -60,12 +60,12 @@ def insert_entries(
     return file.to_bytes()
 
 
-def _holding(sections: Sequence[Section]) -> Section | None:
+def _unplaced_section(sections: Sequence[Section]) -> Section | None:
     return next((section for section in sections if section.title in UNPLACED_TITLES), None)
 
 
-def _new_section(places: Sequence[Place], lines: Sequence[str], language: Language) -> Insertion:
-    """At the end, as deep as the file's other chapters. A lone top heading is its title."""
+def _new_section(places: Sequence[EditableSection], lines: Sequence[str], language: Language) -> Insertion:
+    """Add a section at the end, as deep as the others. A lone top heading counts as the file's title."""
     levels = [place.section.level for place in places if place.section.level]
     level = min(levels, default=1) + (levels.count(1) == 1)
     return after_section(places[-1], [f"{'#' * level} {say(language, 'filing.unplaced')}", "", *lines])

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from e1brief.pipeline.document.entries import is_navigation, keys_of
 from e1brief.pipeline.document.read import Part
+from e1brief.pipeline.filing.entry_text import EntryText
 from e1brief.pipeline.filing.saved import SavedFile
 from e1brief.pipeline.filing.tables import as_rows, columns_of
-from e1brief.pipeline.filing.wording import Wording
 from e1brief.pipeline.markdown.blocks import Block
 from e1brief.schemas.document import Section
 
@@ -20,7 +20,7 @@ class Insertion(NamedTuple):
     lines: list[str]
 
 
-class Place(NamedTuple):
+class EditableSection(NamedTuple):
     """A section of a file that is open for editing."""
 
     file: SavedFile
@@ -30,28 +30,28 @@ class Place(NamedTuple):
     """The line of a version or cutoff that closes the file, and so must stay last."""
 
 
-def lay_out(place: Place, entries: Sequence[Wording], list_document: bool) -> Insertion:
-    """Continue the section's catalogue if it is one. Otherwise add paragraphs at its end."""
-    catalogue = _catalogue(place)
-    if catalogue and catalogue.kind == "table":
+def lay_out(place: EditableSection, entries: Sequence[EntryText], list_document: bool) -> Insertion:
+    """Continue the section's list or table of things. Where it has none, add paragraphs at its end."""
+    listing = _list_to_continue(place)
+    if listing and listing.kind == "table":
         # A table without rows ends with the line of dashes, which is no block.
-        return Insertion(max(catalogue.last, catalogue.first + 1), as_rows(catalogue, entries))
-    if catalogue:
-        return _continue_list(place.file, catalogue, entries)
+        return Insertion(max(listing.last, listing.first + 1), as_rows(listing, entries))
+    if listing:
+        return _continue_list(place.file, listing, entries)
     as_list = list_document and sum(map(_size, place.part.blocks)) < 300
     return after_section(place, as_blocks(entries, as_list))
 
 
-def as_blocks(entries: Sequence[Wording], as_list: bool) -> list[str]:
+def as_blocks(entries: Sequence[EntryText], as_list: bool) -> list[str]:
     if as_list:
         return [line for entry in entries for line in _item("- ", entry)]
     return [line for entry in entries for line in ("", _head(entry), *entry.sentences)][1:]
 
 
-def after_section(place: Place, lines: Sequence[str]) -> Insertion:
+def after_section(place: EditableSection, lines: Sequence[str]) -> Insertion:
     """Put lines after a section's text, before any rule, footer or link back to the top."""
     file, section, (heading, blocks), footer = place
-    content = [block for block in blocks if not _is_furniture(block) and block.first != footer]
+    content = [block for block in blocks if not _is_rule_or_navigation(block) and block.first != footer]
     after = content[-1].last if content else heading.last if heading else section.end
     while after < min(section.end, (footer or section.end + 1) - 1) and file.line(after + 1).strip():
         after += 1
@@ -61,14 +61,14 @@ def after_section(place: Place, lines: Sequence[str]) -> Insertion:
 
 
 def is_list_document(parts: Sequence[Part]) -> bool:
-    """Most of its text stands in lists or tables of linked or named things."""
+    """Whether most of the text stands in lists or tables of linked or named things."""
     blocks = [block for part in parts for block in part.blocks]
     return 2 * sum(_size(block) for block in blocks if _lists_things(block)) > sum(map(_size, blocks))
 
 
-def _catalogue(place: Place) -> Block | None:
+def _list_to_continue(place: EditableSection) -> Block | None:
     """The last list or table, if such things make up most of the section or close it with their links."""
-    blocks = [block for block in place.part.blocks if not _is_furniture(block)]
+    blocks = [block for block in place.part.blocks if not _is_rule_or_navigation(block)]
     found = [
         block
         for block in blocks
@@ -82,7 +82,7 @@ def _catalogue(place: Place) -> Block | None:
 
 
 def _lists_things(block: Block) -> bool:
-    """As opposed to the steps of an argument, or a table of concepts."""
+    """Whether it lists papers, releases and the like, rather than the steps of an argument or concepts."""
     if block.kind == "table" and block.children and columns_of(block).keys() & {"link", "date", "standing"}:
         return True
     rows = [child for child in block.children if not child.level] if block.kind in ("list", "table") else []
@@ -90,19 +90,19 @@ def _lists_things(block: Block) -> bool:
 
 
 def _is_alone(block: Block, blocks: Sequence[Block]) -> bool:
-    """Bullets, or a table of titles, with nothing else in their section."""
+    """Whether it is a bulleted list or a table of titles, with nothing else in its section."""
     fits = not block.level if block.kind == "list" else "title" in columns_of(block)
     return fits and len(blocks) == 1
 
 
 def _is_markdown(block: Block, file: SavedFile) -> bool:
-    """A list or table in HTML cannot be continued in Markdown."""
+    """Whether the list or table is written in Markdown. One in HTML cannot be continued."""
     if block.kind == "list" and block.children:
         return bool(BULLET.match(file.line(block.children[-1].first)))
     return block.kind == "table" and bool(re.fullmatch(r"[-|:\s]+", file.line(block.first + 1)))
 
 
-def _continue_list(file: SavedFile, block: Block, entries: Sequence[Wording]) -> Insertion:
+def _continue_list(file: SavedFile, block: Block, entries: Sequence[EntryText]) -> Insertion:
     last = block.children[-1]
     found = BULLET.match(file.line(last.first))
     assert found
@@ -115,16 +115,16 @@ def _continue_list(file: SavedFile, block: Block, entries: Sequence[Wording]) ->
     return Insertion(block.last, lines)
 
 
-def _item(marker: str, entry: Wording) -> list[str]:
+def _item(marker: str, entry: EntryText) -> list[str]:
     nested = " " * len(marker.expandtabs(4)) + (marker.strip() if marker.strip() in "*+" else "-")
     return [marker + _head(entry), *(f"{nested} {sentence}" for sentence in entry.sentences)]
 
 
-def _head(entry: Wording) -> str:
+def _head(entry: EntryText) -> str:
     return f"{entry.title} {entry.links}".rstrip() + entry.mark()
 
 
-def _is_furniture(block: Block) -> bool:
+def _is_rule_or_navigation(block: Block) -> bool:
     return block.kind == "rule" or is_navigation(block.body)
 
 

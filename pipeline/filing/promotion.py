@@ -53,7 +53,7 @@ def _marks(entry: Entry, file: SavedFile) -> list[tuple[int, StandingMark]]:
 
 
 def _promotes_only(index: int, before: bytes, after: bytes, path: str) -> bool:
-    """Whose mark it was is best judged by reading the file again."""
+    """Whether the change promotes this entry and no unrelated one, as judged by reading the file again."""
     old, new = _entries(path, before), _entries(path, after)
     if len(old) != len(new) or new[index].standing != "anchored":
         return False

@@ -1,4 +1,4 @@
-"""One filing: the document's files before, and after."""
+"""Carries out one filing: turns the document's files into those that also hold the increments."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -25,7 +25,7 @@ class Order(NamedTuple):
 
     brief: Brief
     numbers: Sequence[int]
-    """Of the brief's increments, from 1."""
+    """The numbers of the increments to file, counted from 1."""
     prior: Snapshot
     """The document that the brief was compared with."""
 
@@ -39,18 +39,18 @@ class Outcome(NamedTuple):
 
 class Revision(NamedTuple):
     files: dict[str, bytes]
-    """All of them, changed or not."""
+    """All the document's files, whether or not they changed."""
     outcomes: list[Outcome]
     before: Document
     after: Document
 
 
 def revise(files: Files, order: Order, settings: Settings) -> Revision:
-    """File those of the increments that the document lacks. Raises, rather than file only some."""
+    """File those of the increments that the document lacks. It raises an error rather than file only some."""
     brief, path = order.brief, settings.topics[order.brief.topic].document
     prior, before = read_document(order.prior), _read(path, files)
     chosen = {number: brief.increments[number - 1] for number in order.numbers}
-    lacking = {number: one for number, one in chosen.items() if not _holder(one, brief, prior, before)}
+    lacking = {number: one for number, one in chosen.items() if not _entry_for(one, brief, prior, before)}
     revised = dict(files)
     if lacking:
         _promote(revised, list(lacking.values()), prior, before)
@@ -59,7 +59,7 @@ def revise(files: Files, order: Order, settings: Settings) -> Revision:
     after = _read(path, revised)
     outcomes = []
     for number, increment in chosen.items():
-        entry = _holder(increment, brief, prior, after)
+        entry = _entry_for(increment, brief, prior, after)
         if entry is None or (number in lacking and not entry.filed):
             raise E1briefError(
                 f"increment {number} would not read as an entry where it belongs in {path}: "
@@ -73,17 +73,17 @@ def _read(path: str, files: Files) -> Document:
     return read_document(Snapshot(path=path, files=tuple(as_read(*file) for file in files.items())))
 
 
-def _holder(increment: Increment, brief: Brief, prior: Document, current: Document) -> Entry | None:
+def _entry_for(increment: Increment, brief: Brief, prior: Document, current: Document) -> Entry | None:
     """The entry filed from this brief, or one that somebody has written for a new story since."""
-    holders = [entry for entry in current.entries if increment.key in entry.keys]
+    keyed = [entry for entry in current.entries if increment.key in entry.keys]
     ours = (
-        entry for entry in holders if entry.filed == brief.date.isoformat() and entry.keys[0] == increment.key
+        entry for entry in keyed if entry.filed == brief.date.isoformat() and entry.keys[0] == increment.key
     )
     if entry := next(ours, None):
         return entry
     if increment.verdict != "new" or any(increment.key in entry.keys for entry in prior.entries):
         return None
-    return next((entry for entry in holders if not entry.filed or entry.keys[0] == increment.key), None)
+    return next((entry for entry in keyed if not entry.filed or entry.keys[0] == increment.key), None)
 
 
 def _sections(

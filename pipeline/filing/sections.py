@@ -7,10 +7,10 @@ from e1brief.schemas.brief import Target
 from e1brief.schemas.document import Document, Section
 from e1brief.schemas.errors import E1briefError
 
-Likeness = Callable[[Section, Document], Hashable]
+Trait = Callable[[Section, Document], Hashable]
 
-# From the surest sign to the weakest. Each counts only if it told the section apart before, too.
-LIKENESSES: tuple[Likeness, ...] = (
+# What a section may be known by, the surest first. A trait counts only if it is unique in both versions.
+TRAITS: tuple[Trait, ...] = (
     lambda section, document: (section.path, trail_of(section, document), section.title),
     lambda section, document: (trail_of(section, document), section.title),
     lambda section, _: (section.path, section.title),
@@ -37,23 +37,21 @@ def find_again(target: Target, prior: Document, current: Document) -> Section:
         raise SectionLostError(
             f'its section "{target.title}" is not in the document that the brief was made from'
         )
-    for likeness in LIKENESSES:
-        before, now = (_alike(likeness(was, prior), likeness, document) for document in (prior, current))
+    for trait in TRAITS:
+        before, now = (_having(trait(was, prior), trait, document) for document in (prior, current))
         if len(before) == len(now) == 1:
             return now[0]
     if same_text := _by_text(was, current):
         return same_text
-    before, now = (
-        _alike(LIKENESSES[0](was, prior), LIKENESSES[0], document) for document in (prior, current)
-    )
+    before, now = (_having(TRAITS[0](was, prior), TRAITS[0], document) for document in (prior, current))
     if len(before) == len(now):
         return now[before.index(was)]
     fate = f"now stands {len(now)} times in" if len(now) > 1 else "is gone from"
     raise SectionLostError(f'its section "{target.title}" {fate} {target.path}')
 
 
-def _alike(wanted: Hashable, likeness: Likeness, document: Document) -> list[Section]:
-    return [section for section in document.sections if likeness(section, document) == wanted]
+def _having(wanted: Hashable, trait: Trait, document: Document) -> list[Section]:
+    return [section for section in document.sections if trait(section, document) == wanted]
 
 
 def _by_text(was: Section, current: Document) -> Section | None:

@@ -29,10 +29,10 @@ def _next_version(version: str) -> str:
 def _respelt(found: re.Match[str], end: dt.datetime, settings: Settings) -> str:
     written = moment_of(found)
     moment = end.astimezone(written.tzinfo) if written and written.tzinfo else local(end, settings)
-    return "".join(_pieces(found, moment))
+    return "".join(_respelt_pieces(found, moment))
 
 
-def _pieces(found: re.Match[str], moment: dt.datetime) -> Iterator[str]:
+def _respelt_pieces(found: re.Match[str], moment: dt.datetime) -> Iterator[str]:
     date = found["month"], found["day"]
     # 12月25日 does not show whether it is padded, but such dates seldom are.
     unpadded = not any(part[0] == "0" for part in date) and ("年" in found[0] or len("".join(date)) < 4)

@@ -1,8 +1,8 @@
-"""An entry as a row of a table that somebody else laid out."""
+"""Writes an entry as a row of a table that somebody else laid out."""
 
 from collections.abc import Sequence
 
-from e1brief.pipeline.filing.wording import Wording
+from e1brief.pipeline.filing.entry_text import EntryText
 from e1brief.pipeline.markdown.blocks import Block
 from e1brief.pipeline.text.cues import cue
 
@@ -20,8 +20,8 @@ def columns_of(table: Block) -> dict[str, int]:
     return columns
 
 
-def as_rows(table: Block, entries: Sequence[Wording]) -> list[str]:
-    """What has no column of its own goes with the title. Nothing is made up for the other columns."""
+def as_rows(table: Block, entries: Sequence[EntryText]) -> list[str]:
+    """Write a row for each entry. What has no column goes with the title. Other columns get a dash."""
     columns = columns_of(table)
     width = len(table.children[0].children)
     count = table.children[-1].children[0].text
@@ -38,7 +38,7 @@ def as_rows(table: Block, entries: Sequence[Wording]) -> list[str]:
     return rows
 
 
-def _cell(kind: str, entry: Wording) -> str:
+def _cell(kind: str, entry: EntryText) -> str:
     return {
         "link": entry.links,
         "standing": f"{entry.standing} {entry.comment}",
@@ -48,7 +48,7 @@ def _cell(kind: str, entry: Wording) -> str:
     }[kind]
 
 
-def _title_cell(entry: Wording, elsewhere: set[str]) -> str:
+def _title_cell(entry: EntryText, elsewhere: set[str]) -> str:
     cell = entry.title if "link" in elsewhere else f"{entry.title} {entry.links}".rstrip()
     if "standing" not in elsewhere:
         cell += entry.mark(dated="date" not in elsewhere)

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
-from e1brief.pipeline.brief.render.outline import Span
+from e1brief.pipeline.brief.render.elements import Fragment
 from e1brief.schemas.base import Cite, Quote
 
 DOCUMENT = "doc"
@@ -19,15 +19,15 @@ class Citations:
         self._document = document.rstrip("/")
         self._date = date
         self.names: dict[str, str] = {}
-        """By path, without the living document's files."""
+        """The short name of each cited file by its path, except for the living document's files."""
 
-    def cite(self, cite: Cite) -> Span:
+    def cite(self, cite: Cite) -> Fragment:
         first, last = cite.lines
         lines = str(first) if first == last else f"{first}–{last}"
         quote = cite if isinstance(cite, Quote) and cite.text else None
         if cite.path is None:
-            return Span(f"L{lines}")
-        return Span(f"{self.name(cite.path)}:{lines}", cite=cite, quote=quote)
+            return Fragment(f"L{lines}")
+        return Fragment(f"{self.name(cite.path)}:{lines}", cite=cite, quote=quote)
 
     def name(self, path: str) -> str:
         if path == self._document or path.startswith(f"{self._document}/"):

@@ -1,20 +1,21 @@
-"""Puts the parts of a brief in order."""
+"""Puts the sections of a brief in order."""
 
-from e1brief.pipeline.brief.render.outline import Outline
-from e1brief.pipeline.brief.render.page import Page
-from e1brief.pipeline.brief.render.parts.checks import checks
-from e1brief.pipeline.brief.render.parts.handoff import handoff
-from e1brief.pipeline.brief.render.parts.increments import increments
-from e1brief.pipeline.brief.render.parts.leftovers import leftovers
-from e1brief.pipeline.brief.render.parts.papers import papers
-from e1brief.pipeline.brief.render.parts.sources import sources
-from e1brief.pipeline.brief.render.parts.summary import summary
-
-
-def compose(page: Page) -> Outline:
-    citing = [write(page) for write in (increments, checks, papers, leftovers, handoff)]
-    return Outline(title_of(page), (summary(page), sources(page), *citing))
+from e1brief.pipeline.brief.render.elements import WordedBrief
+from e1brief.pipeline.brief.render.sections.checks import checks
+from e1brief.pipeline.brief.render.sections.handoff import handoff
+from e1brief.pipeline.brief.render.sections.increments import increments
+from e1brief.pipeline.brief.render.sections.leftovers import leftovers
+from e1brief.pipeline.brief.render.sections.papers import papers
+from e1brief.pipeline.brief.render.sections.sources import sources
+from e1brief.pipeline.brief.render.sections.summary import summary
+from e1brief.pipeline.brief.render.writer import BriefWriter
 
 
-def title_of(page: Page) -> str:
-    return page.say("title", topic=page.brief.topic, date=str(page.brief.date))
+def compose(writer: BriefWriter) -> WordedBrief:
+    # The list of sources names the files that the other sections cite, so they are written first.
+    citing = [write(writer) for write in (increments, checks, papers, leftovers, handoff)]
+    return WordedBrief(title_of(writer), (summary(writer), sources(writer), *citing))
+
+
+def title_of(writer: BriefWriter) -> str:
+    return writer.say("title", topic=writer.brief.topic, date=str(writer.brief.date))

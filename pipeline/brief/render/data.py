@@ -10,7 +10,7 @@ def to_json(brief: Brief) -> str:
 
 
 def json_schema() -> str:
-    """What `docs/brief.schema.json` holds."""
+    """The text of `docs/brief.schema.json`."""
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         **Brief.model_json_schema(mode="serialization"),

@@ -1,29 +1,29 @@
-"""How much of the long tail a brief shows. The JSON always holds all of it."""
+"""How much of its long lists a brief shows. The JSON always holds them whole."""
 
 from typing import NamedTuple
 
 BUDGET = 15 * 1024
-"""Bytes of Markdown that an editor reads in one sitting."""
+"""The bytes of Markdown that an editor reads in one sitting."""
 
 
 class Detail(NamedTuple):
     """Widths are in columns, of which a Chinese character takes two."""
 
     title_width: int
-    """Of a title that is repeated, or that is not an increment's."""
+    """The width of a title that is repeated, or that is not an increment's."""
     quote_width: int
     rows: int
-    """Of each list that can grow without bound."""
+    """How many rows are shown of each list that can grow without bound."""
     examples: int
-    """Of each reason for passing a story over."""
+    """How many stories are named for each reason for passing one over."""
     reasons: int
-    """For an increment's importance."""
+    """How many reasons are given for an increment's importance."""
     folded: bool
     """Carried stories share a row a day, and older P1 entries are named by id alone."""
 
     @property
     def short_width(self) -> int:
-        """Of a name that only has to be recognised."""
+        """The width of a name that only has to be recognised."""
         return self.title_width // 2 + 8
 
 
@@ -34,4 +34,4 @@ LEVELS = (
     Detail(title_width=60, quote_width=100, rows=4, examples=0, reasons=3, folded=True),
     Detail(title_width=48, quote_width=84, rows=3, examples=0, reasons=2, folded=True),
 )
-"""Roomiest first. No level drops a key point: it may be the caveat of the one before."""
+"""The most detailed comes first. No level drops a point, because it may qualify the point before it."""

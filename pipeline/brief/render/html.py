@@ -9,14 +9,14 @@ from markupsafe import Markup
 
 from e1brief.pipeline.brief.render.compose import compose, title_of
 from e1brief.pipeline.brief.render.detail import LEVELS
-from e1brief.pipeline.brief.render.page import Page
+from e1brief.pipeline.brief.render.writer import BriefWriter
 from e1brief.pipeline.text.display import one_line
 from e1brief.schemas.base import Language, Lines
 from e1brief.schemas.brief import Brief, Increment
 
 
 def to_html(brief: Brief) -> str:
-    title = title_of(Page(brief, LEVELS[0], brief.language))
+    title = title_of(BriefWriter(brief, LEVELS[0], brief.language))
     template = _templates().get_template("page.html")
     return template.render(
         language=brief.language, title=title, style=Markup(stylesheet()), body=brief_body(brief)
@@ -35,9 +35,9 @@ def brief_body(
     `link` gives the address of cited lines, `actions` what goes in each increment's header, and
     `language` overrides that of the headings.
     """
-    page = Page(brief, LEVELS[0], language or brief.language)
+    writer = BriefWriter(brief, LEVELS[0], language or brief.language)
     template = _templates().get_template("brief.html")
-    return Markup(template.render(page=page, outline=compose(page), link=link, actions=actions))
+    return Markup(template.render(writer=writer, worded=compose(writer), link=link, actions=actions))
 
 
 @cache

@@ -1,13 +1,22 @@
-"""The brief as Markdown."""
+"""Writes a brief as Markdown."""
 
 from functools import cache
 
 from e1brief.pipeline.brief.render.compose import compose
 from e1brief.pipeline.brief.render.detail import BUDGET, LEVELS
-from e1brief.pipeline.brief.render.outline import Block, Entry, Field, Fields, Line, Paragraph, Span, Table
-from e1brief.pipeline.brief.render.page import Page
-from e1brief.pipeline.brief.render.parts.checks import shown_checks
+from e1brief.pipeline.brief.render.elements import (
+    Element,
+    Field,
+    Fields,
+    Fragment,
+    Line,
+    Paragraph,
+    WordedIncrement,
+    WordedTable,
+)
 from e1brief.pipeline.brief.render.recovery import record_of
+from e1brief.pipeline.brief.render.sections.checks import shown_checks
+from e1brief.pipeline.brief.render.writer import BriefWriter
 from e1brief.pipeline.brief_parser.mark import our_comment
 from e1brief.pipeline.markdown.escaping import (
     escape,
@@ -22,8 +31,8 @@ FEW_INCREMENTS = 4
 
 
 def to_markdown(brief: Brief) -> str:
-    """At the roomiest level of detail that fits the budget, or else at the tightest."""
-    written = cache(lambda level: _write(Page(brief, LEVELS[level], brief.language)))
+    """Write the brief with the most detail that fits the size budget, or with the least if none fits."""
+    written = cache(lambda level: _write(BriefWriter(brief, LEVELS[level], brief.language)))
 
     def fits(level: int) -> bool:
         return len(written(level).encode()) <= BUDGET
@@ -37,32 +46,36 @@ def to_markdown(brief: Brief) -> str:
     return written(level)
 
 
-def _write(page: Page) -> str:
-    brief, outline = page.brief, compose(page)
-    blocks = [f"# {escape(outline.title)}", our_comment(brief)]
-    for part in outline.parts:
-        blocks += [f"## {part.heading}", *(_block(page, block) for block in part.blocks)]
-    blocks += filter(None, [record_of(shown_checks(page))])
+def _write(writer: BriefWriter) -> str:
+    brief, worded = writer.brief, compose(writer)
+    blocks = [f"# {escape(worded.title)}", our_comment(brief)]
+    for section in worded.sections:
+        blocks += [f"## {section.heading}", *(_element(writer, element) for element in section.elements)]
+    blocks += filter(None, [record_of(shown_checks(writer))])
     return "\n\n".join(blocks) + "\n"
 
 
-def _block(page: Page, block: Block) -> str:
-    match block:
+def _element(writer: BriefWriter, element: Element) -> str:
+    match element:
         case Paragraph():
-            return _opening(block.line)
+            return _opening(element.line)
         case Fields():
-            return _fields(page, block.fields)
-        case Table():
-            rows = [block.header, ["---"] * len(block.header), *(map(_inline, row) for row in block.rows)]
+            return _fields(writer, element.fields)
+        case WordedTable():
+            rows = [
+                element.header,
+                ["---"] * len(element.header),
+                *(map(_inline, row) for row in element.rows),
+            ]
             return "\n".join(f"| {' | '.join(row)} |" for row in rows)
-        case Entry():
-            stars = "⭐" * block.increment.importance
-            heading = page.say("entry", label=block.label, title=block.title.strip(), stars=stars)
-            return f"### {escape(heading)}\n\n{_fields(page, block.fields)}"
+        case WordedIncrement():
+            stars = "⭐" * element.increment.importance
+            heading = writer.say("entry", label=element.label, title=element.title.strip(), stars=stars)
+            return f"### {escape(heading)}\n\n{_fields(writer, element.fields)}"
 
 
-def _fields(page: Page, fields: tuple[Field, ...]) -> str:
-    colon = page.say("colon")
+def _fields(writer: BriefWriter, fields: tuple[Field, ...]) -> str:
+    colon = writer.say("colon")
     lines = []
     for field in fields:
         lines.append(f"- **{field.label}**{colon}{_inline(field.value)}".rstrip())
@@ -76,12 +89,12 @@ def _opening(line: Line) -> str:
 
 
 def _inline(line: Line) -> str:
-    return "".join(map(_span, line))
+    return "".join(map(_fragment, line))
 
 
-def _span(span: Span) -> str:
-    if span.url:
-        return f"[{escape_label(span.text)}]({escape_address(span.url)})"
-    if span.style == "code":
-        return f"`{escape_comment(span.text)}`"
-    return escape(span.text)
+def _fragment(fragment: Fragment) -> str:
+    if fragment.url:
+        return f"[{escape_label(fragment.text)}]({escape_address(fragment.url)})"
+    if fragment.style == "code":
+        return f"`{escape_comment(fragment.text)}`"
+    return escape(fragment.text)

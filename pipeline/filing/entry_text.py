@@ -17,7 +17,7 @@ MOST_LINKS = 4
 ENDED = re.compile(r"[.!?。！？…][\"'”’」)）]?$")
 
 
-class Wording(NamedTuple):
+class EntryText(NamedTuple):
     """The parts of an entry, for a layout to arrange."""
 
     title: str
@@ -29,7 +29,7 @@ class Wording(NamedTuple):
     language: Language
 
     def mark(self, *, dated: bool = True) -> str:
-        """The reader of the document looks for the standing just before the comment."""
+        """The standing and the comment. The document reader expects them in this order."""
         text = f"{self.standing} · {self.date}" if dated else self.standing
         return say(self.language, "filing.aside", text=text) + self.comment
 
@@ -38,11 +38,11 @@ def standing_of(increment: Increment) -> Standing:
     return "anchored" if increment.verdict == "promotion" else increment.standing
 
 
-def word_entry(increment: Increment, brief: Brief, language: Language) -> Wording:
+def entry_text(increment: Increment, brief: Brief, language: Language) -> EntryText:
     addresses = (clean_url(url) for url in (increment.url, *increment.urls) if url)
     urls = list(dict.fromkeys(url for url in addresses if url))[:MOST_LINKS]
     told_by_link = bool(urls) and key_of(urls[0]) == increment.key
-    return Wording(
+    return EntryText(
         title=f"**{escape(increment.title.strip()).strip() or escape(increment.key)}**",
         links=" · ".join(f"[{escape_label(label_of(url))}]({escape_address(url)})" for url in urls),
         standing=say(language, f"filing.{standing_of(increment)}"),
@@ -71,7 +71,7 @@ def _statements(increment: Increment, brief: Brief, language: Language) -> list[
 
 
 def _sentence(text: str) -> str:
-    """Safe at the start of a line, and closed, since the lines of a paragraph run on."""
+    """Escape text for the start of a line, and end it with a full stop, as a paragraph's lines run on."""
     text = text.strip().lstrip("•●▪◦‣·－ \u3000\xa0")
     if not ENDED.search(text):
         text += "。" if any(map(is_wide, text)) else "."

@@ -1,4 +1,4 @@
-"""What every part of a brief is written with: its language, its level of detail and its citations."""
+"""Words the sections of one brief, in one language and at one level of detail, and tracks their citations."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -6,22 +6,32 @@ from string import Formatter
 
 from e1brief.pipeline.brief.render.citations import Citations
 from e1brief.pipeline.brief.render.detail import Detail
-from e1brief.pipeline.brief.render.outline import Block, Field, Fields, Line, Part, Span, Table, line_of, link
+from e1brief.pipeline.brief.render.elements import (
+    Element,
+    Field,
+    Fields,
+    Fragment,
+    Line,
+    WordedSection,
+    WordedTable,
+    line_of,
+    link,
+)
 from e1brief.pipeline.brief_names import BriefName
 from e1brief.pipeline.catalogue import catalogue
-from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.display import circled, clip, nickname
 from e1brief.schemas.base import Cite, Language
 from e1brief.schemas.brief import Brief, Check, Target
 
-Piece = str | Span | Line
+Piece = str | Fragment | Line
 
 
-class Page:
+class BriefWriter:
     def __init__(self, brief: Brief, detail: Detail, language: Language) -> None:
         self.brief = brief
         self.detail = detail
         self.language = language
+        self._phrases = _phrases(language)
         self.citations = Citations(brief.baseline.document, str(brief.date))
         self._numbers = {
             key: number
@@ -32,20 +42,25 @@ class Page:
     def line(self, phrase: str, /, **values: Piece | int) -> Line:
         """A phrase from `data/phrases/brief.toml`, whose blanks may hold links and citations."""
         pieces: list[Piece] = []
-        for literal, blank in _template(phrase, self.language):
+        for literal, blank in _blanks(self._phrases[phrase]):
             value = values[blank] if blank else ""
             pieces += [literal, str(value) if isinstance(value, int) else value]
         return line_of(*pieces)
 
     def say(self, phrase: str, /, **values: str | int) -> str:
-        return say(self.language, f"brief.{phrase}", **values)
+        template = self._phrases[phrase]
+        return template.format_map(values) if values else template
 
     def join(self, pieces: Iterable[Piece], by: str = "semicolon") -> Line:
-        separator = self.say(by)
-        return line_of(*[part for piece in pieces if piece for part in (separator, piece)][1:])
+        kept = [piece for piece in pieces if piece]
+        if len(kept) < 2:
+            return line_of(*kept)
+        joined: list[Piece] = [self._phrases[by]] * (2 * len(kept) - 1)
+        joined[::2] = kept
+        return line_of(*joined)
 
     def some(self, pieces: list[Piece], by: str = "semicolon") -> Line:
-        """The first few, and how many more the JSON holds."""
+        """Join the first few pieces, and say how many more the JSON holds."""
         rest = len(pieces) - self.detail.rows
         return self.join([*pieces[: self.detail.rows], self.more(rest)], by)
 
@@ -53,7 +68,7 @@ class Page:
         return self.line("more", count=count) if count > 0 else ()
 
     def aside(self, main: Piece, *remarks: Piece) -> Line:
-        """`main`, with any remarks in brackets after it."""
+        """The main piece, followed by any remarks in brackets."""
         joined = self.join(remarks)
         return self.line("aside", main=main, remark=joined) if joined else line_of(main)
 
@@ -61,20 +76,20 @@ class Page:
         distinct = {(cite.path, cite.lines): cite for cite in cites}
         return self.join(map(self.citations.cite, distinct.values()), "list")
 
-    def known_at(self, cite: Cite) -> Span:
+    def known_at(self, cite: Cite) -> Fragment:
         """A story told by one of our earlier briefs is cited by that brief's day, not by a line."""
         if cite.lines == (1, 1) and (name := BriefName.parse(cite.path or "")):
-            return Span(self.say("earlier_brief", date=str(name.date)), cite=cite)
+            return Fragment(self.say("earlier_brief", date=str(name.date)), cite=cite)
         return self.citations.cite(cite)
 
-    def heading_cite(self, target: Target) -> Span:
+    def heading_cite(self, target: Target) -> Fragment:
         return self.citations.cite(Cite(path=target.path, lines=(target.line, target.line)))
 
-    def story(self, title: str, url: str | None) -> Span:
+    def story(self, title: str, url: str | None) -> Fragment:
         return link(clip(title, self.detail.title_width), url)
 
-    def reference(self, number: int) -> Span:
-        return Span(circled(number), increment=number)
+    def reference(self, number: int) -> Fragment:
+        return Fragment(circled(number), increment=number)
 
     def named(self, number: int) -> Line:
         """An increment's number and nickname."""
@@ -87,15 +102,17 @@ class Page:
     def field(self, name: str, value: Piece = (), nested: Iterable[Line] = ()) -> Field:
         return Field(name, self.say(f"label_{name}"), line_of(value), tuple(filter(None, nested)))
 
-    def table(self, name: str, rows: Iterable[Iterable[Piece]]) -> Table:
+    def table(self, name: str, rows: Iterable[Iterable[Piece]]) -> WordedTable:
         header = tuple(self.say(f"columns_{name}").split("|"))
-        return Table(header, tuple(tuple(line_of(cell) for cell in row) for row in rows))
+        return WordedTable(header, tuple(tuple(line_of(cell) for cell in row) for row in rows))
 
-    def part(self, name: str, *blocks: Block) -> Part:
-        """Empty tables and lists are left out."""
-        kept = [block for block in blocks if not (isinstance(block, Table) and not block.rows)]
-        kept = [block for block in kept if not (isinstance(block, Fields) and not block.fields)]
-        return Part(name, self.say(f"heading_{name}"), tuple(kept))
+    def section(self, name: str, *elements: Element) -> WordedSection:
+        """A section with the heading of that name. Empty tables and lists are left out."""
+        kept = [
+            element for element in elements if not (isinstance(element, WordedTable) and not element.rows)
+        ]
+        kept = [element for element in kept if not (isinstance(element, Fields) and not element.fields)]
+        return WordedSection(name, self.say(f"heading_{name}"), tuple(kept))
 
 
 def filled(*fields: Field) -> Fields:
@@ -104,6 +121,11 @@ def filled(*fields: Field) -> Fields:
 
 
 @cache
-def _template(phrase: str, language: Language) -> tuple[tuple[str, str | None], ...]:
-    template = catalogue("phrases")["brief"][phrase][language]
+def _phrases(language: Language) -> dict[str, str]:
+    return {name: texts[language] for name, texts in catalogue("phrases")["brief"].items()}
+
+
+@cache
+def _blanks(template: str) -> tuple[tuple[str, str | None], ...]:
+    """Each literal text of a phrase, with the name of the blank that follows it."""
     return tuple((literal, blank) for literal, blank, _, _ in Formatter().parse(template))

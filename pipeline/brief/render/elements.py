@@ -1,6 +1,6 @@
 """A brief as its reader sees it: worded and ordered, but in no format yet.
 
-Markdown and HTML are both written from this. Text in it is never markup, so each format escapes
+Markdown and HTML are both written from this. Its text is never markup, so each format escapes
 in one place.
 """
 
@@ -11,7 +11,9 @@ from e1brief.schemas.base import Cite, Quote
 from e1brief.schemas.brief import Increment
 
 
-class Span(NamedTuple):
+class Fragment(NamedTuple):
+    """A run of text with one style, link or citation."""
+
     text: str
     style: Literal["plain", "strong", "code", "mark", "stars", "P0", "P1", "P2"] = "plain"
     url: str | None = None
@@ -22,8 +24,8 @@ class Span(NamedTuple):
     """What stands on the cited lines, for a format with room to show it."""
 
 
-Line = tuple[Span, ...]
-BARE = Span("")[1:]
+Line = tuple[Fragment, ...]
+_UNSTYLED = Fragment("")[1:]
 
 
 class Field(NamedTuple):
@@ -45,15 +47,13 @@ class Fields(NamedTuple):
     kind: Literal["fields"] = "fields"
 
 
-class Table(NamedTuple):
+class WordedTable(NamedTuple):
     header: tuple[str, ...]
     rows: tuple[tuple[Line, ...], ...]
     kind: Literal["table"] = "table"
 
 
-class Entry(NamedTuple):
-    """One increment."""
-
+class WordedIncrement(NamedTuple):
     number: int
     label: str
     title: str
@@ -62,41 +62,41 @@ class Entry(NamedTuple):
     kind: Literal["entry"] = "entry"
 
 
-Block = Paragraph | Fields | Table | Entry
+Element = Paragraph | Fields | WordedTable | WordedIncrement
 
 
-class Part(NamedTuple):
+class WordedSection(NamedTuple):
     name: str
     heading: str
-    blocks: tuple[Block, ...]
+    elements: tuple[Element, ...]
 
 
-class Outline(NamedTuple):
+class WordedBrief(NamedTuple):
     title: str
-    parts: tuple[Part, ...]
+    sections: tuple[WordedSection, ...]
 
 
-def line_of(*pieces: str | Span | Line) -> Line:
+def line_of(*pieces: str | Fragment | Line) -> Line:
     """The pieces in a row. Neighbouring plain text is merged, so that it is escaped as it will be read."""
-    spans: list[Span] = []
+    fragments: list[Fragment] = []
     plain = ""
     for piece in pieces:
         if isinstance(piece, str):
             plain += piece
             continue
-        for span in (piece,) if isinstance(piece, Span) else piece:
-            if span[1:] == BARE or not span.text:
-                plain += span.text
+        for fragment in (piece,) if isinstance(piece, Fragment) else piece:
+            if fragment[1:] == _UNSTYLED or not fragment.text:
+                plain += fragment.text
             else:
-                spans += (Span(plain), span) if plain else (span,)
+                fragments += (Fragment(plain), fragment) if plain else (fragment,)
                 plain = ""
-    return (*spans, Span(plain)) if plain else tuple(spans)
+    return (*fragments, Fragment(plain)) if plain else tuple(fragments)
 
 
 def text_of(line: Line) -> str:
-    return "".join(span.text for span in line)
+    return "".join(fragment.text for fragment in line)
 
 
-def link(text: str, url: str | None) -> Span:
+def link(text: str, url: str | None) -> Fragment:
     """A link where the address is http(s), and plain text otherwise."""
-    return Span(text, url=url if is_web_address(url) else None)
+    return Fragment(text, url=url if is_web_address(url) else None)

@@ -1,1 +1,0 @@
-"""The parts of a brief, one to a module, in the words of `data/phrases/brief.toml`."""

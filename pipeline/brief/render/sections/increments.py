@@ -1,0 +1,107 @@
+"""The increments, each with its evidence."""
+
+from e1brief.pipeline.brief.render.elements import (
+    Fragment,
+    Line,
+    Paragraph,
+    WordedIncrement,
+    WordedSection,
+    line_of,
+    link,
+)
+from e1brief.pipeline.brief.render.writer import BriefWriter, filled
+from e1brief.pipeline.links.identity import key_of
+from e1brief.pipeline.links.key import Key
+from e1brief.pipeline.links.sites import label_of
+from e1brief.pipeline.text.display import clip, is_web_address
+from e1brief.schemas.base import Cite
+from e1brief.schemas.brief import Increment, Point
+
+
+def increments(writer: BriefWriter) -> WordedSection:
+    told = writer.brief.increments
+    worded = [_increment(writer, number, increment) for number, increment in enumerate(told, 1)]
+    return writer.section(
+        "increments", Paragraph(writer.line("legend" if told else "no_increments")), *worded
+    )
+
+
+def _increment(writer: BriefWriter, number: int, increment: Increment) -> WordedIncrement:
+    fields = filled(
+        writer.field("source", _sources(writer, increment)),
+        writer.field("points", nested=(_point(writer, point) for point in increment.points)),
+        writer.field("importance", _importance(writer, increment)),
+        writer.field("credibility", _credibility(writer, increment)),
+        writer.field("relation", _relation(writer, increment)),
+        writer.field("section", _section(writer, increment)),
+    )
+    return WordedIncrement(
+        number, writer.say("increment", number=number), increment.title, fields.fields, increment
+    )
+
+
+def own_links(increment: Increment) -> list[str]:
+    """The story's links, with one for each bare id, so that the Markdown alone gives its keys back."""
+    urls = [url for url in (increment.url, *increment.urls) if url and is_web_address(url)]
+    linked = set(map(key_of, urls))
+    unlinked = [Key(key).url for key in (increment.key, *increment.keys) if key not in linked]
+    return list(dict.fromkeys([*urls, *filter(None, unlinked)]))
+
+
+def _sources(writer: BriefWriter, increment: Increment) -> Line:
+    links = writer.join((link(label_of(url), url) for url in own_links(increment)), "list")
+    by_note: dict[str | None, Cite] = {}
+    for source in increment.sources:
+        by_note.setdefault(source.path, source)
+    shown = list(by_note.values())[: writer.detail.rows]
+    notes = writer.join([writer.cites(shown), writer.more(len(by_note) - len(shown))], "list")
+    return writer.join([links or writer.line("no_link"), notes, increment.card or ""], "dot")
+
+
+def _point(writer: BriefWriter, point: Point) -> Line:
+    verdicts = [
+        writer.line(f"figures_{verdict}", figures=writer.join(figures, "list"))
+        for verdict in ("not_found", "unconfirmed", "found")
+        if (figures := [figure for figure, outcome in point.figures.items() if outcome == verdict])
+    ]
+    text = line_of(model_mark(writer) if point.by == "model" else "", point.text.strip())
+    return writer.aside(text, writer.citations.cite(Cite(path=point.path, lines=point.lines)), *verdicts)
+
+
+def model_mark(writer: BriefWriter) -> Line:
+    return line_of(Fragment(writer.say("by_model"), "mark"), " ")
+
+
+def _importance(writer: BriefWriter, increment: Increment) -> Line:
+    reasons = increment.importance_reasons[: writer.detail.reasons]
+    return writer.join([writer.line("pinned") if increment.pinned else "", *reasons]) or line_of(
+        f"{increment.importance}/5"
+    )
+
+
+def _credibility(writer: BriefWriter, increment: Increment) -> Line:
+    """Every reason is shown at any level of detail: one of them may be the cap."""
+    credibility = increment.credibility
+    return line_of(Fragment("★" * credibility.stars, "stars"), " ", writer.join(credibility.reasons))
+
+
+def _relation(writer: BriefWriter, increment: Increment) -> Line:
+    known = writer.line("known_at", cite=writer.known_at(increment.known_at)) if increment.known_at else ""
+    verdict = writer.aside(Fragment(writer.say(increment.verdict)), increment.change or "", known)
+    relation = line_of(model_mark(writer), increment.relation.rstrip("。.")) if increment.relation else ""
+    if (nearest := increment.nearest) is None:
+        return writer.join([verdict, relation or writer.line("no_nearest")])
+    cite = writer.citations.cite(Cite(path=nearest.path, lines=nearest.lines))
+    quote = writer.line("nearest", cite=cite, text=clip(nearest.text, writer.detail.quote_width))
+    return writer.join([verdict, relation, quote])
+
+
+def _section(writer: BriefWriter, increment: Increment) -> Line:
+    standing = writer.say(increment.standing)
+    if (target := increment.section) is None:
+        return writer.join([writer.line("new_section"), standing], "dot")
+    # A numbered heading is its own address; any other may recur in every chapter.
+    above = () if target.title.lstrip("§ ")[:1].isdigit() else target.trail[:1]
+    chapter = [clip(title, writer.detail.short_width) for title in above]
+    cite = writer.heading_cite(target)
+    return writer.join([writer.aside(" › ".join([*chapter, clip(target.title, 120)]), cite), standing], "dot")
