@@ -7,5 +7,5 @@ from e1brief.schemas.primary import PrimaryAnswer
 
 class Answers(Model):
     primary: dict[str, PrimaryAnswer] = {}
-    """By story key."""
+    """What each story's primary source answered, by the story's key."""
     replies: tuple[Reply, ...] = ()

@@ -31,10 +31,10 @@ class Section(Model):
     end: int
     """The last line before the next heading of any depth."""
     level: int
-    """0 for text that stands under no heading. Its title is then the file's name."""
+    """The heading's depth. Text under no heading has level 0, and the file's name as its title."""
     title: str
     parent: int | None = None
-    """An index into the document's sections."""
+    """The position of the enclosing section among the document's sections."""
     passages: tuple[Passage, ...] = ()
 
 
@@ -58,7 +58,7 @@ class Document(Model):
     """A hash of the files' paths and texts."""
     version: str | None = None
     cutoff: dt.datetime | None = None
-    """As written: without a zone it is in the workspace's."""
+    """The time up to which the document is current. If it has no zone, the workspace's zone applies."""
     sections: tuple[Section, ...] = ()
     entries: tuple[Entry, ...] = ()
 

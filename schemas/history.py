@@ -25,6 +25,6 @@ class StoryHistory(Model):
     title: str
     url: str | None
     appearances: tuple[Appearance, ...]
-    """The newest first. Of a long history: each time that it was told, and the latest of the rest."""
+    """The newest comes first. A long history lists each day that told it and the latest other days."""
     omitted: int
-    """How many earlier times it was passed over as well."""
+    """The number of earlier days that passed it over and are not listed."""

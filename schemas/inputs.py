@@ -50,11 +50,11 @@ class QueueEntry(Model):
 
 
 class Correction(Model):
-    """The editor's last word on a story (`pin`, `drop`) or a thing to verify (`resolve`)."""
+    """The editor's overriding decision on a story (`pin`, `drop`) or a thing to verify (`resolve`)."""
 
     action: Literal["pin", "drop", "resolve"]
     target: str
-    """A link, an id or a name; for `resolve`, the id of the check."""
+    """The story's link, id or name. For `resolve`, it is the id of the check."""
     topic: str | None = None
     date: dt.date | None = None
     """The day of a pin; the first day of a drop or a resolution. Without one it holds on every day."""
@@ -67,7 +67,7 @@ class Inputs(Model):
     window: Window
     settings: Settings
     notes: tuple[Note, ...]
-    """In any order. None of them is a brief of this topic, or one that e1brief wrote."""
+    """The day's notes, in any order. This topic's briefs and those that e1brief wrote are left out."""
     document: Snapshot
     cards: tuple[Card, ...] | None = None
     queue: tuple[QueueEntry, ...] | None = None

@@ -7,7 +7,7 @@ from e1brief.schemas.base import Lines, Model
 
 NoteStatus = Literal["read", "empty", "failed"]
 Shape = Literal["article", "section", "row", "bullet", "paragraph", "clause", "increment"]
-Role = Literal["body", "field", "background"]
+PassageRole = Literal["body", "field", "background"]
 
 
 class Passage(NamedTuple):
@@ -15,12 +15,12 @@ class Passage(NamedTuple):
 
     text: str
     line: int
-    """Where it starts."""
+    """The line on which it starts."""
     breaks: tuple[int, ...] = ()
     """The offsets in `text` at which each further source line starts."""
     label: str = ""
     """The subheading, column or lead-in ("Abstract", "要点") that it stands under; not part of `text`."""
-    role: Role = "body"
+    role: PassageRole = "body"
     """`field` is metadata (authors, dates, scores, tags); `background` is not about the item itself."""
 
     @property
@@ -51,7 +51,7 @@ class Item(Model):
 
 
 class BriefMark(Model):
-    """What shows that a note is itself an E1 brief."""
+    """Marks a note that is itself an E1 brief. `ours` says that e1brief wrote it."""
 
     topic: str | None = None
     date: dt.date | None = None

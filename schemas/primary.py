@@ -4,12 +4,12 @@ from typing import Literal
 
 from e1brief.schemas.base import Model
 
-Outcome = Literal["full", "abstract", "blocked", "missing", "unreachable"]
+LookupOutcome = Literal["full", "abstract", "blocked", "missing", "unreachable"]
 
 
 class PrimaryAnswer(Model):
-    outcome: Outcome
-    """`abstract` is any partial reading. `unreachable` says nothing about the story."""
+    outcome: LookupOutcome
+    """`abstract` means that only a part was read. `unreachable` does not count against the story."""
     title: str | None = None
     text: str = ""
     venue: str | None = None

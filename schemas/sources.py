@@ -13,8 +13,8 @@ class SourceHealth(Model):
     last_attempt: dt.datetime | None = None
     last_success: dt.datetime | None = None
     next_poll: dt.datetime | None = None
-    """None before the first poll, which is due at once."""
+    """This is None before the first poll, which is due at once."""
     error: str | None = None
     """Why the last poll failed."""
     failures: int = 0
-    """Failed polls in a row."""
+    """The number of polls in a row that have failed."""

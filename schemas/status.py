@@ -10,12 +10,12 @@ from e1brief.schemas.sources import SourceHealth
 class Problem(Model):
     code: str
     severity: Literal["error", "warning"]
-    """An error makes the whole unhealthy."""
+    """With any error, the status is not `healthy`."""
     message: str
 
 
 class Server(Model):
-    """The ledger or the broker. `absent` is a ledger not made yet, or no broker set."""
+    """The ledger or the broker. It is `absent` if the ledger does not exist yet or no broker is set."""
 
     state: Literal["up", "down", "absent"]
     error: str | None = None
@@ -30,10 +30,10 @@ class Process(Model):
 class RoleStatus(Process):
     workers: int = 0
     depth: int = 0
-    """Tasks owed: waiting, reserved or running."""
+    """The number of jobs that are waiting or running."""
     running: int = 0
     lag_seconds: float = 0
-    """The age of the oldest of them."""
+    """The age of the oldest job that is waiting or running."""
     throughput_per_minute: float = 0
     seconds_each: float | None = None
 
@@ -65,7 +65,7 @@ class TopicStatus(Model):
     candidates: int | None
     """Stories that deserve a place so far. Null until tom has drafted the day."""
     clears_in_seconds: float | None
-    """When the backlog should be gone. Null where it is not moving."""
+    """How long the backlog should take to clear. It is null if no jobs are being finished."""
     overdue: tuple[dt.date, ...]
     at_risk: bool
     risks: tuple[str, ...]

@@ -25,7 +25,7 @@ class Telling(Model):
 
 
 class Story(Model):
-    """All items about the same thing, the fullest telling first."""
+    """All items about the same thing. The one that says most comes first."""
 
     key: str
     keys: tuple[str, ...]
@@ -46,7 +46,7 @@ class Candidate(Model):
 
 
 class Facts(Model):
-    """What is known of a story. Only a fact beyond these makes an update."""
+    """What is known of a story. It returns as an update only with a fact that is not among these."""
 
     figures: tuple[Figure, ...] = ()
     numbers: tuple[str, ...] = ()
@@ -58,7 +58,7 @@ class Facts(Model):
 
 
 class Told(Model):
-    """A story that a brief has carried."""
+    """A story that an earlier brief has told."""
 
     keys: tuple[str, ...]
     title: str
@@ -67,14 +67,14 @@ class Told(Model):
     last_told: dt.date
     where: Cite | None = None
     text: str = ""
-    """What was said, to recognise a reworded copy."""
+    """The opening of its text, by which a reworded copy is recognised."""
     facts: Facts = Facts()
     importance: int = 3
     section: str | None = None
 
 
 class TermCounts(Model):
-    """In how many stories each term stood: in all, and in those that keywords mark as on topic."""
+    """How many stories held each term, among all stories and among those with the topic's keywords."""
 
     stories: int = 0
     terms: dict[str, int] = {}
@@ -92,7 +92,7 @@ class DayStatistics(Model):
 
 
 class State(Model):
-    """One topic's memory. All but `told` is bounded by a trailing period."""
+    """What a topic remembers between days. `told` is kept for ever, and the rest for a few days."""
 
     version: Literal[1] = 1
     told: tuple[Told, ...] = ()

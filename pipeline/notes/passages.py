@@ -8,9 +8,9 @@ from e1brief.pipeline.markdown.inline import Text
 from e1brief.pipeline.notes.labels import LabelKind, unnumbered, width
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.parts import OPENERS, Part
-from e1brief.schemas.notes import Passage, Role
+from e1brief.schemas.notes import Passage, PassageRole
 
-ROLES: dict[LabelKind | None, Role] = {
+ROLES: dict[LabelKind | None, PassageRole] = {
     "field": "field", "link": "field", "background": "background", "references": "background",
 }  # fmt: skip
 # What an address leaves behind: empty brackets, or a space too many.
@@ -31,12 +31,12 @@ class Placed(NamedTuple):
 
     node: Node
     label: str
-    role: Role
+    role: PassageRole
     in_table: bool = False
     """It is a cell that is quoted with its whole row."""
 
 
-def placed(nodes: list[Node], label: str = "", role: Role = "body") -> Iterator[Placed]:
+def placed(nodes: list[Node], label: str = "", role: PassageRole = "body") -> Iterator[Placed]:
     """All the nodes in reading order. Subheadings and lead-ins label what stands under them."""
     for node in nodes:
         part = node.part
@@ -66,7 +66,7 @@ def _lead_label(part: Part) -> str:
     )
 
 
-def _role(node: Node, inherited: Role) -> Role:
+def _role(node: Node, inherited: PassageRole) -> PassageRole:
     part, kind = node.part, node.kind
     if kind == "references" and part.refs and not node.children:
         return "field"
@@ -112,7 +112,7 @@ def passage_of(place: Placed) -> Passage | None:
     return quoted(part.text, start, len(part.text.text) if role == "field" else part.end, label, role)
 
 
-def quoted(text: Text, start: int, end: int, label: str = "", role: Role = "body") -> Passage | None:
+def quoted(text: Text, start: int, end: int, label: str = "", role: PassageRole = "body") -> Passage | None:
     """A stretch of text as a passage, or None where it has no words."""
     words = text.text[start:end]
     if not SAYS_SOMETHING.search(words):

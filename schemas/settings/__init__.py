@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import BeforeValidator, Field, StrictInt, field_validator, model_validator
 
 from e1brief.schemas.base import Language
-from e1brief.schemas.settings.base import FileName, InnerPath, Table
+from e1brief.schemas.settings.base import FileName, InnerPath, SettingsTable
 from e1brief.schemas.settings.delivery import DeliverySettings
 from e1brief.schemas.settings.llm import LlmSettings
 from e1brief.schemas.settings.picking import PickingSettings
@@ -27,7 +27,7 @@ def _time_of_day(value: object) -> dt.time:
     raise ValueError(f'must be "HH:MM" or "HH:MM:SS", from 00:00 to 23:59:59, not "{value}"')
 
 
-class TopicSettings(Table):
+class TopicSettings(SettingsTable):
     owner: FileName = "tom"
     document: InnerPath
     description: str = ""
@@ -35,7 +35,7 @@ class TopicSettings(Table):
     auto_apply: bool = False
 
 
-class Settings(Table):
+class Settings(SettingsTable):
     timezone: str = "UTC"
     language: Language = "zh"
     cutoff: Annotated[dt.time, BeforeValidator(_time_of_day)] = dt.time(22)

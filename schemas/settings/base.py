@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict
 SAFE_NAME = re.compile(r'(?![. ])[^\x00-\x1f\x7f/\\:*?"<>|]{1,60}(?<![. ])')
 
 
-class Table(BaseModel):
+class SettingsTable(BaseModel):
     """A table of `e1brief.toml`. A mistyped name is an error, never ignored."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)

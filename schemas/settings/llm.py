@@ -4,19 +4,19 @@ from typing import Literal
 
 from pydantic import Field
 
-from e1brief.schemas.settings.base import Table
+from e1brief.schemas.settings.base import SettingsTable
 
 
-class LlmSettings(Table):
+class LlmSettings(SettingsTable):
     token_budget: int = Field(default=40_000, ge=0)
-    """Prompt and completion tokens for one brief."""
+    """The most prompt and completion tokens that one brief may use."""
     reply_tokens: int = Field(default=1_000, ge=1)
     """The most that one reply may take, reasoning included."""
     timeout_seconds: float = Field(default=30, gt=0, le=3_600)
-    """For one whole reply."""
+    """The time limit for one whole reply."""
     total_seconds: float = Field(default=120, gt=0, le=86_400)
-    """For all the questions of one brief."""
+    """The time limit for all the questions of one brief."""
     concurrency: int = Field(default=4, ge=1, le=32)
     response_format: Literal["json_schema", "json_object", "none"] = "json_schema"
-    """What to try first. A server that refuses one is asked with the next."""
+    """The format to try first. A server that refuses one is asked with the next."""
     max_tokens_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"

@@ -2,13 +2,13 @@
 
 from pydantic import Field
 
-from e1brief.schemas.settings.base import Table
+from e1brief.schemas.settings.base import SettingsTable
 
 
-class PickingSettings(Table):
+class PickingSettings(SettingsTable):
     worthy_score: float = Field(default=0.5, gt=0, lt=1)
     """The score that a story needs for a place."""
     near_miss_days: int = Field(default=3, ge=0)
     carry_days: int = Field(default=3, ge=0)
     history_days: int = Field(default=7, ge=0, le=60)
-    """Earlier days whose notes inform term statistics and staleness."""
+    """The number of earlier days whose notes inform term statistics and staleness."""

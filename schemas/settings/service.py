@@ -2,10 +2,10 @@
 
 from pydantic import Field
 
-from e1brief.schemas.settings.base import Table
+from e1brief.schemas.settings.base import SettingsTable
 
 
-class ServiceSettings(Table):
+class ServiceSettings(SettingsTable):
     settle_seconds: float = Field(default=1, ge=0, le=3_600)
     """How long a file must stay unchanged before it is taken."""
     rescan_seconds: float = Field(default=5, gt=0, le=3_600)
@@ -18,4 +18,4 @@ class ServiceSettings(Table):
     attempts: int = Field(default=4, ge=1, le=100)
     """How often a task is tried before it becomes a dead letter."""
     retention_days: int | None = Field(default=None, ge=1, le=36_500)
-    """After how many days the ledger drops the bytes of notes that no brief cites. Unset: never."""
+    """After how many days the ledger drops notes that no brief cites. By default it keeps them."""

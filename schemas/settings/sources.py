@@ -6,12 +6,12 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, field_validator, model_validator
 
-from e1brief.schemas.settings.base import FileName, Table
+from e1brief.schemas.settings.base import FileName, SettingsTable
 
-Kind = Literal["feed", "arxiv", "hf-papers", "github-releases", "github-search"]
+SourceKind = Literal["feed", "arxiv", "hf-papers", "github-releases", "github-search"]
 """Each has a module of the same name in `workers/outside/sources/kinds`."""
 
-KINDS_THAT_TAKE: dict[str, tuple[Kind, ...]] = {
+KINDS_THAT_TAKE: dict[str, tuple[SourceKind, ...]] = {
     "timezone": ("feed",),
     "categories": ("arxiv",),
     "query": ("arxiv", "github-search"),
@@ -21,8 +21,8 @@ KINDS_THAT_TAKE: dict[str, tuple[Kind, ...]] = {
 }
 
 
-class SourceSettings(Table):
-    kind: Kind
+class SourceSettings(SettingsTable):
+    kind: SourceKind
     inbox: FileName = "jay"
     backfill_days: float = Field(default=3, ge=0, allow_inf_nan=False)
     """How far back the first poll reaches."""
@@ -31,9 +31,9 @@ class SourceSettings(Table):
     name: str | None = None
     """The heading of its notes."""
     every_minutes: float | None = Field(default=None, gt=0, le=525_600)
-    """Without it, the kind's own interval."""
+    """The time between polls. Each kind has its own default."""
     timezone: str | None = None
-    """For a feed's dates that name no zone. Without it, the workspace's."""
+    """The zone of a feed's dates that name none. The default is the workspace's zone."""
     categories: tuple[str, ...] = Field(default=("cs.AI", "cs.CL", "cs.LG"), min_length=1)
     query: str | None = None
     min_votes: int = Field(default=0, ge=0)

@@ -29,7 +29,7 @@ WHOLE_DAY_FACTOR = 10
 def perform(runtime: Runtime, *, last_chance: bool = False, **which: Unpack[JobFilter]) -> bool:
     """Run the job with that `id`. False if it does not meet the filter, as after a repeated message."""
     with runtime.ledger.writing() as db:
-        job = work.claim(db, **which)
+        job = work.start_job(db, **which)
         if job is None:
             return False
         settings = settings_in_force(db)

@@ -1,4 +1,4 @@
 """The database: notes as received, document snapshots, pending work, briefs and deliveries.
 
-Each module holds the queries on one subject, as functions of a connection from `Ledger`.
+All SQL is here. Each module holds the queries on one subject, as functions that take a `Transaction`.
 """

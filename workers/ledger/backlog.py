@@ -13,17 +13,17 @@ from e1brief.workers.ledger.tables import notes, work
 from e1brief.workers.ledger.work import PENDING, Owed, owe
 
 ROLES = ("jay", "spark", "flyp", "tom", "stephen")
-"""In the order that a note passes through them."""
+"""The roles, in the order in which a note passes through them."""
 
 
 class Backlog(NamedTuple):
     depth: int = 0
-    """Tasks owed: waiting, reserved or running."""
+    """The number of jobs that are waiting or running."""
     running: int = 0
     oldest: dt.datetime | None = None
-    """Since when the oldest of them is owed."""
+    """When the oldest of them was added."""
     done: int = 0
-    """Tasks finished in the period asked for."""
+    """The number of jobs that were finished in the period."""
     seconds_each: float | None = None
     """Their mean running time."""
 
@@ -41,7 +41,7 @@ class DeadLetter(NamedTuple):
 
 
 def backlogs(db: Transaction, period: dt.timedelta = dt.timedelta(minutes=5)) -> dict[str, Backlog]:
-    """By role, all five. Finished tasks are kept for a day, which bounds `period`."""
+    """The backlog of each role. Finished jobs are kept for a day, so `period` must not be longer."""
     running = sa.func.count().filter(work.c.state == "running")
     pending = sa.select(work.c.role, sa.func.count(), running, sa.func.min(work.c.owed)).where(PENDING)
     seconds = sa.func.avg(sa.cast(work.c.ended, sa.Double) - sa.cast(work.c.started, sa.Double))
@@ -64,7 +64,7 @@ def dead_letters(db: Transaction) -> list[DeadLetter]:
 
 
 def retry(db: Transaction, ids: Collection[int]) -> int:
-    """Owe these dead letters afresh, and count them. The sweep sends them on."""
+    """Turn these dead letters into new jobs, which the sweep will send. Returns how many there were."""
     buried = work.delete().where(work.c.state == "dead", work.c.id.in_(ids))
     letters = db.execute(buried.returning(*work.c["task", "note", "topic", "date"])).all()
     for task, note, topic, date in letters:

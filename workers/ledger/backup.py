@@ -14,7 +14,7 @@ ROWS_AT_ONCE = 50
 
 
 def back_up(ledger: Ledger, target: Path) -> None:
-    """The copy is of one instant, and is itself a ledger of the same schema."""
+    """Write a copy of the ledger as it is at one instant. The copy is a ledger of the same schema."""
     if os.path.lexists(target):
         raise UsageError(f"{target} exists already: a backup never overwrites")
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Pushes that are owed or done. A row outlives its message, so that nothing is pushed twice."""
+"""Messages for the delivery channels. A row stays after it is sent, so that nothing is sent twice."""
 
 import datetime as dt
 from typing import Literal, NamedTuple
@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 import sqlalchemy as sa
 
 from e1brief.workers.ledger.connection import Transaction
-from e1brief.workers.ledger.tables import Moment, metadata
+from e1brief.workers.ledger.tables import Timestamp, metadata
 
 Subject = Literal["brief", "missed_cutoff"]
-State = Literal["waiting", "sent", "failed", "cancelled"]
+DeliveryState = Literal["waiting", "sent", "failed", "cancelled"]
 
 deliveries = sa.Table(
     "deliveries",
@@ -23,8 +23,8 @@ deliveries = sa.Table(
     sa.Column("body", sa.Text, nullable=False),
     sa.Column("state", sa.Text, nullable=False, index=True),
     sa.Column("attempts", sa.Integer, nullable=False),
-    sa.Column("due", Moment, nullable=False),
-    sa.Column("tried", Moment, index=True),
+    sa.Column("due", Timestamp, nullable=False),
+    sa.Column("tried", Timestamp, index=True),
     sa.Column("error", sa.Text),
     sa.UniqueConstraint("channel", "subject", "topic", "date", name="uq_deliveries_once"),
 )
@@ -39,15 +39,15 @@ class Delivery(NamedTuple):
     date: dt.date
     title: str
     body: str
-    state: State
+    state: DeliveryState
     attempts: int
     due: dt.datetime
     tried: dt.datetime | None
     error: str | None
 
 
-def owe_once(db: Transaction, key: dict[str, object], title: str, body: str, due: dt.datetime) -> None:
-    """`key` holds the channel, subject, topic and date."""
+def add_delivery(db: Transaction, key: dict[str, object], title: str, body: str, due: dt.datetime) -> None:
+    """Add a message unless one exists for `key`, which holds the channel, subject, topic and date."""
     if db.scalar(sa.select(deliveries.c.id).filter_by(**key)) is None:
         fresh = {"title": title, "body": body, "state": "waiting", "attempts": 0, "due": due}
         db.execute(deliveries.insert(), key | fresh)
@@ -66,13 +66,13 @@ def unsent(db: Transaction) -> list[Delivery]:
 
 
 def last_sent(db: Transaction) -> dict[str, dt.datetime]:
-    """By channel."""
+    """When each channel last accepted a message."""
     query = sa.select(deliveries.c.channel, sa.func.max(deliveries.c.tried)).filter_by(state="sent")
     return {row[0]: row[1] for row in db.execute(query.group_by(deliveries.c.channel))}
 
 
-def claim(db: Transaction, delivery: Delivery, now: dt.datetime, until: dt.datetime) -> bool:
-    """Count an attempt and keep other senders off it. False if one of them was first."""
+def start_attempt(db: Transaction, delivery: Delivery, now: dt.datetime, until: dt.datetime) -> bool:
+    """Count an attempt and reserve the message until then. Returns False if another sender was first."""
     untouched = deliveries.update().filter_by(id=delivery.id, state="waiting", attempts=delivery.attempts)
     return bool(db.execute(untouched.values(attempts=delivery.attempts + 1, tried=now, due=until)).rowcount)
 
@@ -82,7 +82,7 @@ def close(db: Transaction, delivery: Delivery, state: Literal["sent", "cancelled
 
 
 def record_failure(db: Transaction, delivery: Delivery, error: str, again: dt.datetime | None) -> None:
-    """Without `again` it is given up. With it, the channel's other messages wait too, in order."""
+    """Try the message `again` at that time, or give it up. The channel's later messages wait for it."""
     this = deliveries.update().filter_by(id=delivery.id)
     if again is None:
         db.execute(this.values(state="failed", error=error))
@@ -93,7 +93,7 @@ def record_failure(db: Transaction, delivery: Delivery, error: str, again: dt.da
 
 
 def retry_channel(db: Transaction, channel: str, now: dt.datetime) -> None:
-    """Owe afresh, and at once, all that the channel has not taken."""
+    """Make every unsent message of the channel due now, with its attempts set back to zero."""
     owed = deliveries.update().where(UNSENT, deliveries.c.channel == channel)
     db.execute(owed.values(state="waiting", attempts=0, due=now, error=None))
 

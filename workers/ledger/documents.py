@@ -12,7 +12,7 @@ from e1brief.workers.ledger.tables import documents
 
 
 def put_snapshot(db: Transaction, snapshot: Snapshot) -> str:
-    """The digest depends on the paths and texts alone, wherever they came from."""
+    """Store the document and return its digest, which depends only on its paths and texts."""
     return put_model(db, Snapshot(path=snapshot.path, files=snapshot.files))
 
 
@@ -22,7 +22,7 @@ def get_snapshot(db: Transaction, digest: str) -> Snapshot:
 
 
 def record_document(db: Transaction, topic: str, snapshot: Snapshot, seen: dt.datetime | None = None) -> bool:
-    """Keep the document as it stands now, and has stood since `seen`. True if it is a new version."""
+    """Record the document as it has been since `seen`. Returns True if this is a new version."""
     digest = put_snapshot(db, snapshot)
     if digest == document_digest(db, topic):
         return False

@@ -12,7 +12,7 @@ M = TypeVar("M", bound=BaseModel)
 
 
 def put_fact(db: Transaction, name: str, value: BaseModel) -> bool:
-    """True if that changed it."""
+    """Store the value under that name. Returns True if it differs from the one before."""
     text = value.model_dump_json()
     if text == _text(db, name):
         return False

@@ -11,9 +11,9 @@ from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.tables import metadata
 
 KEPT = 100
-"""So many of a topic's filings can be undone."""
+"""The number of a topic's latest filings that can be undone."""
 JOURNAL = 0
-"""The position of changes that are being written. Any found there later were interrupted."""
+"""Changes have this position while their files are being written. Any left there were interrupted."""
 
 filings = sa.Table(
     "filings",

@@ -18,13 +18,13 @@ from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.documents import get_snapshot, put_snapshot
 from e1brief.workers.ledger.tables import admissions, briefs
 
-# They decide nothing, and may hold secrets.
+# These settings do not affect a decision, and may hold secrets.
 NOT_FROZEN = {"settings": {"deliveries", "service", "sources"}}
 UNREAD = Reading(status="empty")
 
 
 class Decision(NamedTuple):
-    """`decide(before, inputs) == (brief, after)`."""
+    """One decided day: `decide(before, inputs)` gave `(brief, after)`."""
 
     before: State
     inputs: Inputs
@@ -33,7 +33,10 @@ class Decision(NamedTuple):
 
 
 def store_brief(db: Transaction, decision: Decision, *, published: bool) -> bool:
-    """Freeze a day. False if that revision is there already. The notes' bytes must be in `blobs`."""
+    """Store a brief with all that it was decided from. Returns False if that revision exists already.
+
+    The caller must have stored the bytes of the notes.
+    """
     brief, inputs = decision.brief, decision.inputs
     revision = brief.revision if published else UNPUBLISHED
     if find_brief(db, brief.topic, brief.date, revision):
@@ -87,7 +90,7 @@ def frozen_document(db: Transaction, record: BriefRecord) -> str:
 
 
 def load_state(db: Transaction, record: BriefRecord, when: Literal["before", "after"]) -> State | None:
-    """None where retention has dropped it, which it never does for a topic's last day."""
+    """The state before or after that day. It is None if retention dropped it; the last day's is kept."""
     digest = db.scalar(sa.select(briefs.c[f"state_{when}"]).where(row_of(record)))
     return None if digest is None else get_model(db, digest, State)
 

@@ -19,7 +19,7 @@ class Heartbeat(NamedTuple):
     role: str
     """One of the five roles, `watcher` or `scheduler`."""
     process: str
-    """`host:pid`."""
+    """The process, written as `host:pid`."""
     at: dt.datetime
     problem: str | None
     """What it wants the operator to know, such as broken settings."""
@@ -42,13 +42,13 @@ def beat(db: Transaction, role: str, problem: str | None = None) -> None:
     upsert(db, heartbeats, role=role, process=this_process(), at=now(), problem=problem)
 
 
-def sign_off(db: Transaction, role: str) -> None:
-    """A process that stops cleanly counts as down at once."""
+def remove_heartbeat(db: Transaction, role: str) -> None:
+    """Remove this process's heartbeat, so that it counts as down as soon as it stops."""
     db.execute(heartbeats.delete().where(heartbeats.c.role == role, heartbeats.c.process == this_process()))
 
 
 def all_heartbeats(db: Transaction) -> list[Heartbeat]:
-    """The newest first. A killed process stays listed until another of its role beats."""
+    """All heartbeats, the newest first. A killed process stays listed until its role has a new one."""
     return [Heartbeat(*row) for row in db.execute(sa.select(heartbeats).order_by(heartbeats.c.at.desc()))]
 
 

@@ -21,7 +21,7 @@ lag_samples = sa.Table(
 
 
 def lag_of(backlog: Backlog, now: dt.datetime) -> float:
-    """The age in seconds of the oldest work that is owed; 0 where there is none."""
+    """The age in seconds of the oldest unfinished job, or 0 if there is none."""
     return round(max((now - backlog.oldest).total_seconds(), 0.0), 1) if backlog.oldest else 0.0
 
 

@@ -9,7 +9,7 @@ from e1brief.workers.ledger.facts import get_fact, put_fact
 
 class NoonCheck(Model):
     date: dt.date
-    """Of the brief whose window it looked at."""
+    """The date of the brief whose window was checked."""
     silent_agents: tuple[str, ...]
     thin_topics: tuple[str, ...]
 

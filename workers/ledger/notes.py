@@ -19,7 +19,7 @@ MARGIN = dt.timedelta(days=2)
 
 class NoteVersion(NamedTuple):
     id: int
-    """Rises in order of arrival."""
+    """A version that arrived later has a higher id."""
     path: str
     digest: str
     size: int
@@ -32,12 +32,12 @@ class NoteVersion(NamedTuple):
     removed: dt.datetime | None
     """When it was deleted or replaced."""
     time: dt.datetime | None
-    """Its time, for finding a window's notes. Null until jay has read it, unless its name tells."""
+    """The note's time. Unless the file's name gives it, it is None until jay has read the note."""
     stamp: str | None
     """The time in its front matter."""
     is_brief: bool
     error: str | None
-    """Why its bytes could not be taken."""
+    """Why the file could not be read."""
 
 
 def current_notes(db: Transaction) -> list[NoteVersion]:
@@ -120,7 +120,7 @@ def update_note(db: Transaction, note: int, **values: object) -> None:
 
 
 def remove_note(db: Transaction, path: str) -> None:
-    """Its bytes stay. Work that was owed for it, or had failed, is dropped."""
+    """Mark the note as removed and delete its unfinished jobs. Its bytes stay in the ledger."""
     removal = notes.update().where(CURRENT, notes.c.path == path).values(removed=now())
     for note in db.scalars(removal.returning(notes.c.id)).all():
         db.execute(work.delete().where(work.c.note == note, work.c.state != "done"))

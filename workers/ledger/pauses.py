@@ -6,13 +6,13 @@ import sqlalchemy as sa
 
 from e1brief.workers.clock import now
 from e1brief.workers.ledger.connection import Transaction, upsert
-from e1brief.workers.ledger.tables import Moment, metadata
+from e1brief.workers.ledger.tables import Timestamp, metadata
 
 pauses = sa.Table(
     "pauses",
     metadata,
     sa.Column("name", sa.Text, primary_key=True),
-    sa.Column("until", Moment, nullable=False),
+    sa.Column("until", Timestamp, nullable=False),
 )
 
 

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from e1brief.schemas.primary import PrimaryAnswer
 from e1brief.workers.clock import now
 from e1brief.workers.ledger.connection import Transaction, upsert
-from e1brief.workers.ledger.tables import Moment, metadata
+from e1brief.workers.ledger.tables import Timestamp, metadata
 
 FRESH = dt.timedelta(hours=12)
 
@@ -19,7 +19,7 @@ answers = sa.Table(
     "primary_answers",
     metadata,
     sa.Column("key", sa.Text, primary_key=True),
-    sa.Column("at", Moment, nullable=False),
+    sa.Column("at", Timestamp, nullable=False),
     sa.Column("answer", sa.Text, nullable=False),
 )
 

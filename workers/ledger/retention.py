@@ -1,4 +1,4 @@
-"""Keeps the ledger from growing for ever."""
+"""Deletes finished jobs, old cached results and, with `retention_days`, what old days no longer need."""
 
 import datetime as dt
 
@@ -13,7 +13,7 @@ RESULTS = dt.timedelta(days=3)
 
 
 def prune(db: Transaction, now: dt.datetime, retention_days: int | None) -> None:
-    """Briefs, the notes that they cite and each topic's last state, with every story told, always stay."""
+    """Delete what has expired. Briefs, the notes that they cite and each topic's last state always stay."""
     db.execute(work.delete().where(work.c.state == "done", work.c.ended < now - FINISHED_WORK))
     db.execute(results.delete().where(results.c.stored < now - RESULTS))
     if retention_days is not None:

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from e1brief.schemas.brief import Window
 from e1brief.workers.ledger.connection import Transaction, upsert
-from e1brief.workers.ledger.tables import Moment, metadata
+from e1brief.workers.ledger.tables import Timestamp, metadata
 
 POLLS_KEPT = dt.timedelta(days=60)
 
@@ -16,9 +16,9 @@ sources = sa.Table(
     "sources",
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
-    sa.Column("floor", Moment, nullable=False),
-    sa.Column("last_attempt", Moment, nullable=False),
-    sa.Column("last_success", Moment),
+    sa.Column("floor", Timestamp, nullable=False),
+    sa.Column("last_attempt", Timestamp, nullable=False),
+    sa.Column("last_success", Timestamp),
     sa.Column("failures", sa.Integer, nullable=False),
     sa.Column("error", sa.Text),
     sa.Column("validators", sa.JSON, nullable=False),
@@ -29,7 +29,7 @@ entries = sa.Table(
     metadata,
     sa.Column("source", sa.Text, primary_key=True),
     sa.Column("fingerprint", sa.Text, primary_key=True),
-    sa.Column("listed", Moment),
+    sa.Column("listed", Timestamp),
 )
 
 polls = sa.Table(
@@ -37,7 +37,7 @@ polls = sa.Table(
     metadata,
     sa.Column("id", sa.Integer, primary_key=True),
     sa.Column("source", sa.Text, nullable=False),
-    sa.Column("at", Moment, nullable=False, index=True),
+    sa.Column("at", Timestamp, nullable=False, index=True),
     sa.Column("entries", sa.Integer, nullable=False),
     sa.Column("error", sa.Text),
 )
@@ -54,7 +54,7 @@ unwritten = sa.Table(
 class SourceState(NamedTuple):
     id: str
     floor: dt.datetime
-    """`backfill_days` before the first poll."""
+    """Older entries are not collected. It lies `backfill_days` before the first poll."""
     last_attempt: dt.datetime
     last_success: dt.datetime | None
     failures: int
@@ -85,7 +85,7 @@ def backdate_polls(db: Transaction, latest: dt.datetime) -> None:
 
 
 def polls_in(db: Transaction, window: Window) -> list[PollRecord]:
-    """In the order in which they were made."""
+    """The polls of that window, in the order in which they were made."""
     query = sa.select(*polls.c[PollRecord._fields]).where(polls.c.at > window.start, polls.c.at <= window.end)
     return [PollRecord(*row) for row in db.execute(query.order_by(polls.c.id))]
 
@@ -95,7 +95,7 @@ def known_entries(db: Transaction, source: str) -> set[str]:
 
 
 def remember_entries(db: Transaction, source: str, fingerprints: Collection[str], at: dt.datetime) -> None:
-    """The source has just listed these, whether for the first time or again."""
+    """Record that the source has just listed these entries, for the first time or again."""
     if rows := [{"source": source, "fingerprint": one, "listed": at} for one in fingerprints]:
         same = (column == sa.bindparam(column.name) for column in entries.primary_key)
         db.execute(entries.delete().where(*same), rows)
@@ -107,18 +107,18 @@ def forget_entries(db: Transaction, source: str, unlisted_since: dt.datetime) ->
 
 
 def unwritten_notes(db: Transaction, source: str) -> dict[str, str]:
-    """The text of each note that is owed to an inbox, by its path."""
+    """The text of each note that has yet to be written to an inbox, by its path."""
     rows = db.execute(sa.select(unwritten.c.path, unwritten.c.text).where(unwritten.c.source == source))
     return {row.path: row.text for row in rows}
 
 
-def sources_owing_notes(db: Transaction) -> set[str]:
+def sources_with_unwritten_notes(db: Transaction) -> set[str]:
     return set(db.scalars(sa.select(unwritten.c.source)))
 
 
-def owe_note(db: Transaction, source: str, path: str, text: str) -> None:
+def add_unwritten_note(db: Transaction, source: str, path: str, text: str) -> None:
     db.execute(unwritten.insert(), {"path": path, "source": source, "text": text})
 
 
-def settle_note(db: Transaction, path: str) -> None:
+def mark_note_written(db: Transaction, path: str) -> None:
     db.execute(unwritten.delete().where(unwritten.c.path == path))

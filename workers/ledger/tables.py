@@ -7,7 +7,7 @@ import sqlalchemy as sa
 metadata = sa.MetaData()
 
 
-class Moment(sa.TypeDecorator[dt.datetime]):
+class Timestamp(sa.TypeDecorator[dt.datetime]):
     """An aware time, stored as seconds since the epoch so that both databases compare it alike."""
 
     impl = sa.Double
@@ -36,11 +36,11 @@ notes = sa.Table(
     sa.Column("digest", sa.Text, nullable=False),
     sa.Column("size", sa.BigInteger, nullable=False),
     sa.Column("signature", sa.Text, nullable=False),
-    sa.Column("modified", Moment, nullable=False),
-    sa.Column("first_seen", Moment, nullable=False),
-    sa.Column("received", Moment, nullable=False),
-    sa.Column("removed", Moment),
-    sa.Column("time", Moment, index=True),
+    sa.Column("modified", Timestamp, nullable=False),
+    sa.Column("first_seen", Timestamp, nullable=False),
+    sa.Column("received", Timestamp, nullable=False),
+    sa.Column("removed", Timestamp),
+    sa.Column("time", Timestamp, index=True),
     sa.Column("stamp", sa.Text),
     sa.Column("is_brief", sa.Boolean, nullable=False),
     sa.Column("error", sa.Text),
@@ -51,7 +51,7 @@ results = sa.Table(
     "results",
     metadata,
     sa.Column("key", sa.Text, primary_key=True),
-    sa.Column("stored", Moment, nullable=False, index=True),
+    sa.Column("stored", Timestamp, nullable=False, index=True),
     sa.Column("data", sa.LargeBinary, nullable=False),
 )
 
@@ -61,7 +61,7 @@ documents = sa.Table(
     sa.Column("id", sa.Integer, primary_key=True),
     sa.Column("topic", sa.Text, nullable=False, index=True),
     sa.Column("digest", sa.Text, nullable=False),
-    sa.Column("seen", Moment, nullable=False),
+    sa.Column("seen", Timestamp, nullable=False),
 )
 
 facts = sa.Table(
@@ -82,11 +82,11 @@ work = sa.Table(
     sa.Column("date", sa.Date, index=True),
     sa.Column("state", sa.Text, nullable=False),
     sa.Column("attempts", sa.Integer, nullable=False),
-    sa.Column("owed", Moment, nullable=False),
-    sa.Column("due", Moment, nullable=False),
-    sa.Column("sent", Moment),
-    sa.Column("started", Moment),
-    sa.Column("ended", Moment),
+    sa.Column("owed", Timestamp, nullable=False),
+    sa.Column("due", Timestamp, nullable=False),
+    sa.Column("sent", Timestamp),
+    sa.Column("started", Timestamp),
+    sa.Column("ended", Timestamp),
     sa.Column("error", sa.Text),
     sa.Index("ix_work_state_role", "state", "role"),
     sqlite_autoincrement=True,
@@ -97,7 +97,7 @@ heartbeats = sa.Table(
     metadata,
     sa.Column("role", sa.Text, primary_key=True),
     sa.Column("process", sa.Text, primary_key=True),
-    sa.Column("at", Moment, nullable=False),
+    sa.Column("at", Timestamp, nullable=False),
     sa.Column("problem", sa.Text),
 )
 
@@ -109,10 +109,10 @@ briefs = sa.Table(
     sa.Column("revision", sa.Integer, primary_key=True),
     sa.Column("status", sa.Text, nullable=False),
     sa.Column("increments", sa.Integer, nullable=False),
-    sa.Column("window_end", Moment, nullable=False),
-    sa.Column("stored", Moment, nullable=False),
+    sa.Column("window_end", Timestamp, nullable=False),
+    sa.Column("stored", Timestamp, nullable=False),
     sa.Column("path", sa.Text),
-    sa.Column("written", Moment),
+    sa.Column("written", Timestamp),
     sa.Column("brief", sa.Text, nullable=False),
     sa.Column("document", sa.Text, nullable=False),
     sa.Column("inputs", sa.Text),
@@ -136,7 +136,7 @@ drafts = sa.Table(
     metadata,
     sa.Column("topic", sa.Text, primary_key=True),
     sa.Column("date", sa.Date, nullable=False),
-    sa.Column("drafted", Moment, nullable=False),
+    sa.Column("drafted", Timestamp, nullable=False),
     sa.Column("notes", sa.Integer, nullable=False),
     sa.Column("candidates", sa.Integer, nullable=False),
     sa.Column("data", sa.LargeBinary, nullable=False),

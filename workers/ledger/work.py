@@ -1,4 +1,4 @@
-"""The work that is owed. A message on a queue only points to a row here."""
+"""The jobs that wait, run or have ended. A message on a queue only holds the id of a row here."""
 
 import datetime as dt
 from collections.abc import Callable, Collection
@@ -42,13 +42,15 @@ ROLE_OF: dict[Task, str] = {
 }
 NEVER_GIVEN_UP: tuple[Task, ...] = ("publish", "write")
 LEASE = dt.timedelta(seconds=8)
-"""A running task renews this much. One that stops doing so has lost its process."""
+"""A running job keeps extending its lease by this much. If the lease runs out, its process has died."""
 BACKOFF = Backoff(first=1, longest=20)
 WORKER_DIED = "its worker died"
 PENDING = work.c.state.in_(("waiting", "running"))
 
 
 class Owed(NamedTuple):
+    """A job to be added, which may start after `delay` seconds."""
+
     task: Task
     note: int | None = None
     topic: str | None = None
@@ -67,7 +69,7 @@ class Job(NamedTuple):
     attempts: int
     owed: dt.datetime
     due: dt.datetime
-    """When it may start; while it runs, when its lease ends."""
+    """The time at which it may start. While it runs, this is the end of its lease."""
     sent: dt.datetime | None
     error: str | None
 
@@ -167,7 +169,10 @@ def _like(owed: Owed) -> sa.ColumnElement[bool]:
 
 
 def owe(db: Transaction, owed: Owed, *, sending: bool = False) -> Job | None:
-    """None if the same task is waiting already. With `sending`, the caller sends it after the commit."""
+    """Add a job, or return None if the same one is waiting already.
+
+    `sending` says that the caller will send it to the broker after the commit.
+    """
     if db.scalar(sa.select(work.c.id).where(_like(owed), work.c.state == "waiting").limit(1)):
         return None
     moment = now()
@@ -186,8 +191,8 @@ def owe(db: Transaction, owed: Owed, *, sending: bool = False) -> Job | None:
     return Job(*db.execute(work.insert().returning(*COLUMNS), values).one())
 
 
-def claim(db: Transaction, **which: Unpack[JobFilter]) -> Job | None:
-    """Start the job that the filter, which must give its `id`, chooses. From here on, the attempt counts."""
+def start_job(db: Transaction, **which: Unpack[JobFilter]) -> Job | None:
+    """Start the job with that `id`, if it meets the filter. The attempt counts even if the process dies."""
     running = {"state": "running", "attempts": work.c.attempts + 1, "started": now(), "due": now() + LEASE}
     row = db.execute(work.update().where(*_where(**which)).values(running).returning(*COLUMNS)).first()
     return Job(*row) if row else None
@@ -198,19 +203,20 @@ def renew(db: Transaction, job: Job) -> None:
 
 
 def finish(db: Transaction, job: Job) -> bool:
-    """False if another process finished it first, or its note is gone."""
+    """Mark the job as done. Returns False if another process did so first, or if its note is gone."""
     unfinished = work.update().where(work.c.id == job.id, work.c.state != "done")
     return db.execute(unfinished, {"state": "done", "ended": now(), "error": None}).rowcount > 0
 
 
 def postpone(db: Transaction, job: Job, seconds: float, error: str | None = None) -> None:
-    """Give the attempt back: the job is not at fault."""
+    """Let the job wait and try again. This attempt does not count, because the job was not at fault."""
     db.execute(
         work.update().where(_still_ours(job)), _waiting(seconds, error) | {"attempts": job.attempts - 1}
     )
 
 
 def fail(db: Transaction, job: Job, error: str, most_attempts: int) -> None:
+    """Let the job wait for another attempt or, after its last, make it a dead letter."""
     if job.attempts >= most_attempts and job.task not in NEVER_GIVEN_UP:
         values: dict[str, object] = {"state": "dead", "ended": now(), "error": error}
     else:
@@ -219,7 +225,7 @@ def fail(db: Transaction, job: Job, error: str, most_attempts: int) -> None:
 
 
 def bury(db: Transaction, job: Job, note: int, error: str) -> None:
-    """Make a dead letter of one note that the job cannot do with."""
+    """Record that this note makes the job fail, so that the next attempt leaves the note out."""
     values = {
         "role": job.role,
         "task": job.task,
@@ -239,6 +245,7 @@ def last_run(db: Transaction, owed: Owed) -> tuple[dt.datetime, dt.datetime] | N
 
 
 def abandoned(db: Transaction) -> list[Job]:
+    """The running jobs whose lease has run out."""
     return jobs(db, state="running", due_before=now())
 
 

@@ -33,7 +33,7 @@ class Scan(Model):
 
 
 def put_settings(db: Transaction, settings: Settings) -> bool:
-    """The caller takes the secrets out first. True if that changed the settings."""
+    """Store settings from which the caller has removed the secrets. Returns True if they changed."""
     return put_fact(db, "settings", settings)
 
 

@@ -15,7 +15,7 @@ from e1brief.workers.jobs.repeat import Repeat
 from e1brief.workers.jobs.runtime import Broker, Runtime
 from e1brief.workers.jobs.sweep import sweep
 from e1brief.workers.ledger.connection import LedgerError, open_ledger
-from e1brief.workers.ledger.heartbeats import BEAT_SECONDS, beat, sign_off
+from e1brief.workers.ledger.heartbeats import BEAT_SECONDS, beat, remove_heartbeat
 from e1brief.workers.logs import get_logger
 from e1brief.workers.roles.publishing.schedule import tick
 from e1brief.workers.roles.tasks import handlers_of
@@ -80,6 +80,6 @@ def running_as(
             stack.enter_context(repeat)
         yield repeats
     with suppress(LedgerError), runtime.ledger.writing() as db:
-        sign_off(db, role)
+        remove_heartbeat(db, role)
     runtime.close()
     log.info("stopped")

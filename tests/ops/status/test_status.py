@@ -78,7 +78,7 @@ def test_depth_includes_running_work_and_lag_is_the_age_of_the_oldest(site, toni
     with site.ledger.writing() as db:
         first = work.jobs(db, role="jay")[0]
         db.execute(tables.work.update().filter_by(id=first.id).values(owed=now() - dt.timedelta(hours=1)))
-        work.claim(db, id=first.id, pending=True)
+        work.start_job(db, id=first.id, pending=True)
     status = status_of(site)
     assert (status.roles["jay"].depth, status.roles["jay"].running) == (3, 1)
     assert 3600 <= status.roles["jay"].lag_seconds < 3900

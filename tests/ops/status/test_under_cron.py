@@ -56,5 +56,5 @@ def test_a_run_by_hand_does_not_hide_that_workers_are_down(site, monkeypatch, be
             heartbeats.beat(db, "jay")
     note_run(site.root)
     with site.ledger.writing() as db:
-        heartbeats.sign_off(db, "jay")
+        heartbeats.remove_heartbeat(db, "jay")
     assert "all_down" in [problem.code for problem in gather_status(site.workspace()).problems]

@@ -14,7 +14,7 @@ from e1brief.workers.jobs.celery_app import CeleryBroker
 from e1brief.workers.jobs.runner import perform
 from e1brief.workers.jobs.sweep import sweep
 from e1brief.workers.ledger.tables import work
-from e1brief.workers.ledger.work import claim, jobs
+from e1brief.workers.ledger.work import jobs, start_job
 from e1brief.workers.roles.intake.scanner import Scanner
 from tests.support.servers import free_port
 
@@ -73,7 +73,7 @@ def test_a_lost_message_is_sent_again_but_a_waiting_one_is_not(site, queue, job)
 
 def test_a_job_whose_lease_ran_out_is_owed_again_and_the_attempt_counts(site, job):
     with site.ledger.writing() as db:
-        claim(db, id=job.id, startable=True)
+        start_job(db, id=job.id, startable=True)
     backdate(site, "due")
     sweep(site)
     again = state_of_read(site)

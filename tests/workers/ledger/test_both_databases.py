@@ -23,7 +23,7 @@ from e1brief.workers.ledger.connection import SCHEMA, Ledger, LedgerError, find_
 from e1brief.workers.ledger.frozen import load_document, load_inputs, load_state
 from e1brief.workers.ledger.retention import prune
 from e1brief.workers.ledger.tables import metadata
-from e1brief.workers.ledger.work import Owed, claim, fail, finish, owe
+from e1brief.workers.ledger.work import Owed, fail, finish, owe, start_job
 from e1brief.workers.service.once import run_once
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.tonight import DAY, TOPIC, take
@@ -94,7 +94,7 @@ def test_of_many_workers_one_gets_the_job(ledger):
 
     def compete():
         with ledger.writing() as db:
-            claims.append(claim(db, id=job.id, startable=True))
+            claims.append(start_job(db, id=job.id, startable=True))
 
     threads = [threading.Thread(target=compete) for _ in range(8)]
     for thread in threads:
@@ -108,8 +108,8 @@ def test_of_many_workers_one_gets_the_job(ledger):
 def test_lag_counts_running_work_and_throughput_counts_finished(ledger):
     with ledger.writing() as db:
         first, second, _ = (owe(db, Owed("draft", topic=topic)) for topic in "abc")
-        finish(db, claim(db, id=first.id, startable=True))
-        claim(db, id=second.id, startable=True)
+        finish(db, start_job(db, id=first.id, startable=True))
+        start_job(db, id=second.id, startable=True)
         tom = backlogs(db)["tom"]
     assert (tom.depth, tom.running, tom.oldest, tom.done) == (2, 1, second.owed, 1)
     assert 0 <= tom.seconds_each < 60
@@ -120,7 +120,7 @@ def test_retries_are_bounded_except_for_publishing(ledger):
         for task in ("derive", "publish"):
             job = owe(db, Owed(task, topic=TOPIC))
             for _ in range(2):
-                fail(db, claim(db, id=job.id, pending=True), "it broke", 2)
+                fail(db, start_job(db, id=job.id, pending=True), "it broke", 2)
         (letter,) = dead_letters(db)
         assert (letter.task, letter.attempts, letter.error) == ("derive", 2, "it broke")
         assert (retry(db, [letter.id]), retry(db, [letter.id])) == (1, 0)

@@ -87,12 +87,12 @@ def _enqueue(
         for name, channel in channels_of(settings).items():
             if _wants(channel, subject, topic):
                 key = {"channel": name, "subject": subject, "topic": topic, "date": day}
-                deliveries.owe_once(db, key, title, body, now)
+                deliveries.add_delivery(db, key, title, body, now)
 
 
 def _attempt(ledger: Ledger, channel: DeliverySettings, delivery: Delivery, now: dt.datetime) -> bool:
     with ledger.writing() as db:
-        if not deliveries.claim(db, delivery, now, until=now + CLAIM):
+        if not deliveries.start_attempt(db, delivery, now, until=now + CLAIM):
             return False
     bound = log.bind(
         channel=delivery.channel, subject=delivery.subject, topic=delivery.topic, date=str(delivery.date)

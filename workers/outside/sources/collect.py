@@ -9,7 +9,7 @@ from e1brief.workers.clock import now
 from e1brief.workers.http.fetcher import host_of
 from e1brief.workers.ledger.briefs import brief_records
 from e1brief.workers.ledger.connection import Ledger
-from e1brief.workers.ledger.sources import backdate_polls, source_states, sources_owing_notes
+from e1brief.workers.ledger.sources import backdate_polls, source_states, sources_with_unwritten_notes
 from e1brief.workers.outside.sources.hosts import KNOWN_HOSTS
 from e1brief.workers.outside.sources.note_files import backdate_notes
 from e1brief.workers.outside.sources.poller import Poller, PollOutcome
@@ -36,7 +36,7 @@ def collect_all(
 def collect_due(workspace: Workspace, ledger: Ledger) -> list[PollOutcome]:
     """Poll the sources whose turn has come, and those whose last poll was cut short by a crash."""
     with ledger.reading() as db:
-        states, owing = source_states(db), sources_owing_notes(db)
+        states, owing = source_states(db), sources_with_unwritten_notes(db)
     due = [
         source
         for source in sources_of(workspace.settings)

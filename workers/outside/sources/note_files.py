@@ -15,7 +15,7 @@ from e1brief.pipeline.notes.times import note_time
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.pipeline.windows import local
 from e1brief.workers.ledger.connection import Ledger, Transaction
-from e1brief.workers.ledger.sources import owe_note, settle_note, unwritten_notes
+from e1brief.workers.ledger.sources import add_unwritten_note, mark_note_written, unwritten_notes
 from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.note_text import links_in, notes_of
 from e1brief.workers.outside.sources.source import Source
@@ -33,7 +33,7 @@ def owe_notes(
     free = (path for path in _free_paths(workspace, source, time) if path not in owed)
     heading = f"{source.settings.name or source.name.partition('://')[2]} · {shown:%Y-%m-%d %H:%M}"
     for text in notes_of(heading, entries, workspace.settings.zone):
-        owe_note(db, source.id, next(free), text)
+        add_unwritten_note(db, source.id, next(free), text)
 
 
 def write_owed_notes(root: Path, ledger: Ledger, source_id: str) -> list[str]:
@@ -43,7 +43,7 @@ def write_owed_notes(root: Path, ledger: Ledger, source_id: str) -> list[str]:
     for path, text in owed.items():
         write_new(locate(root, path), text.encode())
         with ledger.writing() as db:
-            settle_note(db, path)
+            mark_note_written(db, path)
     return list(owed)
 
 

@@ -91,7 +91,7 @@ def test_a_message_is_given_up_in_the_end_and_can_be_retried(ledger, bot):
 def test_a_message_whose_sender_died_is_sent_after_its_claim_ends(ledger, bot):
     enqueue_days(ledger, settings_for(bot), 1)
     with ledger.writing() as db:
-        deliveries.claim(db, deliveries.due_deliveries(db, CUTOFF)[0], CUTOFF, CUTOFF + outbox.CLAIM)
+        deliveries.start_attempt(db, deliveries.due_deliveries(db, CUTOFF)[0], CUTOFF, CUTOFF + outbox.CLAIM)
     assert [outbox.send_due(ledger, settings_for(bot), later(seconds)) for seconds in (60, 300)] == [0, 1]
 
 

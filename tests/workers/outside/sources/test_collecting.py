@@ -153,7 +153,7 @@ main()
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("killed_at", ["owe_notes", "write_new", "settle_note"])
+@pytest.mark.parametrize("killed_at", ["owe_notes", "write_new", "mark_note_written"])
 def test_a_kill_between_fetching_and_writing_neither_loses_nor_doubles(blog, killed_at):
     assert subprocess.run([sys.executable, "-c", KILLED, killed_at, blog.root], check=False).returncode == -9
     with open_ledger(blog.root) as ledger:

@@ -7,7 +7,7 @@ import pytest
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.evidence.weigh import weigh_note
 from e1brief.pipeline.notes.note import read_note
-from e1brief.schemas.settings.sources import Kind, SourceSettings
+from e1brief.schemas.settings.sources import SourceKind, SourceSettings
 from e1brief.workers.outside.sources import poller
 from e1brief.workers.outside.sources.dates import parse_date
 from e1brief.workers.outside.sources.kinds import arxiv
@@ -33,7 +33,7 @@ ONE, TWO, THREE = map(paper_number, (1, 2, 3))
 
 def test_each_kind_has_a_module_and_an_address():
     own = {"feed": {"url": "https://blog.example/feed?key=1"}, "github-releases": {"repo": "acme/store"}}
-    assert [Source(SourceSettings(kind=kind, **own.get(kind, {}))).name for kind in get_args(Kind)] == [
+    assert [Source(SourceSettings(kind=kind, **own.get(kind, {}))).name for kind in get_args(SourceKind)] == [
         "https://blog.example/feed",
         "https://rss.arxiv.org/rss/cs.AI+cs.CL+cs.LG",
         "https://huggingface.co/api/daily_papers",
