@@ -12,18 +12,18 @@ def fingerprint(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:24]
 
 
-def printable(url: str) -> str:
+def without_secrets(url: str) -> str:
     """Return the address without credentials, query or fragment, any of which may hold a secret."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 def redacted(url: str) -> str:
-    """Return `printable` with a hash of the query, to tell two queries apart. It is safe to apply twice."""
+    """Like `without_secrets`, but a hash stands for the query. Redacting twice changes nothing."""
     query = urlsplit(url).query
     if not query:
-        return printable(url)
-    return f"{printable(url)}?{query if query.startswith(HASHED) else HASHED + fingerprint(query)}"
+        return without_secrets(url)
+    return f"{without_secrets(url)}?{query if query.startswith(HASHED) else HASHED + fingerprint(query)}"
 
 
 def origin(url: str) -> tuple[str, str, int | None]:

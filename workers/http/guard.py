@@ -15,12 +15,12 @@ NAT64 = ip_network("64:ff9b::/96")
 GLOBAL_UNICAST = ip_network("2000::/3")
 
 
-def resolve(host: str) -> list[str]:
+def look_up_host(host: str) -> list[str]:
     return [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
 
 
 class AddressGuard:
-    def __init__(self, configured: Iterable[str], resolver: Resolver = resolve) -> None:
+    def __init__(self, configured: Iterable[str], resolver: Resolver = look_up_host) -> None:
         """The servers of the `configured` addresses are trusted, each on its own scheme and port."""
         self._trusted = set(map(origin, configured))
         self._resolver = resolver

@@ -25,7 +25,7 @@ REST_SECONDS = 2
 TRANSPORT = {"socket_timeout": 5, "socket_connect_timeout": 2, "visibility_timeout": 600}
 
 
-def create_app(url: str) -> Celery:
+def create_celery_app(url: str) -> Celery:
     try:
         parts = urlsplit(url)
         valid = parts.scheme in ("redis", "rediss", "redis+socket") and parts.port != 0
@@ -57,7 +57,7 @@ def create_app(url: str) -> Celery:
 
 def consume(url: str, role: str, concurrency: int, perform: Callable[[int], None]) -> int:
     """Be a Celery worker on the role's queue until told to stop. Returns the exit code."""
-    app = create_app(url)
+    app = create_celery_app(url)
     app.task(name=TASK, shared=False, lazy=False)(perform)
     # With a receiver connected, Celery leaves logging as we configured it.
     signals.setup_logging.connect(lambda **_: None, weak=False)
@@ -73,7 +73,7 @@ class CeleryBroker:
     """Sends jobs to the roles' queues. Close it before a fork."""
 
     def __init__(self, url: str) -> None:
-        self._app = create_app(url)
+        self._app = create_celery_app(url)
         self._lock = threading.Lock()
         self._connection: Any = None
         self._failed_at: float | None = None

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.ledger.backlog import ROLES
 from e1brief.workers.service.process import broker_url, open_runtime
-from e1brief.workers.service.supervisor import Part, supervise
+from e1brief.workers.service.supervisor import ChildMain, supervise
 from e1brief.workers.workspace.layout import STATE_FOLDER
 
 PRELOAD = (
@@ -30,10 +30,10 @@ def serve_lock(root: Path) -> FileLock:
     return lock
 
 
-def serve(root: Path, more: Mapping[str, Part]) -> None:
+def serve(root: Path, more: Mapping[str, ChildMain]) -> None:
     # A wrong address or an unusable ledger is said once here, not by each child for ever.
     open_runtime(root).close()
-    parts: dict[str, Part] = {"watcher": partial(_watcher, root)}
+    parts: dict[str, ChildMain] = {"watcher": partial(_watcher, root)}
     parts |= {role: partial(_worker, root, role) for role in ROLES}
     celery = ["e1brief.workers.jobs.celery_app"] if broker_url() else []
     supervise({**parts, "scheduler": partial(_scheduler, root), **more}, [*PRELOAD, *celery])

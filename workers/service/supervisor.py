@@ -13,12 +13,12 @@ from e1brief.workers.service.process import stop_event
 
 log = get_logger()
 
-Part = Callable[[], object]
+ChildMain = Callable[[], object]
 RESTART_SECONDS = 2
 STOP_SECONDS = 7
 
 
-def supervise(parts: Mapping[str, Part], preload: Sequence[str]) -> None:
+def supervise(parts: Mapping[str, ChildMain], preload: Sequence[str]) -> None:
     """Run the parts until SIGTERM or SIGINT. They fork from a clean process that has imported `preload`."""
     stop = stop_event()
     context = multiprocessing.get_context("forkserver")
@@ -40,7 +40,7 @@ def supervise(parts: Mapping[str, Part], preload: Sequence[str]) -> None:
         _stop([child for child, _ in children.values()])
 
 
-def run_child(part: Part) -> None:
+def run_child(part: ChildMain) -> None:
     end_with_parent()
     if not is_configured():
         configure_logging()

@@ -169,7 +169,7 @@ def test_with_roles_and_the_watcher_down_the_brief_is_whole_and_says_so(tonight,
     tonight.close(-1)
     replayed = tonight.replayed(e1brief)
     cluster.start("watch")
-    wait_for(lambda: cluster.ask(jobs, work.c.task == "publish"), "the cutoff")
+    wait_for(lambda: cluster.ask(jobs, task="publish"), "the cutoff")
     cluster.stop("watch")
 
     brief = wait_for(tonight.brief, "the brief", 60)

@@ -24,14 +24,14 @@ AT_ONCE = 8
 PAGE_GAP_SECONDS = 0.5
 PAGE_HEADERS = {"Accept": "text/html, application/xhtml+xml, text/plain;q=0.8"}
 
-Found = dict[str, PrimaryAnswer]
+AnswersByKey = dict[str, PrimaryAnswer]
 
 log = get_logger()
 
 
 def verify_shortlist(
     shortlist: Sequence[Candidate], settings: Settings, ledger: Ledger, seconds: float
-) -> Found:
+) -> AnswersByKey:
     """Return an answer for each story with a link, by key. One not back in `seconds` is "unreachable"."""
     if not settings.verify:
         return {}
@@ -66,7 +66,7 @@ class _Asker:
     ledger: Ledger
     deadline: float
 
-    def ask(self, keys: Sequence[str], question: Callable[[], Found]) -> Found:
+    def ask(self, keys: Sequence[str], question: Callable[[], AnswersByKey]) -> AnswersByKey:
         try:
             found = question()
             with self.ledger.writing() as db:
@@ -80,7 +80,7 @@ class _Asker:
             return dict.fromkeys(keys, _unreachable(type(error).__name__))
         return found
 
-    def papers(self, keys: Sequence[str]) -> Found:
+    def papers(self, keys: Sequence[str]) -> AnswersByKey:
         """An arXiv source with a `url` of its own moves this look-up to that server too."""
         mirror = next((one.url for one in self.settings.sources if one.kind == "arxiv" and one.url), None)
         fetcher = Fetcher(self.ledger, KNOWN_HOSTS, "arxiv", arxiv_api.GAP_SECONDS, deadline=self.deadline)
@@ -88,7 +88,7 @@ class _Asker:
         found = papers.look_up(numbers, arxiv_api.api_beside(mirror), fetcher, self.settings.cues)
         return {Key.of_arxiv(number): answer for number, answer in found.items()}
 
-    def page(self, key: str, url: str) -> Found:
+    def page(self, key: str, url: str) -> AnswersByKey:
         guard = AddressGuard(source.url for source in self.settings.sources if source.url)
         fetcher = Fetcher(
             self.ledger, KNOWN_HOSTS, "pages", PAGE_GAP_SECONDS, pages.MAX_BYTES, self.deadline, guard.admit

@@ -41,7 +41,7 @@ def look_up(numbers: Collection[str], api: str, fetcher: Fetcher, cues: Cues) ->
     found: dict[str, PrimaryAnswer] = {}
     if asked:
         url = with_parameters(api, id_list=",".join(map(_as_arxiv_spells_it, asked)), max_results=len(asked))
-        parsed = arxiv_api.parse_answer(fetcher.get(url, {"Accept": feeds.ACCEPT}))
+        parsed = arxiv_api.parse_response(fetcher.get(url, {"Accept": feeds.ACCEPT}))
         found = {(arxiv_api.paper_id(item) or "").lower(): _answer(item, cues) for item in parsed.entries}
         # An unknown id is simply left out, so only a whole answer to our very question shows one.
         if arxiv_api.total_of(parsed) != len(found) or found.keys() - map(_as_arxiv_spells_it, asked):

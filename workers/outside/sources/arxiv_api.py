@@ -26,7 +26,7 @@ def api_beside(url: str | None) -> str:
     return below(base.geturl(), API_PATH)
 
 
-def parse_answer(response: Response) -> Parsed:
+def parse_response(response: Response) -> Parsed:
     """Parse an answer of the API or a daily feed. arXiv reports an error as a feed with one entry."""
     if response.status != 400:
         response.require_success()

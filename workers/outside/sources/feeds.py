@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from e1brief.workers.http.addresses import printable
+from e1brief.workers.http.addresses import without_secrets
 from e1brief.workers.http.response import FetchError, Response
 from e1brief.workers.outside.sources.feed_bytes import safe_to_parse
 from e1brief.workers.outside.sources.feed_parser import run_feedparser
@@ -19,7 +19,7 @@ Parsed = Any
 def parse_feed(response: Response) -> Parsed:
     body = safe_to_parse(response.body)
     headers = {
-        "content-location": printable(response.url),
+        "content-location": without_secrets(response.url),
         "content-type": response.headers.get("content-type", "application/xml"),
     }
     parsed = run_feedparser(body, headers)
@@ -32,7 +32,7 @@ def parse_feed(response: Response) -> Parsed:
     return parsed
 
 
-def title_of(item: Parsed) -> str:
+def entry_title(item: Parsed) -> str:
     detail = item.get("title_detail")
     # RSS does not say whether a title is HTML, and `<think>` in one is meant as text.
     if detail and "html" in detail.type and re.search(r"</\w|&#?\w{1,10};", detail.value):
@@ -44,7 +44,7 @@ def _tags_as_text(html: str) -> str:
     return html.replace("<", "&lt;")
 
 
-def text_of(item: Parsed) -> tuple[str, ...]:
+def entry_text(item: Parsed) -> tuple[str, ...]:
     """The entry's summary and its content, without saying the same twice."""
     summary = _paragraphs(item.get("summary_detail"))
     content = max(

@@ -32,7 +32,7 @@ def notes_of(heading: str, entries: Sequence[SourceEntry], zone: dt.tzinfo) -> I
         yield "\n".join([opening, *sections])
 
 
-def link_of(entry: SourceEntry) -> str | None:
+def entry_link(entry: SourceEntry) -> str | None:
     """The entry's address as a note spells it."""
     url = clean_url(entry.url or "")
     return url and escape_address(url)
@@ -45,7 +45,7 @@ def links_in(note: str) -> list[str]:
 def _section(entry: SourceEntry, zone: dt.tzinfo) -> str:
     paragraphs = list(_excerpt(entry.paragraphs))
     title = clip(entry.title, TITLE_COLUMNS) or clip(next(iter(paragraphs), "(untitled)"), 80)
-    link = link_of(entry)
+    link = entry_link(entry)
     heading = f"[{escape_label(title)}]({link})" if link else re.sub(r"#$", r"\\#", escape_label(title))
     date = entry.time and entry.time.astimezone(zone).date().isoformat()
     fields = [f"- {name}: {_value(value)}" for name, value in {**entry.fields, "Date": date}.items() if value]

@@ -15,9 +15,9 @@ from e1brief.workers.ledger.connection import Ledger, LedgerError, Transaction
 from e1brief.workers.logs import get_logger
 from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.hosts import KNOWN_HOSTS
-from e1brief.workers.outside.sources.kinds import kind_of
+from e1brief.workers.outside.sources.kinds import reader_of
 from e1brief.workers.outside.sources.note_files import links_written, owe_notes, write_owed_notes
-from e1brief.workers.outside.sources.note_text import link_of
+from e1brief.workers.outside.sources.note_text import entry_link
 from e1brief.workers.outside.sources.poll import REMEMBERED, Poll
 from e1brief.workers.outside.sources.source import Source
 from e1brief.workers.workspace.files import cause
@@ -53,7 +53,7 @@ class Poller:
             # Another worker may have polled meanwhile.
             poll.known = records.known_entries(db, self.source.id)
             unknown = [entry for entry in listed if entry.fingerprint not in poll.known]
-            taken = [entry for entry in _worth_taking(unknown, poll) if link_of(entry) not in in_old_notes]
+            taken = [entry for entry in _worth_taking(unknown, poll) if entry_link(entry) not in in_old_notes]
             records.remember_entries(db, self.source.id, [entry.fingerprint for entry in listed], poll.now)
             if listed and not error:
                 records.forget_entries(db, self.source.id, poll.now - REMEMBERED)
@@ -84,7 +84,7 @@ class Poller:
             floor=state.floor if state else now() - backfill,
             last_success=state.last_success if state else None,
             known=known,
-            fetch=Fetcher(self.ledger, KNOWN_HOSTS, service, kind_of(settings).GAP_SECONDS).get,
+            fetch=Fetcher(self.ledger, KNOWN_HOSTS, service, reader_of(settings).GAP_SECONDS).get,
             old_validators=state.validators if state else {},
         )
 
@@ -92,7 +92,7 @@ class Poller:
         """List each entry once, as far as the source can be read. A failure is added to `poll.faults`."""
         listed: dict[str, SourceEntry] = {}
         try:
-            for entry in kind_of(poll.source).entries(poll):
+            for entry in reader_of(poll.source).entries(poll):
                 listed.setdefault(entry.fingerprint, entry)
         except FetchError as error:
             poll.faults.insert(0, str(error))

@@ -10,9 +10,9 @@ from e1brief.pipeline.windows import next_cutoff
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.settings.sources import SourceSettings
 from e1brief.workers.backoff import Backoff
-from e1brief.workers.http.addresses import fingerprint, printable, redacted
+from e1brief.workers.http.addresses import fingerprint, redacted, without_secrets
 from e1brief.workers.ledger.sources import SourceState
-from e1brief.workers.outside.sources.kinds import kind_of
+from e1brief.workers.outside.sources.kinds import reader_of
 
 FIRST_RETRY_SECONDS = 300
 LONGEST_RETRY_SECONDS = 6 * 3600
@@ -26,7 +26,7 @@ class Source:
 
     @cached_property
     def url(self) -> str:
-        return self.settings.url or kind_of(self.settings).default_url(self.settings)
+        return self.settings.url or reader_of(self.settings).default_url(self.settings)
 
     @cached_property
     def id(self) -> str:
@@ -39,7 +39,7 @@ class Source:
     @property
     def name(self) -> str:
         """The address as reports show it, without secrets."""
-        return printable(self.url)
+        return without_secrets(self.url)
 
     @property
     def slug(self) -> str:
@@ -50,7 +50,7 @@ class Source:
 
     @property
     def interval(self) -> dt.timedelta:
-        return dt.timedelta(minutes=self.settings.every_minutes or kind_of(self.settings).EVERY_MINUTES)
+        return dt.timedelta(minutes=self.settings.every_minutes or reader_of(self.settings).EVERY_MINUTES)
 
     def next_poll(self, state: SourceState, settings: Settings) -> dt.datetime:
         wait = self.interval

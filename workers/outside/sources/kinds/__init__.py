@@ -1,4 +1,4 @@
-"""The kinds of source. Each is one module here, and has its row in `kind_of`."""
+"""The kinds of source. Each is one module here, and has its row in `reader_of`."""
 
 from collections.abc import Iterator
 from typing import Protocol
@@ -8,7 +8,7 @@ from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.poll import Poll
 
 
-class Kind(Protocol):
+class SourceReader(Protocol):
     EVERY_MINUTES: int
     GAP_SECONDS: float
     """The pause that its host gets after each request."""
@@ -20,7 +20,7 @@ class Kind(Protocol):
         """All that the source lists, new or not. What it yields before a FetchError is kept."""
 
 
-def kind_of(source: SourceSettings) -> Kind:
+def reader_of(source: SourceSettings) -> SourceReader:
     """A kind's module is imported only when a source has it, since each brings its own parser."""
     match source.kind:
         case "arxiv":

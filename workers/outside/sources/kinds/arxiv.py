@@ -39,7 +39,7 @@ def default_url(source: SourceSettings) -> str:
 
 def entries(poll: Poll) -> Iterator[SourceEntry]:
     response = poll.first_page(_addresses(poll), HEADERS)
-    parsed = arxiv_api.parse_answer(response) if response else None
+    parsed = arxiv_api.parse_response(response) if response else None
     if response and arxiv_api.total_of(parsed) is not None:
         yield from poll.to_the_end(_api_pages(poll, response.url, parsed))
         return
@@ -119,7 +119,7 @@ def _fill(poll: Poll, start: dt.datetime) -> Iterator[SourceEntry]:
     response = poll.fetch(url, HEADERS)
     if response.status == 404 and api != arxiv_api.API:
         return  # A mirror of the feeds alone.
-    parsed = arxiv_api.parse_answer(response)
+    parsed = arxiv_api.parse_response(response)
     if arxiv_api.total_of(parsed) is not None:
         yield from poll.to_the_end(_api_pages(poll, url, parsed))
 
@@ -135,7 +135,7 @@ def _api_pages(poll: Poll, url: str, parsed: feeds.Parsed) -> Iterator[list[Sour
 def _api_page(poll: Poll, url: str, start: int) -> list[feeds.Parsed]:
     """The API sometimes gives an empty page in mid-result, and fills it when asked again."""
     for _ in range(1 + RETRIES_OF_AN_EMPTY_PAGE):
-        parsed = arxiv_api.parse_answer(poll.fetch(with_parameters(url, start=start), HEADERS))
+        parsed = arxiv_api.parse_response(poll.fetch(with_parameters(url, start=start), HEADERS))
         if parsed.entries:
             return list(parsed.entries)
     if (arxiv_api.total_of(parsed) or 0) > start:

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from e1brief.pipeline.links.identity import clean_url
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.schemas.settings.sources import SourceSettings
-from e1brief.workers.http.addresses import origin, printable
+from e1brief.workers.http.addresses import origin, without_secrets
 from e1brief.workers.outside.sources import feeds
 from e1brief.workers.outside.sources.dates import parse_date
 from e1brief.workers.outside.sources.entries import SourceEntry
@@ -44,7 +44,7 @@ def _pages(poll: Poll) -> Iterator[list[SourceEntry]]:
 def _entry(item: feeds.Parsed, base: str, zone: dt.tzinfo, chinese: bool, cues: Cues) -> SourceEntry:
     link = item.get("feedburner_origlink") or item.get("link")
     url = _absolute(link, base) if link else None
-    title, paragraphs, guid = feeds.title_of(item), feeds.text_of(item), item.get("id", "")
+    title, paragraphs, guid = feeds.entry_title(item), feeds.entry_text(item), item.get("id", "")
     is_teaser = len(paragraphs) > 1 and _leads_to_the_rest(paragraphs[-1], cues)
     return SourceEntry(
         id=clean_url(guid) or guid or url or f"{title} {paragraphs[:1]}",
@@ -66,6 +66,6 @@ def _leads_to_the_rest(paragraph: str, cues: Cues) -> bool:
 
 def _absolute(link: str, base: str) -> str | None:
     try:
-        return clean_url(urljoin(printable(base), link))
+        return clean_url(urljoin(without_secrets(base), link))
     except ValueError:
         return None

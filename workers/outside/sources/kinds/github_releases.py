@@ -75,10 +75,10 @@ def _from_atom(item: feeds.Parsed) -> SourceEntry:
     url = item.get("link", "")
     return SourceEntry(
         id=item.get("id") or url,
-        title=_title(feeds.title_of(item), url),
+        title=_title(feeds.entry_title(item), url),
         url=url,
         time=parse_date(feeds.date_text(item), dt.UTC),
-        paragraphs=feeds.text_of(item),
+        paragraphs=feeds.entry_text(item),
     )
 
 

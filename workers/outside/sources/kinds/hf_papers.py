@@ -19,15 +19,15 @@ PATH = "/api/daily_papers"
 HEADERS = {"Accept": "application/json"}
 
 
-class Author(Model):
+class ListedAuthor(Model):
     name: str = ""
 
 
-class Paper(Model):
+class ListedPaper(Model):
     id: str
     title: str
     summary: str | None = None
-    authors: tuple[Author, ...] = ()
+    authors: tuple[ListedAuthor, ...] = ()
     upvotes: int = 0
     listed: str | None = Field(default=None, alias="submittedOnDailyAt")
     """`publishedAt` dates the paper, up to two weeks earlier."""
@@ -36,7 +36,7 @@ class Paper(Model):
 
 
 class Listing(Model):
-    paper: Paper
+    paper: ListedPaper
 
 
 def default_url(source: SourceSettings) -> str:
@@ -65,7 +65,7 @@ def _pages(poll: Poll) -> Iterator[list[SourceEntry]]:
             return
 
 
-def _entry(paper: Paper) -> SourceEntry:
+def _entry(paper: ListedPaper) -> SourceEntry:
     return SourceEntry(
         id=paper.id,
         title=paper.title,
