@@ -6,16 +6,12 @@ The words alone prove nothing: papers are written about retractions, and bugs ar
 import re
 from collections.abc import Iterator
 
+from e1brief.pipeline.links.venues import DATED_VENUE, venue_in
 from e1brief.pipeline.stories.names import leading_name
 from e1brief.pipeline.text.prose import Prose, Statement
 
 _REMARK = 20
 """A sentence this short, such as "Status: HTTP 403", can only be about the item's own link."""
-_VENUE = re.compile(r"(?<![A-Za-z])[A-Z][A-Za-z&-]{0,12}[A-Z][a-z]{0,3} ?(?:20|['’])\d\d(?!\d)")
-_JOURNAL = re.compile(
-    r"(?<![A-Za-z])(?:Nature|Science|TMLR|JMLR|TACL|PNAS|NeurIPS|ICML|ICLR|(?:IEEE|ACM) [A-Z][A-Za-z]+)"
-    r"(?![a-z])"
-)
 _TO_VENUE = re.compile(r"[:： ]*(?:$|(?:at|to|by|in|for|as)\b|[于为至到A-Z，,)）])")
 _TAG = re.compile(r"[(（\[【]([^()（）\[\]【】]{4,40})[)）\]】]")
 _DONE_TO = re.compile(
@@ -96,8 +92,8 @@ def venue(prose: Prose) -> str | None:
     for found in prose.asserted("evidence_accepted"):
         places = (found.after[:70], found.before[-30:]) if _TO_VENUE.match(found.after) else ()
         for text in places:
-            if match := _VENUE.search(text) or _JOURNAL.search(text):
-                return match[0]
+            if name := venue_in(text, prose.cues):
+                return name
     return None
 
 
@@ -105,7 +101,9 @@ def tagged_venue(prose: Prose) -> str | None:
     """A paper's venue as people jot it down: in brackets after the title, or after "Venue:"."""
     tags = [*_TAG.findall(prose.title), *(found.after for found in prose.statements("evidence_venue"))]
     matches = (
-        _VENUE.match(tag.lstrip(":： ")) for tag in tags if not re.search(r"(?i)submi|review|投稿|在审", tag)
+        DATED_VENUE.match(tag.lstrip(":： "))
+        for tag in tags
+        if not re.search(r"(?i)submi|review|投稿|在审", tag)
     )
     return next((match[0] for match in matches if match), None)
 

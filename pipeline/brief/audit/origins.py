@@ -13,6 +13,7 @@ from e1brief.pipeline.brief_parser.parse import ParsedBrief, ParsedIncrement
 from e1brief.pipeline.links.identity import key_of, kind_of, urls_in
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.links.sites import publisher_of, tier_of
+from e1brief.pipeline.links.venues import DATED_VENUE
 from e1brief.pipeline.text.cues import cue
 from e1brief.schemas.audit import Finding
 from e1brief.schemas.settings.rating import RatingSettings
@@ -20,7 +21,6 @@ from e1brief.schemas.settings.rating import RatingSettings
 WORD = re.compile(r"[a-z][a-z0-9]*(?:[-.@][a-z0-9]+)*")
 SITE = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.(?!md$|txt$|cpp$|py$|js$)[a-z]{2,8}")
 BRACKET = re.compile(r"[()]")
-VENUE = re.compile(r"\b(?!arXiv)[A-Z][A-Za-z]{0,6}[A-Z][A-Za-z]{0,5} ?(?:20|['’])\d\d\b(?!-)")
 SITES = RatingSettings()
 
 
@@ -129,4 +129,4 @@ def _names_a_venue(increment: ParsedIncrement, about: str) -> bool:
         for url in _links(increment)
     )
     accepted = any(asserted("evidence_accepted", increment.text_in("source", "arxiv", "credibility")))
-    return published or accepted or bool(VENUE.search(about) or says("audit_journal", about))
+    return published or accepted or bool(DATED_VENUE.search(about) or says("audit_journal", about))
