@@ -1,4 +1,4 @@
-"""Is an increment rated above a cap that the brief states, or that its kind of evidence sets?"""
+"""Checks that no increment is rated above a cap that the brief states or that its evidence sets."""
 
 import re
 from collections.abc import Iterator
@@ -68,7 +68,7 @@ def _count(found: re.Match[str]) -> int:
 
 
 def _rating(line: BriefLine) -> int:
-    """Of the credibility field. A heading's stars count only where an increment has no such field."""
+    """The stars in a credibility field, or in the heading of an increment that has no such field."""
     if line.field != "credibility":
         return max(line.text.count("★"), line.text.count("⭐"))
     found = STARS.search(line.value)
@@ -78,7 +78,7 @@ def _rating(line: BriefLine) -> int:
 
 
 def _stated(line: BriefLine) -> Cap | None:
-    """The words for a cap with stars right after them, or right before."""
+    """The cap that the line states: a word for a cap, with stars right before or after it."""
     lowered = line.text.lower()
     for word in cue("audit_cap").finditer(lowered):
         lead_in = LEAD_IN.match(lowered, word.end())
@@ -118,7 +118,7 @@ def _inherited(increment: ParsedIncrement, by_file: dict[str, Cap]) -> list[Cap]
 
 
 def _legend(line: BriefLine) -> Iterator[Cap]:
-    """Caps by kind of evidence, as in "caps: abstract only 3, single issue 2". `why` is the kind."""
+    """The caps by kind of evidence, as in "caps: abstract only 3, issue 2". Each has its kind in `why`."""
     for sentence in (one.lower().rstrip("。.") for one in sentences_in(line.text)):
         if not says("audit_cap", sentence) or not re.search(
             "可信|评级|星|[★⭐]|credib|rating|star", sentence
@@ -133,7 +133,7 @@ def _legend(line: BriefLine) -> Iterator[Cap]:
 
 
 def _applies(kind: str, increment: ParsedIncrement) -> bool:
-    """The increment's credibility uses all the words of the kind. Chinese words are pairs of characters."""
+    """Whether the credibility field uses every word of the kind. Two Chinese characters are a word."""
     said = increment.text_in("credibility").lower()
     if says("audit_preprint", increment.text_in("source")) and not says("evidence_accepted", said):
         said += " 预印本 preprint"

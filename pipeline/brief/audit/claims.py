@@ -1,4 +1,4 @@
-"""What the checks share: reading a claim's words, and reporting on it."""
+"""What the checks share: reading what a brief says about itself, and making a finding."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Does the brief hold as many increments as it says, and as many as it should?"""
+"""Checks that the brief holds as many increments as it says, and as many as it should."""
 
 import re
 from collections.abc import Iterator
@@ -67,7 +67,7 @@ def _claims(brief: ParsedBrief) -> Iterator[tuple[BriefLine, int]]:
 
 
 def _count_in(line: BriefLine) -> int | None:
-    """The first only: later numbers on the line break it down."""
+    """The first count of increments on the line. Later numbers there only break it down."""
     if says("audit_earlier", line.label) or (line.field != "count" and paths_in(line.text[:80])):
         return None
     if line.field == "count" and line.label and (opening := OPENING_NUMBER.match(line.value)):

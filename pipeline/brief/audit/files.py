@@ -1,4 +1,4 @@
-"""The notes that a brief names, and whether it lists one twice."""
+"""Finds the notes that a brief names, and checks that it lists none twice."""
 
 import re
 from collections.abc import Iterator
@@ -23,14 +23,14 @@ class ListedSource(NamedTuple):
 
     line: BriefLine
     path: str
-    """Of the file that the line is about, if any, without `inbox/`."""
+    """The path of the file that the line is about, if any, without `inbox/`."""
     agent: str
     alias: str
     """The short name that the brief cites it by."""
 
 
 def paths_in(text: str) -> list[str]:
-    """As written. A name may hold spaces only where a folder of the workspace shows where it starts."""
+    """The paths as written. One may hold spaces only if a folder of the workspace shows where it starts."""
     text, paths, previous = ADDRESS.sub(" ", text), [], 0
     for ending in ENDING.finditer(text):
         before = text[max(previous, ending.start() - LONGEST_PATH) : ending.start()]
@@ -75,7 +75,7 @@ def source_list(brief: ParsedBrief) -> list[ListedSource]:
 
 
 def check_duplicates(brief: ParsedBrief) -> Iterator[Finding]:
-    """Within one list: a brief may well list its sources once in short and once in full."""
+    """Look within each list alone, since a brief may list its sources once in short and once in full."""
     for section in brief.sections:
         seen: dict[str, BriefLine] = {}
         for line, path, _, _ in listed_in(section.lines) if section.kind == "sources" else ():
@@ -85,7 +85,7 @@ def check_duplicates(brief: ParsedBrief) -> Iterator[Finding]:
 
 
 def _lists_a_note(line: BriefLine, path: str) -> bool:
-    """The file opens the line or a cell, and is not merely mentioned."""
+    """Whether the file opens the line or a cell, rather than being merely mentioned."""
     if not path or line.field == "remark" or path.startswith("knowledge/"):
         return False
     written = paths_in(line.text)[0]

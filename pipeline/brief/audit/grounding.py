@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from e1brief.pipeline.brief.audit.claims import QUOTED, SPELT, finding, value_of
-from e1brief.pipeline.brief.audit.files import ADDRESS, listed_in, paths_in, source_list
+from e1brief.pipeline.brief.audit.files import ADDRESS, paths_in, source_list
 from e1brief.pipeline.brief_parser.lines import BriefLine, narrowed, says
 from e1brief.pipeline.brief_parser.parse import ParsedBrief, ParsedIncrement
 from e1brief.pipeline.links.arxiv import arxiv_ids_in
@@ -24,7 +24,7 @@ SPELT_OUT = re.compile(rf"(?<![a-z])(?:{SPELT})(?![a-z])")
 THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 BRACES = re.compile(r"\{([^{}]*)\}")
 NEAR = 3
-"""Lines around a citation that still count, since a sentence may be wrapped."""
+"""How many lines around a citation still count, since a sentence may be wrapped."""
 
 
 class Holdings(NamedTuple):
@@ -69,9 +69,7 @@ def check_grounding(brief: ParsedBrief, holdings: Holdings) -> Iterator[Finding]
 
 
 def _missing_files(brief: ParsedBrief, files: FileFinder) -> Iterator[Finding]:
-    listed = [
-        one for section in brief.sections if section.kind == "sources" for one in listed_in(section.lines)
-    ]
+    listed = source_list(brief)
     named = [(one.line, one.path) for one in listed if "/" in one.path and one.line.field != "remark"]
     named += [
         (line, path)
@@ -101,7 +99,7 @@ def _expanded(path: str) -> list[str]:
 
 
 def _missing_figures(increment: ParsedIncrement, files: FileFinder) -> Iterator[Finding]:
-    """A point that cites lines is held to them; any other to the whole of the increment's notes."""
+    """Look for a point's figures on the lines that it cites, or else in all the increment's notes."""
     source = increment.text_in("source")
     written = [
         *paths_in(source),
@@ -144,7 +142,7 @@ class _SourceText:
         self._figures = cache(lambda: set(figures_in(text)))
 
     def holds(self, figure: Figure) -> bool:
-        """The same digits, since a table may keep the unit in its header, or the same value respelt."""
+        """Whether the text has the same value, or the same digits: a table's unit may be in its header."""
         if set(DIGITS.findall(THOUSANDS.sub("", figure.text))) <= self._numbers:
             return True
         return any(same_value(figure, other) for other in self._figures())

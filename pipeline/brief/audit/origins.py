@@ -1,4 +1,4 @@
-"""Does the brief count one origin as several, or a preprint as peer-reviewed?"""
+"""Checks that the brief counts no origin twice, and calls no preprint peer-reviewed."""
 
 import re
 from collections import Counter

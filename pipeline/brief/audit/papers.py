@@ -1,4 +1,4 @@
-"""Do the counts of arXiv ids agree with the ids that the brief lists?"""
+"""Checks that the counts of arXiv ids agree with the ids that the brief lists."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ MOST_CLAIMS = 12
 class PaperCount(NamedTuple):
     line: BriefLine
     said: int | None
-    """None where it is open-ended, as in "20+"."""
+    """The number that the brief gives. It is None where that is open-ended, as in "20+"."""
     group: str
     listed: list[str]
     """The ids that follow it on its line."""
@@ -48,7 +48,7 @@ def check_papers(brief: ParsedBrief) -> Iterator[Finding]:
 
 
 def group_of(line: BriefLine) -> str:
-    """What a line of the arXiv list says of its paper. A title or a section's name may say anything."""
+    """The group that a line of the arXiv list puts its paper in. Titles and section names are ignored."""
     if not line.cells:
         return _group_in(line.label if ANY_ARXIV_ID.match(line.value) else line.text)
     return next(

@@ -1,4 +1,4 @@
-"""Does the brief give one paper two standings that exclude each other?"""
+"""Checks that the brief gives no paper two standings that exclude each other."""
 
 from collections.abc import Iterator
 

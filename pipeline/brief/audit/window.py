@@ -1,4 +1,4 @@
-"""Does the window that the brief states add up?"""
+"""Checks that the start, the end and the length of the window agree with each other and with the notes."""
 
 import datetime as dt
 import re
@@ -15,7 +15,7 @@ from e1brief.pipeline.windows import DAY
 from e1brief.schemas.audit import Finding
 
 LEEWAY = dt.timedelta(minutes=65)
-"""Rounding, the minutes between cutoff and signature, or a change to daylight saving."""
+"""This allows for rounding, for the minutes between cutoff and signature, and for daylight saving."""
 TIMED_NAME = re.compile(r"(\d{4}-\d\d-\d\d)[T-]([01]\d|2[0-3])([0-5]\d)-(?!\d{5})")
 MOST_STATEMENTS = 5
 
@@ -84,7 +84,7 @@ def _check_span(
 
 
 def _signature(brief: ParsedBrief, window: BriefLine, day: dt.date | None) -> StatedTime | None:
-    """Unless only one of the two times is in UTC, which makes them incomparable."""
+    """When the brief was signed. It is None if only one of the signature and the window is in UTC."""
     for line in (*brief.footer, *(line for line in brief.summary if line.field == "signed")):
         if ("UTC" in line.text) == ("UTC" in window.text) and (moments := moments_in(line.text, day)):
             return StatedTime(line, moments[0].time)
@@ -92,7 +92,7 @@ def _signature(brief: ParsedBrief, window: BriefLine, day: dt.date | None) -> St
 
 
 def _latest_note(brief: ParsedBrief) -> StatedTime | None:
-    """Of the listed notes whose names hold a time without a zone."""
+    """The latest of the listed notes whose names hold a time without a zone."""
     timed = [
         StatedTime(listed.line, moment.time)
         for listed in source_list(brief)
