@@ -9,8 +9,8 @@ from e1brief.pipeline.notes.times import date_in_name
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.notes import BriefMark
 from e1brief.workers.clock import now
-from e1brief.workers.days.day import brief_mark
 from e1brief.workers.days.holdings import holdings_of
+from e1brief.workers.days.notes import brief_mark
 from e1brief.workers.workspace.settings import Workspace
 
 

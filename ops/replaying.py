@@ -3,18 +3,18 @@
 import datetime as dt
 import gc
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 import typer
 
-from e1brief.pipeline.brief.render import to_html, to_json
+from e1brief.pipeline.brief.audit import audit
+from e1brief.pipeline.brief.render import to_html, to_json, to_markdown
 from e1brief.pipeline.plurals import counted
+from e1brief.schemas.brief import Brief
 from e1brief.schemas.errors import UsageError
-from e1brief.workers.days.replay import Replayed, replay
-from e1brief.workers.days.replay.ahead import spare_processes
+from e1brief.workers.days.replay import replay
 from e1brief.workers.outside.consult import consult
 from e1brief.workers.workspace.files import write_atomic
 from e1brief.workers.workspace.layout import CARDS, INBOX, KNOWLEDGE, STATE_FOLDER, brief_stem
@@ -36,25 +36,23 @@ def run_replay(
         _check_folder(out, workspace)
     # Reading makes millions of small objects and hardly any cycles.
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
-    # A helper's results come through a pipe, and it stalls until our thread gets a turn to empty that.
-    sys.setswitchinterval(0.0005)
     ask = partial(consult, recordings=out / ".replies" if out else None)
     total = ((last - first).days + 1) * len(topics)
     warned: set[str] = set()
-    days = replay(workspace, topics, first, last, ask=ask, afresh=publish, processes=spare_processes())
+    days = replay(workspace, topics, first, last, ask=ask, afresh=publish)
     for count, replayed in enumerate(days, 1):
-        brief = replayed.brief
+        brief, markdown = replayed.brief, to_markdown(replayed.brief)
         typer.echo(
             f"[{count}/{total}] {brief.date} {brief.topic}: {counted(len(brief.increments), 'increment')} "
             f"from {counted(len(brief.notes), 'note')}{' (thin)' if brief.status == 'thin' else ''}",
             err=True,
         )
-        for warning in _warnings(replayed):
+        for warning in _warnings(brief, markdown):
             if warning not in warned:
                 warned.add(warning)
                 typer.echo(f"warning: {warning}", err=True)
         if out:
-            typer.echo(_write(replayed, out))
+            typer.echo(_write(brief, markdown, out))
         if publish:
             from e1brief.workers.roles.publishing.reissue import reissue
 
@@ -72,20 +70,18 @@ def _check_folder(out: Path, workspace: Workspace) -> None:
             raise UsageError(f"--out {out} lies in the workspace's {name}/; --publish puts a brief there")
 
 
-def _write(replayed: Replayed, out: Path) -> Path:
-    brief = replayed.brief
+def _write(brief: Brief, markdown: str, out: Path) -> Path:
     stem = brief_stem(brief.date, brief.topic)
-    for ending, text in (("json", to_json(brief)), ("html", to_html(brief)), ("md", replayed.markdown)):
+    for ending, text in (("json", to_json(brief)), ("html", to_html(brief)), ("md", markdown)):
         write_atomic(out / f"{stem}.{ending}", text.encode(), durable=False)
     return out / f"{stem}.md"
 
 
-def _warnings(replayed: Replayed) -> Iterator[str]:
-    brief = replayed.brief
+def _warnings(brief: Brief, markdown: str) -> Iterator[str]:
     if brief.baseline.origin == "missing":
         yield f"the living document {brief.baseline.document} does not exist, so everything counts as new"
     yield from (f"{note.path}: {note.error}" for note in brief.notes if note.status == "failed")
     yield from (notice.text for notice in brief.notices if notice.code == "unread_file")
-    for finding in replayed.findings:
+    for finding in audit(markdown):
         if finding.severity == "error":
             yield f"{brief.date} {brief.topic} fails its audit: {finding.code}: {finding.message}"

@@ -18,7 +18,7 @@ from e1brief.pipeline.stories.told import ToldIndex
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.terms import fold
 from e1brief.schemas.base import Cite
-from e1brief.schemas.brief import Carried
+from e1brief.schemas.brief import Brief, Carried
 from e1brief.schemas.document import Document
 from e1brief.schemas.inputs import Inputs, Note
 from e1brief.schemas.notes import Item
@@ -27,12 +27,38 @@ from e1brief.schemas.stories import Candidate, DayStatistics, State, Telling, To
 
 
 def remember_brief(state: State, note: Note) -> State:
-    """Take in an earlier brief of this topic, whoever wrote it. Give them in the order of their dates."""
+    """Take in an earlier brief of this topic that exists only as text, whoever wrote it."""
     mark = note.reading.brief
     day = mark.date if mark and mark.date else note.day
     told = [_told_in(item, note.path, day) for item in note.reading.items]
     if not (mark and mark.ours):
         told += _carried_in(note, day, {key for one in (*state.told, *told) for key in one.keys})
+    return state.model_copy(update={"told": with_told(state.told, told)})
+
+
+def remember_stored_brief(state: State, brief: Brief) -> State:
+    """Take in one of our earlier briefs of this topic."""
+    index, where = ToldIndex(state.told), Cite(path=BriefName.of(brief).inbox_path(brief.owner), lines=(1, 1))
+    told = []
+    for one in brief.increments:
+        keys, said = (one.key, *one.keys), "\n".join(point.text for point in one.points)
+        earlier = index.by_id(keys)
+        told.append(
+            Told(
+                keys=tuple(dict.fromkeys((*(earlier.keys if earlier else ()), *keys))),
+                title=one.title,
+                url=one.url,
+                first_told=brief.date,
+                last_told=brief.date,
+                where=where,
+                text=said[:LEAD_LENGTH],
+                facts=facts_on_record(
+                    "\n".join([one.title, said, one.change or "", *one.credibility.reasons])
+                ),
+                importance=one.importance,
+                section=one.section and one.section.title,
+            )
+        )
     return state.model_copy(update={"told": with_told(state.told, told)})
 
 
@@ -62,11 +88,12 @@ def with_day(state: State, statistics: DayStatistics, settings: Settings) -> tup
 
 
 def with_told(known: Sequence[Told], more: Iterable[Told]) -> tuple[Told, ...]:
-    """A story told again keeps its first date and gains the new facts."""
+    """A story told again keeps its first date, takes the words of its latest telling, and gains the facts."""
     by_key = {one.keys[0]: one for one in known}
     for one in more:
         if before := by_key.get(one.keys[0]):
-            by_key[one.keys[0]] = one.model_copy(
+            latest = one if one.last_told >= before.last_told else before
+            by_key[one.keys[0]] = latest.model_copy(
                 update={
                     "keys": tuple(dict.fromkeys(before.keys + one.keys)),
                     "first_told": min(before.first_told, one.first_told),

@@ -62,7 +62,7 @@ def why(
     """Tell what became of a story on one day, and why."""
     from collections import deque
 
-    from e1brief.ops.fates import tell_fate
+    from e1brief.ops.why import answer_why
     from e1brief.workers.days.replay import replay as replay_days
     from e1brief.workers.workspace.settings import open_workspace
 
@@ -72,7 +72,7 @@ def why(
     if since and since > date:
         raise UsageError(f"--since {since} is after --date {date}")
     (replayed,) = deque(replay_days(opened, [one_topic(opened, topic)], since or date, date), maxlen=1)
-    typer.echo(tell_fate(replayed, query))
+    typer.echo(answer_why(replayed, query))
 
 
 @app.command()

@@ -100,7 +100,7 @@ def _correct(
 
 def _name_targets(workspace: "Workspace", correction: "Correction") -> None:
     """Never a refusal: the story may be yet to come, or the brief a replay that is kept elsewhere."""
-    from e1brief.ops.archive.targets import targets_of
+    from e1brief.ops.browse.targets import targets_of
 
     with suppress(E1briefError):
         targets = targets_of(workspace, correction)

@@ -62,7 +62,7 @@ def doctor(
 
 
 def _status_reader(path: Path) -> "Callable[[], Status]":
-    from e1brief.ops.archive.settings import SettingsInForce
+    from e1brief.ops.browse.settings import SettingsInForce
     from e1brief.ops.status.gather import gather_status
 
     settings = SettingsInForce(path)

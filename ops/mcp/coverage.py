@@ -1,22 +1,19 @@
 """Says whether a link, id or text is in a living document or an earlier brief, and where."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Literal
 
-from e1brief.ops.archive.shelf import Shelf
+from cachetools import LRUCache
+
 from e1brief.pipeline.document.read import read_document, trail_of
 from e1brief.pipeline.stories.lookup import already_covered
 from e1brief.pipeline.text.display import clip
 from e1brief.schemas.base import Model, Quote
 from e1brief.schemas.document import Document, Standing
 from e1brief.schemas.stories import State
-from e1brief.workers.days.replay.notes import Inboxes
-from e1brief.workers.days.replay.records import open_records
-from e1brief.workers.days.replay.topic import TopicReplay
-from e1brief.workers.workspace.documents import read_snapshot
-from e1brief.workers.workspace.inbox import list_notes
-from e1brief.workers.workspace.settings import Workspace
+from e1brief.workers.days.folder import FolderStore
+from e1brief.workers.days.state import told_before
 
 QUOTED_COLUMNS = 400
 
@@ -34,39 +31,20 @@ class Coverage(Model):
 
 
 class CoverageIndex:
-    """Keeps what the briefs told until a note or a brief changes."""
+    """Keeps what the briefs told until one of them changes."""
 
     def __init__(self) -> None:
-        self._kept: tuple[object, dict[str, State]] = (None, {})
+        self._told: LRUCache[Hashable, State] = LRUCache(16)
 
-    def look_up(self, workspace: Workspace, query: str, topics: Sequence[str]) -> Coverage:
-        states = self._states(workspace)
+    def look_up(self, store: FolderStore, query: str, topics: Sequence[str]) -> Coverage:
+        briefs = *store.archive.briefs(), *(one for one in store.files if one.mark)
         places: list[Place] = []
         for topic in topics:
-            document = read_document(read_snapshot(workspace, topic))
-            places += [
-                _place(quote, topic, document) for quote in already_covered(query, document, states[topic])
-            ]
+            if (state := self._told.get(key := (topic, hash(briefs)))) is None:
+                state = self._told[key] = told_before(store, topic, dt.date.max)
+            document = read_document(store.current_document(topic))
+            places += [_place(quote, topic, document) for quote in already_covered(query, document, state)]
         return Coverage(covered=bool(places), places=tuple(places))
-
-    def _states(self, workspace: Workspace) -> dict[str, State]:
-        version = (workspace.settings, list_notes(workspace.root), Shelf(workspace).entries())
-        if version != self._kept[0]:
-            self._kept = (version, _told(workspace))
-        return self._kept[1]
-
-
-def _told(workspace: Workspace) -> dict[str, State]:
-    states = {}
-    with open_records(workspace) as records:
-        inboxes = Inboxes(workspace, records.first_seen())
-        briefs = list(inboxes.briefs(until=dt.datetime.max.replace(tzinfo=dt.UTC)))
-        for topic in workspace.topics():
-            run = TopicReplay(workspace, topic, inboxes, records)
-            run.line_up(briefs, dt.date.max)
-            run.hear_briefs_before(dt.date.max)
-            states[topic] = run.state
-    return states
 
 
 def _place(quote: Quote, topic: str, document: Document) -> Place:

@@ -11,7 +11,7 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from e1brief.ops.archive.reader import Reader
+from e1brief.ops.browse.reader import WorkspaceReader
 from e1brief.ops.mcp.tools import Tools
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.workspace.files import cause
@@ -28,7 +28,7 @@ ADDS = ToolAnnotations(
 
 
 def build_server(root: Path) -> MCPServer[Any]:
-    reader = Reader(root)
+    reader = WorkspaceReader(root)
     instructions = INSTRUCTIONS.format(topics=", ".join(reader.settings.read().workspace.topics()))
     server: MCPServer[Any] = MCPServer(
         "e1brief", instructions=instructions, version=version("e1brief"), log_level="WARNING"

@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from e1brief.ops.archive.reader import Reader
-from e1brief.ops.archive.search import MOST_QUERY_CHARACTERS
 from e1brief.ops.auditing import baseline_of
+from e1brief.ops.browse.ledger import open_store
+from e1brief.ops.browse.reader import WorkspaceReader
+from e1brief.ops.browse.search import MOST_QUERY_CHARACTERS
 from e1brief.ops.choices import one_topic
 from e1brief.ops.mcp.coverage import Coverage, CoverageIndex
 from e1brief.ops.mcp.submit import Receipt, submit_note
@@ -50,7 +51,7 @@ class Audited(Model):
 class Tools:
     """The settings are read for each call, since a client may keep the server running for weeks."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: WorkspaceReader) -> None:
         self._reader = reader
         self._coverage = CoverageIndex()
 
@@ -69,7 +70,7 @@ class Tools:
         Call it before writing about something. Without a topic it looks in all of them.
         """
         workspace = self._workspace()
-        return self._coverage.look_up(workspace, query, workspace.topics(topic))
+        return self._coverage.look_up(open_store(workspace), query, workspace.topics(topic))
 
     def submit_note(
         self,
@@ -90,19 +91,22 @@ class Tools:
         format: Format = "markdown",  # noqa: A002
     ) -> str:
         """Read a topic's published brief."""
-        topic = one_topic(self._workspace(), topic)
-        entries = self._reader.shelf.entries(topic)
-        entry = next((entry for entry in entries if date in (None, entry.date)), None)
-        if entry is None:
-            latest = f"the latest is of {entries[0].date}" if entries else "none has been published yet"
+        workspace = self._workspace()
+        topic, archive = one_topic(workspace, topic), open_store(workspace).archive
+        briefs = archive.briefs(topic)
+        stored = next((one for one in briefs if date in (None, one.date)), None)
+        if stored is None:
+            latest = f"the latest is of {briefs[0].date}" if briefs else "none has been published yet"
             raise UsageError(f"there is no such brief of {topic}: {latest}. read_draft gives tonight's draft")
-        return _shown(self._reader.shelf.load(entry), format)
+        return _shown(archive.load(stored), format)
 
     def read_draft(self, topic: Topic = None, format: Format = "markdown") -> str:  # noqa: A002
         """Read tonight's draft of a topic's brief, from the notes that have come so far."""
         workspace = self._workspace()
         today = day_of(now(), workspace.settings)
-        return _shown(self._reader.drafts.of(workspace, one_topic(workspace, topic), today), format)
+        return _shown(
+            self._reader.previews.brief(open_store(workspace), one_topic(workspace, topic), today), format
+        )
 
     def search_stories(
         self,

@@ -3,7 +3,6 @@
 import datetime as dt
 from pathlib import PurePosixPath
 
-from e1brief.ops.archive.shelf import Entry, Shelf
 from e1brief.ops.status.broker import broker_state
 from e1brief.ops.status.forecast import PERIOD
 from e1brief.ops.status.problems import problems_of
@@ -14,6 +13,7 @@ from e1brief.pipeline.windows import day_of, local, sliding_window
 from e1brief.schemas.base import Language
 from e1brief.schemas.status import AgentStatus, ChannelStatus, FailedTask, Process, RoleStatus, Status
 from e1brief.workers.clock import now as clock
+from e1brief.workers.days.archive import Archive, StoredBrief
 from e1brief.workers.ledger.backlog import ROLES, Backlog
 from e1brief.workers.ledger.lag import lag_of
 from e1brief.workers.outside.delivery.channels import channels_of
@@ -28,7 +28,7 @@ def gather_status(
     broker = broker_state()
     now = local(clock(), workspace.settings)
     records = read_records(workspace, now)
-    published = [entry for entry in Shelf(workspace).merged_with(records.briefs) if entry.revision]
+    published = [stored for stored in Archive(workspace.root, records.briefs).briefs() if stored.revision]
     status = Status(
         time=now,
         ledger=records.ledger,
@@ -72,7 +72,7 @@ def _role(name: str, records: Records, now: dt.datetime) -> RoleStatus:
 
 
 def _agents(
-    workspace: Workspace, records: Records, published: list[Entry], now: dt.datetime
+    workspace: Workspace, records: Records, published: list[StoredBrief], now: dt.datetime
 ) -> dict[str, AgentStatus]:
     last_notes = records.last_notes or _last_notes_on_disk(workspace, published)
     silent = records.noon.silent_agents if records.noon else ()
@@ -83,9 +83,9 @@ def _agents(
     }
 
 
-def _last_notes_on_disk(workspace: Workspace, published: list[Entry]) -> dict[str, dt.datetime]:
+def _last_notes_on_disk(workspace: Workspace, published: list[StoredBrief]) -> dict[str, dt.datetime]:
     """For a workspace whose notes no ledger has seen."""
-    ours = {brief_stem(entry.date, entry.topic) for entry in published}
+    ours = {brief_stem(stored.date, stored.topic) for stored in published}
     latest: dict[str, dt.datetime] = {}
     for file in list_notes(workspace.root):
         path = PurePosixPath(file.path)

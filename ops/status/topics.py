@@ -2,20 +2,21 @@
 
 import datetime as dt
 from collections.abc import Iterator
+from pathlib import Path
 
-from e1brief.ops.archive.shelf import Entry, Shelf
 from e1brief.ops.status.forecast import COORDINATOR, blockers, seconds_to_clear
 from e1brief.ops.status.records import Records
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.windows import next_cutoff
 from e1brief.schemas.base import Language
 from e1brief.schemas.status import LastBrief, Status, TopicStatus
+from e1brief.workers.days.archive import Archive, StoredBrief
 from e1brief.workers.ledger.briefs import BriefRecord
 from e1brief.workers.workspace.settings import Workspace
 
 
 def topic_statuses(
-    workspace: Workspace, status: Status, records: Records, published: list[Entry], language: Language
+    workspace: Workspace, status: Status, records: Records, published: list[StoredBrief], language: Language
 ) -> Iterator[tuple[str, TopicStatus]]:
     """`status` holds the state of the processes and queues, which all topics share."""
     cutoff = next_cutoff(status.time, workspace.settings)
@@ -25,7 +26,7 @@ def topic_statuses(
         risks = [*shared, say(language, "status.risk_overdue")] if overdue else shared
         was_thin = records.noon is not None and topic in records.noon.thin_topics
         state = TopicStatus(
-            last_brief=_last_brief(Shelf(workspace), [entry for entry in published if entry.topic == topic]),
+            last_brief=_last_brief(workspace.root, [stored for stored in published if stored.topic == topic]),
             next_cutoff=cutoff,
             notes=draft.notes if draft else None,
             candidates=draft.candidates if draft else None,
@@ -55,13 +56,13 @@ def _risks(status: Status, cutoff: dt.datetime) -> Iterator[tuple[str, str]]:
         yield "slow", ""
 
 
-def _last_brief(shelf: Shelf, newest_first: list[Entry]) -> LastBrief | None:
+def _last_brief(root: Path, newest_first: list[StoredBrief]) -> LastBrief | None:
     """The ledger knows a brief's size; a file has to be opened for it."""
-    for entry in newest_first:
-        known = {"date": entry.date, "revision": entry.revision, "published": entry.stored}
-        if isinstance(entry.source, BriefRecord):
-            return LastBrief.model_validate(entry.source._asdict() | known)
-        for _, brief in shelf.readable([entry]):
+    for stored in newest_first:
+        known = {"date": stored.date, "revision": stored.revision, "published": stored.stored}
+        if isinstance(stored.source, BriefRecord):
+            return LastBrief.model_validate(stored.source._asdict() | known)
+        for _, brief in Archive(root).readable([stored]):
             size = {"status": brief.status, "increments": len(brief.increments)}
             return LastBrief.model_validate(known | size)
     return None

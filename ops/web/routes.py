@@ -3,7 +3,7 @@
 import datetime as dt
 from urllib.parse import quote
 
-from e1brief.ops.archive.cited import is_citable
+from e1brief.ops.browse.cited import is_citable
 from e1brief.schemas.base import Lines
 from e1brief.workers.outside.delivery.page_urls import brief_route
 from e1brief.workers.workspace.settings import Workspace

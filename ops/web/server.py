@@ -2,6 +2,7 @@
 
 import signal
 import threading
+from functools import partial
 from pathlib import Path
 
 import uvicorn
@@ -34,7 +35,9 @@ def run_web(root: Path, host: str, port: int) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
     with listen(host, port) as listener:
-        threading.Thread(target=app.state.site.stories.refresh, daemon=True).start()
+        site = app.state.site
+        index = partial(site.stories.refresh, site.settings.read().workspace, with_previews=False)
+        threading.Thread(target=index, daemon=True).start()
         name = f"[{host}]" if ":" in host else host
         get_logger().info("serving the page", url=f"http://{name}:{listener.getsockname()[1]}/")
         server.run([listener])

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from e1brief.ops.archive.reader import Reader
+from e1brief.ops.browse.reader import WorkspaceReader
 from e1brief.ops.web.guards import Guard
 
 
-class Site(Reader):
+class Site(WorkspaceReader):
     def __init__(self, root: Path) -> None:
         super().__init__(root)
         self.guard = Guard()

@@ -1,7 +1,7 @@
 """One request: its workspace, its language, and the rendering of its answer."""
 
 import datetime as dt
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Annotated, cast, get_args
 from urllib.parse import quote
 
@@ -10,6 +10,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from e1brief.ops.browse.ledger import open_store
 from e1brief.ops.status.gather import gather_status
 from e1brief.ops.status.spans import ago, span
 from e1brief.ops.web import routes
@@ -22,6 +23,7 @@ from e1brief.pipeline.windows import day_of, local
 from e1brief.schemas.base import Language
 from e1brief.schemas.status import Status
 from e1brief.workers.clock import now
+from e1brief.workers.days.folder import FolderStore
 
 LANGUAGE_COOKIE = "e1brief_language"
 YEAR_SECONDS = 365 * 24 * 3600
@@ -37,6 +39,10 @@ class Visit:
         wishes = (request.query_params.get("lang"), request.cookies.get(LANGUAGE_COOKIE))
         wish = next((wish for wish in wishes if wish in get_args(Language)), self.workspace.settings.language)
         self.language = cast(Language, wish)
+
+    @cached_property
+    def store(self) -> FolderStore:
+        return open_store(self.workspace)
 
     def require_topic(self, topic: str) -> None:
         if topic not in self.workspace.settings.topics:

@@ -8,7 +8,8 @@ from e1brief.pipeline.notes.note import read_note
 from e1brief.schemas.document import DocumentFile, Snapshot
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.stories import State
-from e1brief.workers.days.day import build_inputs, make_note
+from e1brief.workers.days.inputs import build_inputs
+from e1brief.workers.days.notes import make_note
 from e1brief.workers.workspace.side_files import SideFiles
 
 FIRST_DAY = dt.date(2026, 3, 2)

@@ -8,24 +8,24 @@ from e1brief.pipeline.document.marks import filed_on
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.stories.known import index_of
 from e1brief.pipeline.text.decode import Unreadable
-from e1brief.pipeline.windows import cutoff_on
 from e1brief.schemas.base import Cite
 from e1brief.schemas.document import Snapshot
 from e1brief.schemas.stories import State
-from e1brief.workers.days.replay.notes import Inboxes
-from e1brief.workers.days.replay.records import open_records
-from e1brief.workers.days.replay.topic import TopicReplay
+from e1brief.workers.days.folder import FolderStore
+from e1brief.workers.days.state import told_before
 from e1brief.workers.workspace.documents import document_paths
 from e1brief.workers.workspace.files import read_text
 from e1brief.workers.workspace.inbox import list_notes
 from e1brief.workers.workspace.layout import CARDS
 from e1brief.workers.workspace.settings import Workspace
-from e1brief.workers.workspace.side_files import read_side_files
 
 
 def holdings_of(workspace: Workspace, topic: str | None, day: dt.date) -> Holdings:
     """Without a topic there is no baseline, so nothing counts as covered."""
-    snapshot, state = _baseline(workspace, topic, day) if topic else (Snapshot(path=""), State())
+    snapshot, state = Snapshot(path=""), State()
+    if topic:
+        store = FolderStore(workspace)
+        snapshot, state = store.document(topic, day), told_before(store, topic, day)
     document = read_document(snapshot)
     texts = {file.path: file.text.split("\n") for file in snapshot.files}
     # A document that has moved on since may have got the story from this very brief.
@@ -49,17 +49,6 @@ def holdings_of(workspace: Workspace, topic: str | None, day: dt.date) -> Holdin
         return [place for place in places if not came_later(place)]
 
     return Holdings(_paths(workspace), read, covered)
-
-
-def _baseline(workspace: Workspace, topic: str, day: dt.date) -> tuple[Snapshot, State]:
-    """The document and the earlier briefs, as a replay of that day would have them."""
-    with open_records(workspace) as records:
-        inboxes = Inboxes(workspace, records.first_seen())
-        run = TopicReplay(workspace, topic, inboxes, records)
-        run.line_up(list(inboxes.briefs(until=cutoff_on(day, workspace.settings))), day)
-        run.hear_briefs_before(day)
-        frozen = records.frozen(topic, day, inboxes.read)
-        return run.inputs(day, read_side_files(workspace), frozen, afresh=False).document, run.state
 
 
 def _paths(workspace: Workspace) -> list[str]:

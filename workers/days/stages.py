@@ -1,12 +1,13 @@
-"""The pure stages, cached in the ledger by a hash of their inputs and of the code."""
+"""Runs the stages of one note, and caches each result in the ledger by a hash of its inputs and the code."""
 
 import datetime as dt
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TypeVar
 
+from cachetools import LRUCache
 from pydantic import TypeAdapter, ValidationError
 
 from e1brief import pipeline, schemas
@@ -15,14 +16,13 @@ from e1brief.pipeline.evidence.weigh import weigh_note
 from e1brief.pipeline.notes.note import read_note
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.stories.known import match_note
-from e1brief.pipeline.text.decode import decode
 from e1brief.schemas.document import Document, Match
 from e1brief.schemas.evidence import Evidence
 from e1brief.schemas.inputs import Note
 from e1brief.schemas.notes import Reading
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.stories import State
-from e1brief.workers.days.day import make_note, reopen_checks, starting_state, told_on
+from e1brief.workers.days.notes import make_note
 from e1brief.workers.ledger.blobs import digest_of, get_blob
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.documents import document_digest, get_snapshot
@@ -35,6 +35,8 @@ READING = TypeAdapter(Reading)
 MATCHES = TypeAdapter(tuple[Match | None, ...])
 STATE = TypeAdapter(State)
 EVIDENCE = TypeAdapter(tuple[Evidence, ...])
+_DOCUMENTS: LRUCache[str, Document] = LRUCache(16)
+"""The parsed documents that this process has used lately, by digest."""
 
 
 @cache
@@ -59,8 +61,6 @@ def as_note(version: NoteVersion, reading: Reading, settings: Settings) -> Note:
 class Stages:
     """Gives a stage's result from the cache, or computes it. `save` caches what was computed."""
 
-    _documents: dict[str, tuple[str, Document]] = {}  # noqa: RUF012 - one parsed document a topic and process
-
     def __init__(self, ledger: Ledger, settings: Settings) -> None:
         self._ledger = ledger
         self._settings = settings
@@ -74,28 +74,18 @@ class Stages:
     def reading_of(self, data: bytes) -> Reading:
         return self._cached(READING, ("read", digest_of(data)), lambda: read_note(data))
 
-    def matches(
-        self, note: NoteVersion, reading: Reading, topic: str, document: str
-    ) -> tuple[Match | None, ...]:
-        """Against the version of the topic's document with that digest."""
+    def matches(self, note: NoteVersion, reading: Reading, document: str) -> tuple[Match | None, ...]:
+        """Match the note's items against the version of a document that has this digest."""
         inputs = ("match", note.digest, document)
-        return self._cached(MATCHES, inputs, lambda: match_note(reading, self._document(topic, document)))
+        return self._cached(MATCHES, inputs, lambda: match_note(reading, self._document(document)))
 
     def evidence(self, note: NoteVersion, reading: Reading) -> tuple[Evidence, ...]:
         inputs = ("weigh", note.digest, self._settings_json)
         return self._cached(EVIDENCE, inputs, lambda: weigh_note(reading, self._settings))
 
-    def first_state(self, topic: str, day: dt.date, notes: Sequence[Note]) -> State:
-        """A topic's state before its first brief. It takes seconds, which tom spends ahead of the cutoff."""
-        settings = self._settings
-        earlier = [note for note in notes if (told_on(note, topic, settings) or note.day) < day]
-
-        def compute() -> State:
-            state = starting_state(settings, topic, day, earlier)
-            return reopen_checks(state, settings, topic, earlier, day, self._text_of)
-
-        versions = sorted(f"{n.path} {n.digest} {n.time} {n.reading.status}" for n in earlier)
-        return self._cached(STATE, ("state", topic, str(day), self._settings_json, *versions), compute)
+    def state(self, topic: str, day: dt.date, history: str, compute: Callable[[], State]) -> State:
+        """Cache a topic's state for the morning of `day`. `history` identifies what it is computed from."""
+        return self._cached(STATE, ("state", topic, str(day), self._settings_json, history), compute)
 
     def document_digests(self) -> dict[str, str]:
         with self._ledger.reading() as db:
@@ -131,14 +121,9 @@ class Stages:
             return Reading(status="failed", error=say(self._settings.language, "service.dropped"))
         return read_note(data)
 
-    def _text_of(self, note: Note) -> str:
-        with self._ledger.reading() as db:
-            return decode(get_blob(db, note.digest) or b"").text
-
-    def _document(self, topic: str, digest: str) -> Document:
-        held = self._documents.get(topic)
-        if held is None or held[0] != digest:
+    def _document(self, digest: str) -> Document:
+        if (document := _DOCUMENTS.get(digest)) is None:
             with self._ledger.reading() as db:
                 snapshot = get_snapshot(db, digest)
-            held = self._documents[topic] = digest, read_document(snapshot)
-        return held[1]
+            document = _DOCUMENTS[digest] = read_document(snapshot)
+        return document

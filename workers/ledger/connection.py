@@ -35,8 +35,10 @@ class QueryError(E1briefError):
 class Ledger:
     """Safe to share between threads. Close it before a fork."""
 
-    def __init__(self, url: sa.URL, *, read_only: bool = False) -> None:
+    def __init__(self, url: sa.URL, root: Path | None = None, *, read_only: bool = False) -> None:
         self.url = url
+        self.root = root
+        """The folder of its workspace, which need not exist on this host."""
         self.file = file_of(url)
         self._read_only = read_only
         self._engine = create_engine(url, read_only=read_only)
@@ -148,14 +150,14 @@ def ledger_url(root: Path) -> sa.URL:
 
 def open_ledger(root: Path) -> Ledger:
     """The workspace's ledger, created or migrated as needed. Many processes may do this at once."""
-    ledger = Ledger(ledger_url(root))
+    ledger = Ledger(ledger_url(root), root)
     ledger.migrate()
     return ledger
 
 
 def find_ledger(root: Path) -> Ledger | None:
     """The ledger for reading only, or None where there is none yet. It creates no file."""
-    ledger = Ledger(ledger_url(root), read_only=True)
+    ledger = Ledger(ledger_url(root), root, read_only=True)
     if ledger.file and not ledger.file.is_file():
         return None
     found = ledger.schema()

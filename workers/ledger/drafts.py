@@ -9,7 +9,9 @@ import sqlalchemy as sa
 from e1brief.schemas.brief import Brief
 from e1brief.workers.clock import now
 from e1brief.workers.ledger.connection import Transaction, upsert
+from e1brief.workers.ledger.heartbeats import roles_alive
 from e1brief.workers.ledger.tables import drafts
+from e1brief.workers.ledger.work import Owed, owe
 
 
 class DraftSummary(NamedTuple):
@@ -33,6 +35,13 @@ def store_draft(db: Transaction, brief: Brief) -> None:
         candidates=len(brief.increments) + overflow,
         data=zlib.compress(brief.model_dump_json().encode(), 1),
     )
+
+
+def discard_draft(db: Transaction, topic: str) -> None:
+    """Call it when a command stores a brief or a document, since the watcher then sees no change."""
+    db.execute(drafts.delete().where(drafts.c.topic == topic))
+    if roles_alive(db):
+        owe(db, Owed("draft", topic=topic))
 
 
 def draft_summaries(db: Transaction) -> dict[str, DraftSummary]:

@@ -5,7 +5,7 @@ import datetime as dt
 from e1brief.pipeline.windows import DAY
 from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
-from e1brief.workers.days.day import is_candidate
+from e1brief.workers.days.notes import is_candidate
 from e1brief.workers.days.progress import progress_of
 from e1brief.workers.days.stages import Stages, as_note
 from e1brief.workers.jobs.outcomes import note_of

@@ -11,7 +11,7 @@ def match(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
     note = note_of(runtime, job)
     stages = Stages(runtime.ledger, settings)
     reading = stages.reading(note)
-    for topic, document in stages.document_digests().items():
-        stages.matches(note, reading, topic, document)
+    for document in stages.document_digests().values():
+        stages.matches(note, reading, document)
     stages.save()
     return [Owed("weigh", note=note.id)]

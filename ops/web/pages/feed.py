@@ -6,11 +6,11 @@ import uuid
 from fastapi import APIRouter
 from fastapi.responses import Response
 
-from e1brief.ops.archive.shelf import Entry
 from e1brief.ops.web.visit import VisitOf
 from e1brief.pipeline.brief.render import brief_body, first_screen
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.settings.environment import Environment
+from e1brief.workers.days.archive import StoredBrief
 
 MOST_ENTRIES = 20
 
@@ -20,27 +20,27 @@ router = APIRouter()
 @router.api_route("/feeds/{topic}.atom", methods=["GET", "HEAD"])
 def feed(visit: VisitOf, topic: str) -> Response:
     visit.require_topic(topic)
-    published = [entry for entry in visit.site.shelf.entries(topic) if entry.revision][:MOST_ENTRIES]
+    published = [stored for stored in visit.store.archive.briefs(topic) if stored.revision][:MOST_ENTRIES]
     text = visit.render(
         "feed.xml",
         topic=topic,
         id=_id(topic),
         base=(Environment().public_url or str(visit.request.base_url)).rstrip("/"),
-        updated=max((entry.stored for entry in published), default=dt.datetime.fromtimestamp(0, dt.UTC)),
-        entries=[_entry(entry, brief) for entry, brief in visit.site.shelf.readable(published)],
+        updated=max((stored.stored for stored in published), default=dt.datetime.fromtimestamp(0, dt.UTC)),
+        entries=[_entry(stored, brief) for stored, brief in visit.store.archive.readable(published)],
     )
     return Response(text, media_type="application/atom+xml; charset=utf-8")
 
 
-def _entry(entry: Entry, brief: Brief) -> dict[str, object]:
+def _entry(stored: StoredBrief, brief: Brief) -> dict[str, object]:
     title, _, summary = first_screen(brief).partition("\n")
     return {
-        "id": _id(f"{entry.topic}/{entry.date}"),
-        "date": entry.date,
+        "id": _id(f"{stored.topic}/{stored.date}"),
+        "date": stored.date,
         "title": title,
         "summary": summary,
-        "published": min(brief.window.end, entry.stored),
-        "updated": entry.stored,
+        "published": min(brief.window.end, stored.stored),
+        "updated": stored.stored,
         # As a plain string it is escaped once more, which is how Atom carries HTML.
         "content": str(brief_body(brief)),
     }

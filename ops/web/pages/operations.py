@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from e1brief.ops.archive.shelf import ask_ledger
+from e1brief.ops.browse.ledger import ask_ledger
 from e1brief.ops.metrics import exposition
 from e1brief.ops.web.plot import plot, scale_for
 from e1brief.ops.web.visit import VisitOf

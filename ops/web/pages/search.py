@@ -5,7 +5,7 @@ import re
 from fastapi import APIRouter
 from fastapi.responses import Response
 
-from e1brief.ops.archive.search import MOST_QUERY_CHARACTERS
+from e1brief.ops.browse.search import MOST_QUERY_CHARACTERS
 from e1brief.ops.web.guards import Refusal
 from e1brief.ops.web.visit import VisitOf
 

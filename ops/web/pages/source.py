@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from fastapi.responses import Response
 
-from e1brief.ops.archive.cited import cited_text
+from e1brief.ops.browse.cited import cited_text
 from e1brief.ops.choices import YEARS
 from e1brief.ops.web import routes
 from e1brief.ops.web.guards import Refusal
@@ -31,7 +31,7 @@ def source(
 ) -> Response:
     visit.require_topic(topic)
     try:
-        cited = cited_text(visit.workspace, topic, day, path) if day.year in YEARS else None
+        cited = cited_text(visit.store, topic, day, path) if day.year in YEARS else None
     except Unreadable as error:
         raise Refusal(404, "unreadable", cause=error) from None
     if cited is None:

@@ -63,6 +63,7 @@ def test_with_a_token_nothing_of_the_workspace_is_served_without_it(root, open_p
     for path in (
         "/",
         BRIEF,
+        f"{BRIEF}.json",
         f"{BRIEF}/source/{NOTE}",
         "/search?q=a",
         "/metrics",

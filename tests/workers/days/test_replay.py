@@ -7,8 +7,9 @@ import pytest
 
 from e1brief.ops.example import FIRST_DAY, LAST_DAY, copy_example
 from e1brief.pipeline import memo
+from e1brief.pipeline.brief.render import to_markdown
 from e1brief.pipeline.windows import DAY
-from e1brief.workers.days.replay import notes as replay_notes
+from e1brief.workers.days import folder
 from e1brief.workers.days.replay import replay
 from e1brief.workers.workspace.files import write_atomic
 from e1brief.workers.workspace.settings import open_workspace
@@ -49,7 +50,9 @@ def paths(brief):
 
 
 def publish(root, result):
-    write_atomic(root / f"inbox/tom/{result.brief.date}-inference-e1prep.md", result.markdown.encode())
+    write_atomic(
+        root / f"inbox/tom/{result.brief.date}-inference-e1prep.md", to_markdown(result.brief).encode()
+    )
 
 
 def test_the_example_shows_every_kind_of_outcome(root):
@@ -107,9 +110,9 @@ def test_unreadable_notes_are_reported_and_stop_nothing(root):
 def test_each_note_is_read_and_weighed_once_and_only_where_needed(root, monkeypatch):
     calls = {"read_note": [], "weigh_note": []}
     for name, seen in calls.items():
-        real = getattr(replay_notes, name)
+        real = getattr(folder, name)
         monkeypatch.setattr(
-            replay_notes, name, lambda *given, real=real, seen=seen: seen.append(given[0]) or real(*given)
+            folder, name, lambda *given, real=real, seen=seen: seen.append(given[0]) or real(*given)
         )
     write_atomic(root / "inbox/jay/2026-01-01-old.md", b"Long ago.")
     write_atomic(root / "inbox/jay/2026-09-17T2201-future.md", b"Too late.")
@@ -162,7 +165,7 @@ def test_a_brief_by_somebody_else_counts_from_the_next_day(root, name):
     )
     *_, same_day, next_day = replayed(root, FIRST_DAY, LAST_DAY)
     assert ANY_ORDER not in fates(same_day.brief)
-    assert (name in same_day.markdown) == name.startswith("2026")  # The other has only an mtime.
+    assert (name in to_markdown(same_day.brief)) == name.startswith("2026")  # The other has only an mtime.
     assert fates(next_day.brief)[ANY_ORDER] == fates(brief_on(root, LAST_DAY))[ANY_ORDER] == "reported"
 
 
@@ -201,7 +204,7 @@ def test_an_inbox_that_cannot_be_listed_is_named_on_every_day(root, tmp_path):
     write_atomic(tmp_path / "elsewhere" / "2026-09-15-note.md", b"private")
     (root / "inbox/guest").symlink_to(tmp_path / "elsewhere")
     for result in replayed(root, FIRST_DAY, LAST_DAY):
-        assert "inbox/guest: it is a symbolic link that leaves the workspace" in result.markdown
+        assert "inbox/guest: it is a symbolic link that leaves the workspace" in to_markdown(result.brief)
 
 
 def test_what_our_last_brief_left_to_verify_stays_open(root):

@@ -11,9 +11,10 @@ from e1brief.pipeline.windows import cutoff_on
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.filing import Change, Filing
 from e1brief.workers.clock import now
+from e1brief.workers.days.archive import FrozenDay
 from e1brief.workers.ledger.documents import was_seen_at
 from e1brief.workers.ledger.filings import filings_since
-from e1brief.workers.roles.filing.basis import Basis, basis_for, stored_basis
+from e1brief.workers.roles.filing.basis import basis_for, stored_basis
 from e1brief.workers.roles.filing.writer import DocumentWriter
 from e1brief.workers.workspace.corrections import read_corrections
 from e1brief.workers.workspace.documents import read_snapshot
@@ -56,7 +57,7 @@ def apply_day(
     if write and changes:
         filed = tuple(outcome.number for outcome in revision.outcomes if outcome.result == "filed")
         filing = Filing(day, basis.revision, filed, changes)
-        unchanged = read_snapshot(writer.workspace, writer.topic).files == basis.prior.files
+        unchanged = read_snapshot(writer.workspace, writer.topic).files == basis.document.files
         as_of = _night_of(writer, day) if unchanged else None
         writer.commit(files, revision.files, len(history) - len(standing), [filing], as_of)
     return Applied(revision, changes, dropped, len(numbers))
@@ -98,6 +99,6 @@ def _history(writer: DocumentWriter, day: dt.date) -> list[Filing]:
         return filings_since(db, writer.topic, day)
 
 
-def _order(writer: DocumentWriter, basis: Basis, numbers: Sequence[int]) -> Order:
+def _order(writer: DocumentWriter, basis: FrozenDay, numbers: Sequence[int]) -> Order:
     corrections, _ = read_corrections(writer.workspace.root)
-    return Order(without_resolved(basis.brief, corrections), numbers, basis.prior)
+    return Order(without_resolved(basis.brief, corrections), numbers, basis.document)

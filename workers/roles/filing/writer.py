@@ -16,6 +16,7 @@ from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.filing import Change, Filing
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.documents import record_document
+from e1brief.workers.ledger.drafts import discard_draft
 from e1brief.workers.ledger.filings import journal, replace_last, set_journal
 from e1brief.workers.logs import get_logger
 from e1brief.workers.workspace.documents import document_paths, read_snapshot
@@ -60,6 +61,7 @@ class DocumentWriter(NamedTuple):
                 set_journal(db, self.topic, ())
                 replace_last(db, self.topic, replaced, filings)
                 record_document(db, self.topic, snapshot, as_of)
+                discard_draft(db, self.topic)
         except BaseException:
             self.roll_back(changes)
             raise

@@ -5,7 +5,7 @@ import datetime as dt
 from e1brief.pipeline.windows import DAY, cutoff_on, day_of, next_cutoff, sliding_window
 from e1brief.schemas.settings import Settings
 from e1brief.workers.days.admission import admit
-from e1brief.workers.days.day import brief_mark
+from e1brief.workers.days.notes import brief_mark
 from e1brief.workers.days.progress import Progress, progress_of, put_progress
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.connection import Transaction

@@ -4,7 +4,7 @@ import datetime as dt
 
 from e1brief.pipeline.decide import decide
 from e1brief.schemas.inputs import Note
-from e1brief.workers.days.gather import Day, gather_day
+from e1brief.workers.days.gather import GatheredDay, gather_day
 from e1brief.workers.jobs.outcomes import describe
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.notes import last_version
@@ -24,7 +24,7 @@ def set_aside_failing_notes(runtime: Runtime, topic: str, date: dt.date, job: Jo
                     bury(db, job, version.id, error)
 
 
-def _failure(day: Day, only: tuple[Note, ...]) -> str | None:
+def _failure(day: GatheredDay, only: tuple[Note, ...]) -> str | None:
     try:
         decide(day.state, day.inputs.model_copy(update={"notes": only}))
     except Exception as error:  # noqa: BLE001 - any failure is what we are looking for

@@ -9,8 +9,8 @@ from e1brief.schemas.answers import Answers
 from e1brief.schemas.brief import Notice
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.settings import Settings
-from e1brief.workers.days.day import told_on
-from e1brief.workers.days.gather import Day, gather_day
+from e1brief.workers.days.gather import GatheredDay, gather_day
+from e1brief.workers.days.notes import told_on
 from e1brief.workers.days.progress import asking_seconds, progress_of, put_progress
 from e1brief.workers.days.stages import Stages, as_note
 from e1brief.workers.jobs.outcomes import Postponed
@@ -41,7 +41,7 @@ def publish_day(runtime: Runtime, topic: str, day: dt.date, notices: Sequence[No
         drain(runtime, task="write")
 
 
-def _decide(runtime: Runtime, day: Day) -> Decision:
+def _decide(runtime: Runtime, day: GatheredDay) -> Decision:
     draft = draft_day(day.state, day.inputs)
     answers = _stored_answers(runtime, day.inputs)
     if answers is None:
@@ -61,7 +61,7 @@ def _stored_answers(runtime: Runtime, inputs: Inputs) -> Answers | None:
     return None
 
 
-def _advance(db: Transaction, day: Day) -> bool:
+def _advance(db: Transaction, day: GatheredDay) -> bool:
     inputs = day.inputs
     progress = progress_of(db, inputs.topic)
     if progress is None or progress.next_day != inputs.date:

@@ -11,6 +11,7 @@ from e1brief.workers.clock import now
 from e1brief.workers.ledger.blobs import digest_of, get_blob, put_blob
 from e1brief.workers.ledger.briefs import brief_records, find_brief
 from e1brief.workers.ledger.connection import Ledger, Transaction, open_ledger
+from e1brief.workers.ledger.drafts import discard_draft
 from e1brief.workers.ledger.frozen import Decision, store_brief
 from e1brief.workers.roles.publishing.files import stem_of, write_brief
 from e1brief.workers.workspace.files import on_disk, read_file
@@ -60,6 +61,7 @@ def _freeze(
             put_blob(db, _bytes_of(workspace, note.path, note.digest))
     decision = Decision(replayed.state_before, replayed.inputs, brief, replayed.state_after)
     store_brief(db, decision, published=published)
+    discard_draft(db, brief.topic)
 
 
 def _bytes_of(workspace: Workspace, path: str, digest: str) -> bytes:

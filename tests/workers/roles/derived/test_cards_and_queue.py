@@ -6,7 +6,7 @@ import pytest
 from e1brief.pipeline.notes.note import read_note
 from e1brief.schemas.answers import Answers
 from e1brief.schemas.primary import PrimaryAnswer
-from e1brief.workers.days.day import make_note
+from e1brief.workers.days.notes import make_note
 from e1brief.workers.roles.derived import write_derived
 from e1brief.workers.workspace.cards import read_cards
 from e1brief.workers.workspace.queue import BLOCK_END, BLOCK_START, read_queue

@@ -10,7 +10,7 @@ import pytest
 from e1brief.pipeline.decide import decide, draft_day
 from e1brief.pipeline.windows import cutoff_on
 from e1brief.workers.clock import now
-from e1brief.workers.days import stages
+from e1brief.workers.days import gather, stages
 from e1brief.workers.days.gather import draft_brief
 from e1brief.workers.days.progress import owed_days
 from e1brief.workers.jobs.runner import drain
@@ -153,8 +153,9 @@ def test_the_cutoff_reuses_what_the_roles_computed_unless_the_history_changed(to
     run(tonight)
     before = draft_brief(site.ledger, TOPIC, tonight.day)
     with monkeypatch.context() as patch:
-        for stage in ("read_note", "match_note", "weigh_note", "starting_state"):
+        for stage in ("read_note", "match_note", "weigh_note"):
             patch.delattr(stages, stage)
+        patch.delattr(gather, "states_before")
         assert draft_brief(site.ledger, TOPIC, tonight.day) == before
     tonight.drop(4, day=tonight.day - 3 * DAY)
     take(site)

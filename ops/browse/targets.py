@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from e1brief.ops.archive.draft import Drafts
-from e1brief.ops.archive.shelf import Shelf
+from e1brief.ops.browse.ledger import open_store
+from e1brief.ops.browse.previews import Previews
 from e1brief.pipeline.stories.names import answers_to
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.brief import Brief, Increment, PassedOver
@@ -28,12 +28,11 @@ def _targets_in(brief: Brief, correction: Correction) -> list[str]:
 
 
 def _briefs(workspace: Workspace, correction: Correction) -> Iterator[Brief]:
-    """Published ones first, since a draft may take seconds to decide."""
-    shelf, topics = Shelf(workspace), workspace.topics(correction.topic)
+    """Yield the stored briefs first, since a preview may take seconds to decide."""
+    store, topics = open_store(workspace), workspace.topics(correction.topic)
     day = correction.date or day_of(now(), workspace.settings)
-    entries = shelf.entries(correction.topic)
-    of_the_day = [entry for entry in entries if entry.date == day]
-    recent = [] if correction.action == "pin" and correction.date else entries[: BRIEFS_A_TOPIC * len(topics)]
-    yield from (brief for _, brief in shelf.readable([*of_the_day, *recent]))
-    published = {entry.topic for entry in of_the_day}
-    yield from (Drafts().of(workspace, topic, day) for topic in topics if topic not in published)
+    stored = store.archive.briefs(correction.topic)
+    of_the_day = [one for one in stored if one.date == day]
+    recent = [] if correction.action == "pin" and correction.date else stored[: BRIEFS_A_TOPIC * len(topics)]
+    yield from (brief for _, brief in store.archive.readable([*of_the_day, *recent]))
+    yield from (Previews().brief(store, topic, day) for topic in topics if not store.archive.find(topic, day))

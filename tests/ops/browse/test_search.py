@@ -3,12 +3,16 @@ from functools import partial
 
 import pytest
 
-from e1brief.ops.archive.search import MOST_APPEARANCES, StoryIndex
-from e1brief.ops.archive.shelf import Shelf
+from e1brief.ops.browse.previews import PIPELINE, Previews
+from e1brief.ops.browse.search import MOST_APPEARANCES, StoryIndex
 from e1brief.ops.example import FIRST_DAY, copy_example
+from e1brief.pipeline.windows import day_of
 from e1brief.schemas.errors import E1briefError, UsageError
+from e1brief.workers.clock import now
+from e1brief.workers.days.archive import Archive
 from e1brief.workers.ledger.connection import open_ledger
 from e1brief.workers.ledger.drafts import store_draft
+from e1brief.workers.ledger.heartbeats import beat
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.briefs import DAY, a_brief, a_passed_over, a_point, an_increment
 from tests.support.shelves import put, shelve
@@ -23,7 +27,7 @@ def search(storage):
     told = an_increment(1, points=[a_point("写放大降低 40%，尾延迟不变。")])
     others = [a_passed_over(1, "off_topic", title="日志压缩的 100% 真相"), a_passed_over(2, "minor")]
     shelve(storage.root, a_brief(increments=[told], passed_over=others))
-    return partial(StoryIndex(Shelf(storage)).search, storage)
+    return partial(StoryIndex(Previews()).search, storage)
 
 
 @pytest.mark.parametrize(
@@ -85,9 +89,11 @@ def test_a_revision_replaces_its_day_and_a_topic_narrows_the_search(storage, sea
     assert len(search("tier", limit=1)) == 1
 
 
-def test_tonights_draft_is_searched_too(storage, search):
+def test_the_running_pipelines_draft_is_searched_too(storage, search):
     with open_ledger(storage.root) as ledger, ledger.writing() as db:
-        store_draft(db, a_brief(2, date=day(1)))
+        store_draft(db, a_brief(2, date=day_of(now(), storage.settings)))
+        for role in PIPELINE:
+            beat(db, role)
     assert [seen.draft for seen in search("tier1")[0].appearances] == [True, False]
 
 
@@ -96,7 +102,7 @@ def test_a_damaged_brief_hides_no_other_and_names_itself_when_opened(storage, se
     put(storage.root, ".e1brief/briefs/2026-13-45-storage-e1prep.json", "{}")
     assert search("tier1")
     with pytest.raises(E1briefError, match=r"2026-03-11-storage-e1prep\.json is not a brief"):
-        Shelf(storage).load(Shelf(storage).entry("storage", day(1)))
+        Archive(storage.root).load(Archive(storage.root).find("storage", day(1)))
 
 
 def test_an_enormous_query_is_refused(search):
@@ -113,7 +119,7 @@ def test_a_history_leaves_out_the_topics_that_the_story_does_not_belong_to(stora
 
 def test_days_without_a_brief_are_searched_until_they_have_one(tmp_path):
     workspace = open_workspace(copy_example(tmp_path))
-    search = partial(StoryIndex(Shelf(workspace)).search, workspace, "FairSlot", "inference")
+    search = partial(StoryIndex(Previews()).search, workspace, "FairSlot", "inference")
     told = search()[0].appearances[-1]
     assert (told.date, told.fate, told.draft) == (FIRST_DAY, "new", True)
     shelve(tmp_path, a_brief(0, topic="inference", date=FIRST_DAY))
@@ -123,7 +129,7 @@ def test_days_without_a_brief_are_searched_until_they_have_one(tmp_path):
 def test_a_note_for_tonight_is_found_with_no_service_running(tonight):
     tonight.drop(0)
     workspace = open_workspace(tonight.root)
-    search = partial(StoryIndex(Shelf(workspace)).search, workspace, "MarmotKV")
+    search = partial(StoryIndex(Previews()).search, workspace, "MarmotKV")
     assert search() == []
     tonight.write(
         f"inbox/jay/{tonight.day}-new.md",

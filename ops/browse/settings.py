@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from e1brief.ops.archive.shelf import ask_ledger
+from e1brief.ops.browse.ledger import ask_ledger
 from e1brief.schemas.errors import UsageError
 from e1brief.workers.ledger.workspace_copy import find_settings
 from e1brief.workers.workspace.settings import SETTINGS_FILE, Workspace, open_workspace

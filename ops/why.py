@@ -10,7 +10,7 @@ MOST_PLACES = 5
 MOST_QUOTED = 160
 
 
-def tell_fate(replayed: Replayed, query: str) -> str:
+def answer_why(replayed: Replayed, query: str) -> str:
     brief = replayed.brief
     if explanation := explain(brief, query):
         return explanation

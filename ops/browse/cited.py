@@ -5,17 +5,9 @@ import os
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from e1brief.ops.archive.shelf import Shelf, ask_ledger
 from e1brief.pipeline.text.decode import decode
-from e1brief.pipeline.windows import cutoff_on
-from e1brief.schemas.document import Snapshot
-from e1brief.workers.ledger.briefs import BriefRecord
-from e1brief.workers.ledger.documents import document_at
-from e1brief.workers.ledger.frozen import load_document
-from e1brief.workers.ledger.notes import note_bytes
-from e1brief.workers.workspace.documents import read_snapshot
+from e1brief.workers.days.folder import FolderStore
 from e1brief.workers.workspace.files import on_disk, read_text
-from e1brief.workers.workspace.git_history import git_snapshot
 from e1brief.workers.workspace.layout import INBOX, is_litter, is_text_name
 from e1brief.workers.workspace.settings import Workspace
 
@@ -39,21 +31,21 @@ def is_citable(workspace: Workspace, topic: str, path: str) -> bool:
     return all(part and not is_litter(part) for part in parts[below.count("/") + 1 :])
 
 
-def cited_text(workspace: Workspace, topic: str, day: dt.date, path: str) -> CitedText | None:
-    """None for anything but a note or the document. Raises Unreadable."""
+def cited_text(store: FolderStore, topic: str, day: dt.date, path: str) -> CitedText | None:
+    """Anything but a note or the document gives None. A file that cannot be read raises Unreadable."""
+    workspace = store.workspace
     if not is_citable(workspace, topic, path) or _leads_elsewhere(workspace, topic, path):
         return None
-    entry = Shelf(workspace).entry(topic, day)
-    record = entry.source if entry and isinstance(entry.source, BriefRecord) else None
     exists = os.path.lexists(on_disk(workspace.root, path))
-    if path.startswith(f"{INBOX}/") and (record or not exists):
-        data = ask_ledger(workspace.root, lambda db: note_bytes(db, path, topic, day))
+    if not path.startswith(f"{INBOX}/"):
+        document = store.document(topic, day)
+        for file in document.files:
+            if file.path == path:
+                return CitedText(file.text, as_it_stood=document.origin != "current")
+    elif (topic, day) in store.archive.records or not exists:
+        data = store.archive.note_bytes(path, topic, day)
         if data is not None:
             return CitedText(decode(data).text, as_it_stood=True)
-    if not path.startswith(f"{INBOX}/"):
-        for file in snapshot.files if (snapshot := _document_then(workspace, topic, day, record)) else ():
-            if file.path == path:
-                return CitedText(file.text, as_it_stood=True)
     return CitedText(read_text(workspace.root, path), as_it_stood=False) if exists else None
 
 
@@ -70,14 +62,3 @@ def _leads_elsewhere(workspace: Workspace, topic: str, path: str) -> bool:
 
 def _real(workspace: Workspace, path: str) -> Path:
     return Path(os.path.realpath(on_disk(workspace.root, path)))
-
-
-def _document_then(
-    workspace: Workspace, topic: str, day: dt.date, record: BriefRecord | None
-) -> Snapshot | None:
-    if record:
-        return ask_ledger(workspace.root, lambda db: load_document(db, record))
-    cutoff = cutoff_on(day, workspace.settings)
-    return ask_ledger(workspace.root, lambda db: document_at(db, topic, cutoff)) or git_snapshot(
-        workspace.root, read_snapshot(workspace, topic), cutoff
-    )

@@ -1,0 +1,1 @@
+"""Serves briefs, previews, stories and cited lines to the page and to MCP. It writes nothing."""

@@ -1,0 +1,14 @@
+"""What a long-running reader of a workspace keeps between requests."""
+
+from pathlib import Path
+
+from e1brief.ops.browse.previews import Previews
+from e1brief.ops.browse.search import StoryIndex
+from e1brief.ops.browse.settings import SettingsInForce
+
+
+class WorkspaceReader:
+    def __init__(self, root: Path) -> None:
+        self.settings = SettingsInForce(root)
+        self.previews = Previews(len(self.settings.read().workspace.topics()))
+        self.stories = StoryIndex(self.previews)
