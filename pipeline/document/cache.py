@@ -1,7 +1,11 @@
-"""Keeping what is costly to derive from a document, for the few versions in use."""
+"""Caches what is costly to derive from a document, for the few versions in use."""
 
 from collections.abc import Callable
+from operator import attrgetter
+from threading import Lock
 from typing import TypeVar
+
+from cachetools import LRUCache, cached
 
 from e1brief.schemas.document import Document
 
@@ -10,14 +14,10 @@ _MOST_VERSIONS = 16
 
 
 def per_document(derive: Callable[[Document], Derived]) -> Callable[[Document], Derived]:
-    """Looks a document up by its digest: hashing or comparing the whole of it would cost too much."""
-    kept: dict[str, Derived] = {}
+    """Look a document up by its digest, since hashing or comparing the whole of it would cost too much."""
 
-    def cached(document: Document) -> Derived:
-        if (derived := kept.get(document.digest)) is None:
-            if len(kept) >= _MOST_VERSIONS:
-                kept.clear()
-            derived = kept[document.digest] = derive(document)
-        return derived
+    @cached(LRUCache(_MOST_VERSIONS), key=attrgetter("digest"), lock=Lock())
+    def derived(document: Document) -> Derived:
+        return derive(document)
 
-    return cached
+    return derived

@@ -25,7 +25,7 @@ class SavedFile:
         try:
             raw = data[len(self._bom) :].decode(self._encoding, self._errors)
             self._lines = re.findall(r"[^\n]*\n|[^\n]+" if "\n" in raw else r"[^\r]*\r|[^\r]+", raw)
-            exact = self.to_bytes() == data
+            exact = self.to_bytes() == data and not decoded.is_unmarked_utf16
         except UnicodeError:
             exact = False
         if not exact:

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,7 +19,7 @@ from e1brief.pipeline.stories.known import index_of
 from e1brief.pipeline.stories.names import leading_name, name_key
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.names import WORD
-from e1brief.pipeline.text.terms import terms_of
+from e1brief.pipeline.text.terms import terms_of, words_in
 from e1brief.schemas.brief import Reason
 from e1brief.schemas.document import Document
 from e1brief.schemas.inputs import Inputs
@@ -121,7 +120,7 @@ class Assessor:
         return signals
 
     def _is_applied(self, gist: Gist) -> bool:
-        """Its title names a field of application that is not the topic's own."""
+        """Whether its title names a field of the settings' `domain` cue that is not the topic's own."""
         fields = cue("domain", self.inputs.settings.cues).findall(gist.title)
         return bool(fields) and not any(terms_of(field) <= self._own_terms for field in fields)
 
@@ -137,7 +136,7 @@ class Assessor:
     def _gaps(self, gist: Gist) -> tuple[str, ...]:
         if not self.outline.size:
             return ()
-        words = dict.fromkeys(re.findall(r"[a-z][a-z0-9]{2,}", gist.title))
+        words = dict.fromkeys(word for word in words_in(gist.title) if len(word) > 2)
         return tuple(
             word
             for word in words

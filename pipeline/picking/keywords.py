@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from e1brief.pipeline.picking.gist import Gist
 from e1brief.pipeline.text.names import is_coined
+from e1brief.pipeline.text.scripts import LOWER_CASE, UNSPACED
 from e1brief.pipeline.text.terms import fold, stem, terms_of
 from e1brief.schemas.document import Document
 from e1brief.schemas.settings import TopicSettings
@@ -15,6 +16,8 @@ from e1brief.schemas.settings import TopicSettings
 _DERIVED_KEYWORDS = 12
 _FEW_SECTIONS = 30
 """In a larger document, the plain headings that it uses most are words that any topic uses."""
+_WORD = re.compile(rf"[{LOWER_CASE}0-9+#]+|[{UNSPACED}]+|[^\W\x00-\x7f]")
+_SPACED = re.compile(f"[{LOWER_CASE}0-9+#]")
 _PHRASE = re.compile(r"[A-Za-z][\w.+-]*(?: [A-Za-z][\w.+-]*){0,2}", re.ASCII)
 
 
@@ -48,11 +51,11 @@ def keyword_strength(keywords: Sequence[Keyword], gist: Gist) -> float:
 @lru_cache(maxsize=256)
 def keyword(words: str) -> Keyword:
     """Matches any inflection, with or without spaces and hyphens between the words."""
-    parts = re.findall(r"[a-z0-9+#]+|[^\W\x00-\x7f]+", fold(words))
+    parts = _WORD.findall(fold(words))
     joined = r"[\s._-]?".join(map(_inflected, parts))
-    if joined[:1].isascii() and joined[:1].isalnum():
+    if joined[:1].isalnum() and _SPACED.match(joined):
         # The look-behind follows the first letter, so that `re` can skip ahead to that.
-        joined = f"{joined[0]}(?<![a-z0-9].){joined[1:]}"
+        joined = f"{joined[0]}(?<![{_letters_of(parts[0])}0-9].){joined[1:]}"
     return Keyword(terms_of(words), re.compile(joined or r"(?!)"))
 
 
@@ -65,12 +68,18 @@ def keywords_of(name: str, topic: TopicSettings, document: Document | None = Non
 
 
 def _inflected(word: str) -> str:
-    if not word.isascii():
+    if not _SPACED.match(word):
         return re.escape(word)
-    root = stem(word)
-    if len(root) <= 3 or not word.startswith(root):
+    root, letters = stem(word), _letters_of(word)
+    while not word.startswith(root):  # The stem of "memory" is "memori".
+        root = root[:-1]
+    if len(root) <= 3 and word.isascii():
         return re.escape(word) + r"s?(?![a-z])"
-    return re.escape(root) + r"[a-z]{0,6}(?![a-z])"
+    return f"{re.escape(root if len(root) > 2 else word)}[{letters}]{{0,8}}(?![{letters}])"
+
+
+def _letters_of(word: str) -> str:
+    return "a-z" if word.isascii() else LOWER_CASE
 
 
 def _recurring_headings(document: Document) -> list[str]:

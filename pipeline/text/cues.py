@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from e1brief.pipeline.catalogue import catalogue
+from e1brief.pipeline.text.scripts import LOWER_CASE
 
 Cues = Mapping[str, tuple[str, ...]]
 """The words that the settings add, by the name of the cue."""
@@ -21,7 +22,7 @@ def built_in_cues() -> dict[str, tuple[str, ...]]:
 def cue(name: str, added: Cues | None = None) -> re.Pattern[str]:
     """A pattern for the cue's words and those that the settings add. Search lower-case text with it.
 
-    Latin words match whole; a trailing `*` stands for any ending.
+    Words match whole, in any script that has spaces; a trailing `*` stands for any ending.
     """
     return _compile(name, added.get(name, ()) if added else ())
 
@@ -37,10 +38,17 @@ def _alternative(word: str) -> str:
     # The look-behind follows the first letter: `re` skips ahead quickly only when a branch opens
     # with a literal.
     stem = word.removesuffix("*")
-    opening = r"(?<![a-z0-9].)" if _is_latin(stem[0]) else ""
-    ending = "[a-z]*" if word.endswith("*") else r"(?![a-z0-9])" if _is_latin(stem[-1]) else ""
+    before, after = _letters_beside(stem[0]), _letters_beside(stem[-1])
+    opening = f"(?<![{before}0-9].)" if before else ""
+    whole = f"(?![{after}0-9])" if after else ""
+    ending = f"[{after or 'a-z'}]*" if word.endswith("*") else whole
     return re.escape(stem[0]) + opening + re.escape(stem[1:]) + ending
 
 
-def _is_latin(character: str) -> bool:
-    return character.isascii() and character.isalnum()
+def _letters_beside(character: str) -> str:
+    """The letters that would continue a word at this character. There are none in a script without spaces."""
+    if (
+        character.isascii()
+    ):  # The full class is slow to compile, and the built-in cues have thousands of words.
+        return "a-zß-öø-ÿ" if character.isalnum() else ""
+    return LOWER_CASE if re.match(f"[{LOWER_CASE}]", character) else ""

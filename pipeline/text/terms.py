@@ -1,27 +1,29 @@
-"""Text as terms: stems of Latin words, and pairs of Chinese characters."""
+"""Turns text into terms: the stems of words, or pairs of characters where a script has no spaces."""
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from itertools import chain, filterfalse
 from sys import intern
 
-from e1brief.pipeline.text.cues import built_in_cues
+import snowballstemmer
 
-_WORD = re.compile(r"[a-z\u00e0-\u024f][a-z0-9\u00e0-\u024f]+")
-_WIDE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{2,}")
+from e1brief.pipeline.catalogue import catalogue
+from e1brief.pipeline.text.cues import Cues, built_in_cues
+from e1brief.pipeline.text.scripts import LOWER_CASE, UNSPACED
+
+_WORD = re.compile(f"[{LOWER_CASE}][{LOWER_CASE}0-9]+")
+_UNSPACED = re.compile(f"[{UNSPACED}]{{2,}}")
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
-_ENDING = re.compile(r"(?:ations?|at(?:e[sd]?|ing|ive)|ings?|ions?|e[sd]?|ly|(?<![sui])s)$")
-_RESPELT = re.compile(r"(?<=..)ies$|(?<=...)is(?=ation|ed$|ing$)")
+_BRITISH_ENDING = re.compile(r"(?<=...)is(?=ation|ed$|ing$)")
 # Opens with a digit, which lets `re` skip quickly.
 _NUMBER = re.compile(r"\d(?<![a-z\d.#].)(?<![a-z]-.)\d*(?:,\d{3})*(?:\.\d+)?")
 _DASHES = re.compile("[\u2010-\u2013]")
 _PLAIN_MARKS = tuple(zip("，：（）；！？｜", ",:();!?|", strict=True))
 _SHORTEST_STEM = 3
-_MOST_WORDS = 1 << 17
 
 
 def fold(text: str) -> str:
@@ -57,32 +59,43 @@ def overlap(one: frozenset[str], other: frozenset[str]) -> float:
     return len(one & other) / min(len(one), len(other)) if one and other else 0.0
 
 
+def words_in(folded: str) -> list[str]:
+    """The words of scripts that are written with spaces, as they stand."""
+    return _WORD.findall(folded)
+
+
 def stem(word: str) -> str:
-    word = _RESPELT.sub(lambda found: "y" if found[0] == "ies" else "iz", word)
-    short = _ENDING.sub("", word)
+    """The Snowball stem of a lower-case word, by the language that `data/language` gives its script."""
+    languages = catalogue("language")["stemmers"]
+    language = languages.get(unicodedata.name(word[0], "").partition(" ")[0].lower())
+    if language is None:
+        return word
+    # A stemmer keeps state while it works, so threads cannot share one.
+    short: str = snowballstemmer.stemmer(language).stemWord(_BRITISH_ENDING.sub("iz", word))
     return short if len(short) >= _SHORTEST_STEM else word
 
 
+def added_filler(terms: Iterable[str], cues: Cues) -> set[str]:
+    """Those of the terms that the settings' own `filler` and `particle` cues make meaningless."""
+    filler, particles = terms_of(" ".join(cues.get("filler", ()))), set("".join(cues.get("particle", ())))
+    if not (filler or particles):
+        return set()
+    return {term for term in terms if term in filler or (_UNSPACED.match(term) and particles & set(term))}
+
+
 def _terms(folded: str) -> Iterator[str]:
-    stems = filter(None, map(_STEMS.__getitem__, _WORD.findall(folded)))
+    stems = filter(None, map(_term, _WORD.findall(folded)))
     if folded.isascii():
         return stems
-    pairs = _pair().findall(" ".join(_WIDE.findall(folded)))
+    pairs = _pair().findall(" ".join(_UNSPACED.findall(folded)))
     return chain(stems, map(intern, filterfalse(_filler().__contains__, pairs)))
 
 
-class _Stems(dict[str, str]):
-    """Each word's stem, empty for filler. A day looks up 100,000 words, so a hit must cost no call."""
-
-    def __missing__(self, word: str) -> str:
-        if len(self) >= _MOST_WORDS:
-            self.clear()
-        term = stem(word)
-        found = self[word] = "" if word in _filler() or term in _filler() else intern(term)
-        return found
-
-
-_STEMS = _Stems()
+@lru_cache(maxsize=1 << 17)
+def _term(word: str) -> str:
+    """The word's stem, or nothing for filler."""
+    term = stem(word)
+    return "" if word in _filler() or term in _filler() else intern(term)
 
 
 @cache

@@ -25,7 +25,7 @@ def change_text(root: Path, path: str, change: Callable[[str], str]) -> None:
 
     def change_bytes(data: bytes) -> bytes:
         saved = decode(data)
-        if saved.damaged:
+        if saved.damaged or saved.is_unmarked_utf16:
             raise Unreadable("some of its bytes are not valid text; save it as UTF-8")
         return saved.encode(change(saved.raw))
 

@@ -141,10 +141,16 @@ def test_invalid_bytes_stray_nuls_and_mixed_line_ends_stay():
     assert revise(files, order_for(files), SETTINGS).files[DOCUMENT] == before + added + b"\n## Caches\n"
 
 
-def test_a_filing_that_would_disguise_the_encoding_is_refused():
+def test_rare_characters_do_not_disguise_the_encoding():
     files = {DOCUMENT: "# 标题".encode("gb18030")}
-    with pytest.raises(E1briefError, match="no longer be recognised as gb18030"):
-        revise(files, order_for(files, "标题", title="艁舺" * 10), SETTINGS)
+    revised = revise(files, order_for(files, "标题", title="艁舺" * 10), SETTINGS).files[DOCUMENT]
+    assert "艁舺" * 10 in as_read(DOCUMENT, revised).text
+
+
+def test_utf16_that_passes_for_utf8_is_left_alone():
+    files = {DOCUMENT: "## Compaction\n\nA log.\n".encode("utf-16-le")}
+    with pytest.raises(E1briefError, match="save it as UTF-8"):
+        revise(files, order_for(files), SETTINGS)
 
 
 def test_what_an_encoding_lacks_is_written_as_references():
@@ -308,8 +314,8 @@ LINES = st.sampled_from(
     data=st.data(),
 )
 def test_apply_only_inserts_and_undo_in_any_order_is_the_identity(lines, encoding, ending, words, days, data):
-    # Enough everyday Chinese that a legacy encoding is recognised whatever is filed.
-    text = "\n".join(["合并与写入争用带宽。" * 200] * (encoding == "gb18030") + lines)
+    # ASCII alone does not show that a file is GB18030, nor a byte order mark alone that it is UTF-16.
+    text = "\n".join(["合并与写入争用带宽。"] * (encoding in ("gb18030", "utf-16")) + lines)
     files = original = {DOCUMENT: text.replace("\n", ending).encode(encoding)}
     headings = [
         None,

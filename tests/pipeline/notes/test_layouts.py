@@ -32,8 +32,13 @@ def test_a_layout_gives_its_items(name):
 
 @pytest.mark.parametrize("saved_as", SAVED_AS)
 def test_the_way_a_note_is_saved_changes_nothing(saved_as):
-    for name, layout in LAYOUTS.items():
-        assert read_note(SAVED_AS[saved_as](layout["note"])) == read_note(layout["note"].encode()), name
+    changed = [
+        name
+        for name, layout in LAYOUTS.items()
+        if read_note(SAVED_AS[saved_as](layout["note"])) != read_note(layout["note"].encode())
+    ]
+    # A limit that the manual names: these bytes are valid UTF-8 too, and the note loses its dashes.
+    assert changed == (["a_line_for_each_paper"] if saved_as == "utf-16 without a mark" else [])
 
 
 @pytest.mark.parametrize("name", LAYOUTS)

@@ -167,9 +167,16 @@ def test_why_gives_the_fate_scores_and_evidence():
     assert explain(brief, "Swift") is None
 
 
-@pytest.mark.parametrize(("description", "applied"), [("Storage engines", True), ("Clinical storage", False)])
-def test_an_application_to_another_field_ranks_lower_unless_the_topic_names_it(description, applied):
-    days = Days(topics={"storage": TOPICS["storage"] | {"description": description}})
+@pytest.mark.parametrize(
+    ("description", "fields", "applied"),
+    [
+        ("Storage engines", [], False),
+        ("Storage engines", ["clinic*"], True),
+        ("Clinical storage", ["clinic*"], False),
+    ],
+)
+def test_a_field_that_the_settings_list_ranks_lower_unless_the_topic_names_it(description, fields, applied):
+    days = Days(topics={"storage": TOPICS["storage"] | {"description": description}}, cues={"domain": fields})
     [told] = days(paper("WardRun", 1, "Compaction for a Storage Engine of Clinical Records")).increments
     assert ("applied" in told.scores) == applied
 

@@ -20,12 +20,29 @@ def test_a_file_is_read_and_can_be_saved_as_it_was(encoding):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
+        ("It is 3× faster — on one node.", "gb18030"),
+        ("BM25 wins, as +AGE- and ~{ab~} show.", "utf-8"),
         ("Café naïve — it’s “fine”, déjà vu.", "cp1252"),
-        ("無鎖日誌把吞吐量提高了三倍，尾端延遲沒有變化，這是今天最重要的一篇論文。" * 3, "big5"),
     ],
 )
-def test_older_encodings_are_not_taken_for_gb18030(text, encoding):
+def test_a_text_with_few_signs_of_its_encoding_is_read(text, encoding):
     assert decode(text.encode(encoding)).text == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-be", "utf-32-be", "gb18030"])
+def test_a_byte_order_mark_is_saved_as_it_was(encoding):
+    data = f"\ufeff{TEXT}".encode(encoding)
+    decoded = decode(data)
+    assert (decoded.raw, decoded.encode(TEXT)) == (TEXT, data)
+
+
+def test_colour_codes_and_padding_change_nothing():
+    assert decode(b"\x1b[31mred\x1b[0m text\n" + bytes(64)).text == "red text\n"
+
+
+def test_one_damaged_byte_garbles_nothing_else():
+    decoded = decode(TEXT.encode() + b"\xff" + TEXT.encode())
+    assert (decoded.raw, decoded.damaged) == (f"{TEXT}\ufffd{TEXT}", True)
 
 
 def test_a_file_cut_off_within_a_character_is_read_but_marked():

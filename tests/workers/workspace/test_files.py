@@ -111,7 +111,7 @@ def test_an_edit_keeps_the_encoding_and_the_line_ends(root, encoding):
 
 
 def test_a_damaged_file_is_left_alone(root):
-    damaged = "我的工作队列".encode() + b"\xff"
+    damaged = "我的工作队列名单".encode() + b"\xff"
     (root / "a.md").write_bytes(damaged)
     with pytest.raises(E1briefError, match="left alone"):
         change_text(root, "a.md", str.upper)

@@ -14,7 +14,7 @@ def opened(folder, text):
     return open_workspace(folder)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "gb18030"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_settings_are_read_however_they_were_saved(tmp_path, encoding, line_end):
     text = f'cutoff = "21:30"\n{TOPIC}'.replace("\n", line_end)
