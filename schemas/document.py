@@ -5,6 +5,7 @@ from typing import Literal
 
 from e1brief.schemas.base import Cite, Lines, Model
 from e1brief.schemas.notes import Passage
+from e1brief.schemas.settings.cues import NO_CUES, Cues
 
 Standing = Literal["anchored", "preparatory"]
 
@@ -55,7 +56,9 @@ class Entry(Model):
 class Document(Model):
     path: str
     digest: str
-    """A hash of the files' paths and texts."""
+    """A hash of the files' paths and texts, and of the cues."""
+    cues: Cues = NO_CUES
+    """The added cues with which it was read. Whatever is derived from it uses the same."""
     version: str | None = None
     cutoff: dt.datetime | None = None
     """The time up to which the document is current. If it has no zone, the workspace's zone applies."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from e1brief.pipeline.document.marks import standing_in, standing_marks
 from e1brief.pipeline.markdown.inline import Span, Text
+from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.sentences import marks_outside_brackets, sentence_spans
 from e1brief.schemas.document import Standing
 
@@ -23,7 +24,7 @@ class Clause(NamedTuple):
     """It is one of an enumeration, so its words are the thing's name."""
 
 
-def clauses_of(body: Text, commas: bool) -> list[Clause]:
+def clauses_of(body: Text, cues: Cues, *, commas: bool) -> list[Clause]:
     """The passage's sentences, each cut again where it enumerates, and at commas if asked."""
     clauses: list[Clause] = []
     for start, end in _statements(body.text):
@@ -38,23 +39,25 @@ def clauses_of(body: Text, commas: bool) -> list[Clause]:
         listed = len(spans) > 1 and bool(re.search(LISTS, body.text[start:end]))
         clauses += [
             Clause(body.part(*span), standing, listed)
-            for span, standing in zip(spans, _standings(texts), strict=True)
+            for span, standing in zip(spans, _standings(texts, cues), strict=True)
         ]
     return clauses
 
 
-def _standings(texts: list[str]) -> Iterator[Standing | None]:
+def _standings(texts: list[str], cues: Cues) -> Iterator[Standing | None]:
     """A mark before a colon holds for what follows; one that ends the sentence, for what went before."""
-    last = standing_marks(texts[-1])
+    last = standing_marks(texts[-1], cues)
     bracketed = bool(last) and any(bracket in texts[-1][: last[-1].start] for bracket in "(（[【")
     shared = (
-        last and (ALL_OF_THEM.search(texts[-1]) or not bracketed) and not any(map(standing_marks, texts[:-1]))
+        last
+        and (ALL_OF_THEM.search(texts[-1]) or not bracketed)
+        and not any(standing_marks(text, cues) for text in texts[:-1])
     )
     running = last[-1].standing if shared and not LEAD_IN.match(texts[-1]) else None
     for text in texts:
         lead = LEAD_IN.match(text)
-        running = (standing_in(lead[0]) if lead else None) or running
-        yield standing_in(text) or running
+        running = (standing_in(lead[0], cues) if lead else None) or running
+        yield standing_in(text, cues) or running
 
 
 def _statements(text: str) -> list[Span]:

@@ -10,6 +10,7 @@ from e1brief.pipeline.links.identity import key_of, keys_in
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.blocks import Block
 from e1brief.pipeline.markdown.inline import Text, is_wide
+from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.names import is_coined, names_in
 from e1brief.schemas.base import Lines
 from e1brief.schemas.document import Entry, Standing
@@ -36,8 +37,8 @@ def is_navigation(body: Text) -> bool:
 class EntryReader:
     """Reads the entries of one file."""
 
-    def __init__(self, path: str, text: str) -> None:
-        self.path = path
+    def __init__(self, path: str, text: str, cues: Cues) -> None:
+        self.path, self.cues = path, cues
         self.lines = text.split("\n")
 
     def read(self, blocks: Sequence[Block], standing: Standing) -> Iterator[Entry]:
@@ -46,11 +47,15 @@ class EntryReader:
         for block in blocks:
             yield from self._block(block, announced or standing)
             leads_in = block.kind in ("paragraph", "summary") and not keys_of([block.body])
-            leads_in = leads_in and (block.text.endswith((":", "：")) or _is_only_a_mark(block.text))
-            announced = standing_in(block.text) if leads_in else None
+            leads_in = leads_in and (
+                block.text.endswith((":", "：")) or _is_only_a_mark(block.text, self.cues)
+            )
+            announced = standing_in(block.text, self.cues) if leads_in else None
 
     def _block(self, block: Block, standing: Standing) -> Iterator[Entry]:
-        if block.kind in ("paragraph", "item", "row") and (filed := filed_on(self.lines[block.first - 1])):
+        if block.kind in ("paragraph", "item", "row") and (
+            filed := filed_on(self.lines[block.first - 1], self.cues)
+        ):
             yield self._filed(block, filed)
         elif block.kind == "item":
             yield from self._item(block, standing)
@@ -98,34 +103,44 @@ class EntryReader:
             yield from self.read(item.children, standing)
             return
         lead, *rest = item.children
-        fields = [leaf for block in rest for leaf in block.walk() if _is_only_a_mark(leaf.text)]
-        if fields and not _is_only_a_mark(lead.text):
-            standing = standing_in(fields[0].text) or standing
+        fields = [leaf for block in rest for leaf in block.walk() if _is_only_a_mark(leaf.text, self.cues)]
+        if fields and not _is_only_a_mark(lead.text, self.cues):
+            standing = standing_in(fields[0].text, self.cues) or standing
         yield from self._passage(lead.body, standing, listed=True, last=item.last)
-        yield from self.read(rest, standing_in(lead.text) or standing)
+        yield from self.read(rest, standing_in(lead.text, self.cues) or standing)
 
     def _row(self, row: Block, standing: Standing) -> Iterator[Entry]:
         bodies = [cell.body for cell in row.children]
         text = " | ".join(cell.text for cell in row.children)
-        titles = (marked_title(body) or plain_title(body.text) for body in bodies if not keys_in(body.text))
+        titles = (
+            marked_title(body, self.cues) or plain_title(body.text, self.cues)
+            for body in bodies
+            if not keys_in(body.text)
+        )
         keys, title = keys_of(bodies), next(filter(None, titles), None)
         named = title if keys or names_in(title or "") else None
-        yield from self._entry((row.first, row.last), text, keys, named, standing_in(text) or standing)
+        yield from self._entry(
+            (row.first, row.last), text, keys, named, standing_in(text, self.cues) or standing
+        )
 
     def _passage(self, body: Text, standing: Standing, listed: bool, last: int = 0) -> Iterator[Entry]:
         if is_navigation(body):
             return
-        keys, title, marks = keys_of([body]), marked_title(body), standing_marks(body.text)
+        keys, title, marks = (
+            keys_of([body]),
+            marked_title(body, self.cues),
+            standing_marks(body.text, self.cues),
+        )
         papers = sum(Key(key).kind == "paper" for key in keys)
         several = papers > 1 or len(marks) > 1 or body.text.count(" + ") > 1
-        clauses = clauses_of(body, commas=len(marks) > 1) if several or not title else []
+        clauses = clauses_of(body, self.cues, commas=len(marks) > 1) if several or not title else []
         if len(clauses) > 1 and (several or (marks and not listed) or _enumerates(clauses)):
             yield from self._clauses(clauses, standing)
             return
         if title is None and (keys or not body.bold) and (listed or len(body.text) <= SHORT):
-            title = _bare_title(body.text, bool(keys or marks))
+            title = _bare_title(body.text, bool(keys or marks), self.cues)
         lines = (body.line, max(last, body.line + len(body.breaks)))
-        yield from self._entry(lines, body.text, keys, title, standing_in(body.text) or standing)
+        yield from self._entry(lines, body.text, keys, title, standing_in(body.text, self.cues) or standing)
 
     def _clauses(self, clauses: list[Clause], standing: Standing) -> Iterator[Entry]:
         for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
@@ -133,8 +148,8 @@ class EntryReader:
             # "Foo does this. It is preparatory for now."
             about_this = following and not names_in(following.body.text) and not keys_of([following.body])
             own = clause.standing or (following.standing if following and about_this else None)
-            title = marked_title(body) or (
-                _bare_title(body.text, bool(keys)) if clause.listed or keys else None
+            title = marked_title(body, self.cues) or (
+                _bare_title(body.text, bool(keys), self.cues) if clause.listed or keys else None
             )
             lines = (body.line, body.line + len(body.breaks))
             yield from self._entry(lines, body.text.strip(" +＋、，,；;"), keys, title, own or standing)
@@ -150,9 +165,9 @@ class EntryReader:
             )
 
 
-def _bare_title(text: str, vouched: bool) -> str | None:
+def _bare_title(text: str, vouched: bool, cues: Cues) -> str | None:
     """Unmarked words are a title if a link or a mark vouches for them, or if they are little but a name."""
-    title = plain_title(text)
+    title = plain_title(text, cues)
     if title is None or vouched:
         return title
     name = re.split("[:：]", title, maxsplit=1)[0].strip()
@@ -169,6 +184,6 @@ def _enumerates(clauses: Sequence[Clause]) -> bool:
     return 2 * named > sum(len(clause.body.text) for clause in clauses)
 
 
-def _is_only_a_mark(text: str) -> bool:
+def _is_only_a_mark(text: str, cues: Cues) -> bool:
     """Such as `Status: preparatory`."""
-    return len(text) <= 24 and bool(standing_marks(text)) and not any(map(is_coined, names_in(text)))
+    return len(text) <= 24 and bool(standing_marks(text, cues)) and not any(map(is_coined, names_in(text)))

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import NO_CUES, Cues, cue
 from e1brief.schemas.document import Standing
 
 FILED = re.compile(r"<!-- e1brief (\d{4}-\d\d-\d\d)(?: ([^\s<>]+))? -->")
@@ -28,26 +28,26 @@ class Filed(NamedTuple):
     standing: Standing
 
 
-def standing_marks(text: str) -> list[StandingMark]:
+def standing_marks(text: str, cues: Cues = NO_CUES) -> list[StandingMark]:
     """The words that call something preparatory or anchored, in order."""
     lowered = text.replace("İ", "i").lower()  # The one letter whose lower case would shift the offsets.
     marks = {
         found.start(): StandingMark("preparatory", *found.span())
-        for found in cue("standing_preparatory_alone").finditer(lowered)
+        for found in cue("standing_preparatory_alone", cues).finditer(lowered)
         if OPENS_A_FIELD.search(lowered, max(0, found.start() - 6), found.start())
         and ENDS_A_FIELD.match(lowered, found.end(), found.end() + 6)
     }
-    for found in cue("standing_preparatory").finditer(lowered):
+    for found in cue("standing_preparatory", cues).finditer(lowered):
         marks[found.start()] = StandingMark("preparatory", *found.span())
-    for found in cue("standing_anchored").finditer(lowered):
+    for found in cue("standing_anchored", cues).finditer(lowered):
         denied = lowered.endswith(("not ", "not yet "), 0, found.start())
         marks[found.start()] = StandingMark("preparatory" if denied else "anchored", *found.span())
     return [marks[start] for start in sorted(marks)]
 
 
-def standing_in(text: str) -> Standing | None:
+def standing_in(text: str, cues: Cues) -> Standing | None:
     """The last mark counts, as in "preparatory, now anchored"."""
-    marks = standing_marks(text)
+    marks = standing_marks(text, cues)
     return marks[-1].standing if marks else None
 
 
@@ -57,10 +57,10 @@ def filed_comment(date: dt.date, key: str | None) -> str:
     return f"<!-- e1brief {date}{named} -->"
 
 
-def filed_on(line: str) -> Filed | None:
+def filed_on(line: str, cues: Cues = NO_CUES) -> Filed | None:
     """The visible mark decides the standing, so that an editor can change or delete it by hand."""
     found = FILED.search(line)
     if not found:
         return None
     field = re.split(r"[(（|]|\*\*", line[max(0, found.start() - 40) : found.start()])[-1]
-    return Filed(found[1], found[2] and unquote(found[2]), standing_in(field) or "anchored")
+    return Filed(found[1], found[2] and unquote(found[2]), standing_in(field, cues) or "anchored")

@@ -10,6 +10,7 @@ from e1brief.pipeline.document.entries import EntryReader, is_navigation
 from e1brief.pipeline.document.marks import standing_in
 from e1brief.pipeline.document.stamp import find_stamp
 from e1brief.pipeline.markdown.blocks import Block, parse
+from e1brief.pipeline.text.cues import NO_CUES, Cues
 from e1brief.pipeline.text.limits import Unreadable
 from e1brief.schemas.document import Document, DocumentFile, Entry, Section, Snapshot, Standing
 from e1brief.schemas.errors import E1briefError
@@ -23,9 +24,9 @@ class Part(NamedTuple):
     blocks: list[Block]
 
 
-def read_document(snapshot: Snapshot) -> Document:
+def read_document(snapshot: Snapshot, cues: Cues = NO_CUES) -> Document:
     """Read a document, or recall it if its content was read lately."""
-    return _read(snapshot.path, snapshot.files)
+    return _read(snapshot.path, snapshot.files, cues)
 
 
 def parts_of(file: DocumentFile) -> list[Part]:
@@ -52,17 +53,18 @@ def trail_of(section: Section, document: Document) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=8)
-def _read(path: str, files: tuple[DocumentFile, ...]) -> Document:
-    digest = hashlib.sha256()
+def _read(path: str, files: tuple[DocumentFile, ...], cues: Cues) -> Document:
+    digest = hashlib.sha256(repr(sorted(cues.items())).encode() if cues else b"")
     sections: list[Section] = []
     entries: list[Entry] = []
     for file in files:
         digest.update(f"{file.path}\0{file.text}\0".encode(errors="replace"))
-        _read_file(file, sections, entries)
-    stamp = find_stamp(files)
+        _read_file(file, sections, entries, cues)
+    stamp = find_stamp(files, cues)
     return Document(
         path=path,
         digest=digest.hexdigest(),
+        cues=cues,
         version=stamp.version,
         cutoff=stamp.cutoff,
         sections=tuple(sections),
@@ -70,8 +72,8 @@ def _read(path: str, files: tuple[DocumentFile, ...]) -> Document:
     )
 
 
-def _read_file(file: DocumentFile, sections: list[Section], entries: list[Entry]) -> None:
-    reader = EntryReader(file.path, file.text)
+def _read_file(file: DocumentFile, sections: list[Section], entries: list[Entry], cues: Cues) -> None:
+    reader = EntryReader(file.path, file.text, cues)
     parts = parts_of(file)
     starts = [heading.first if heading else 1 for heading, _ in parts]
     ends = [*(start - 1 for start in starts[1:]), file.text.removesuffix("\n").count("\n") + 1]
@@ -82,7 +84,7 @@ def _read_file(file: DocumentFile, sections: list[Section], entries: list[Entry]
             above.pop()
         parent = above[-1][0] if above else None
         title = heading.text if heading else PurePosixPath(file.path).stem
-        standing: Standing = standing_in(title) or (above[-1][1] if above else "anchored")
+        standing: Standing = standing_in(title, cues) or (above[-1][1] if above else "anchored")
         if heading:
             above.append((len(sections), standing))
         passages = tuple(_passages(blocks))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from e1brief.pipeline.document.marks import FILED
 from e1brief.pipeline.notes.times import written_zone
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.names import names_in
 from e1brief.schemas.document import DocumentFile
 
@@ -54,9 +54,9 @@ class Stamp(NamedTuple):
         return moment_of(self.cutoffs[0].found) if self.cutoffs else None
 
 
-def find_stamp(files: Sequence[DocumentFile]) -> Stamp:
+def find_stamp(files: Sequence[DocumentFile], cues: Cues) -> Stamp:
     """The stamp at the head or foot of the first file that has one."""
-    stamps = (_stamp_of(file) for file in files)
+    stamps = (_stamp_of(file, cues) for file in files)
     return next((stamp for stamp in stamps if stamp.versions or stamp.cutoffs), Stamp())
 
 
@@ -69,15 +69,15 @@ def moment_of(found: re.Match[str]) -> dt.datetime | None:
         return None
 
 
-def _stamp_of(file: DocumentFile) -> Stamp:
+def _stamp_of(file: DocumentFile, cues: Cues) -> Stamp:
     versions: list[Mark] = []
     cutoffs: list[tuple[int, Mark]] = []
-    for number, line, at_foot in _edges(file.text):
-        version = next((found for found in NUMBER.finditer(line) if _is_version(found)), None)
+    for number, line, at_foot in _edges(file.text, cues):
+        version = next((found for found in NUMBER.finditer(line) if _is_version(found, cues)), None)
         if version:
             versions.append(Mark(file.path, number, version, at_foot))
         for found in MOMENT.finditer(line):
-            rank = _cutoff_rank(found, version if versions and versions[0].found[2] in line else None)
+            rank = _cutoff_rank(found, version if versions and versions[0].found[2] in line else None, cues)
             if rank is not None and moment_of(found):
                 cutoffs.append((rank, Mark(file.path, number, found, at_foot)))
     # A date that is merely "last updated" is a cutoff only in a document that counts its versions.
@@ -88,12 +88,12 @@ def _stamp_of(file: DocumentFile) -> Stamp:
     )
 
 
-def _edges(text: str) -> Iterator[tuple[int, str, bool]]:
+def _edges(text: str, cues: Cues) -> Iterator[tuple[int, str, bool]]:
     """The lines before the first section, and those of a short last paragraph. None that E2 wrote."""
     lines = text.rstrip().split("\n")
-    head = list(takewhile(lambda line: not _ends_the_head(line), lines[:HEAD_LINES]))
+    head = list(takewhile(lambda line: not _ends_the_head(line, cues), lines[:HEAD_LINES]))
     if not head and SUBHEADING.match(lines[0]):  # The document's title, at any depth.
-        head = [lines[0], *takewhile(lambda line: not _ends_the_head(line), lines[1:HEAD_LINES])]
+        head = [lines[0], *takewhile(lambda line: not _ends_the_head(line, cues), lines[1:HEAD_LINES])]
     foot = list(takewhile(lambda line: line.strip("-*_ "), reversed(lines)))[::-1]
     above = len(lines) - len(foot)
     closes = above > FOOT_LINES >= len(foot) and not any(
@@ -105,18 +105,18 @@ def _edges(text: str) -> Iterator[tuple[int, str, bool]]:
         yield number, line[:LINE_WIDTH], True
 
 
-def _ends_the_head(line: str) -> bool:
+def _ends_the_head(line: str, cues: Cues) -> bool:
     title = line.strip(FILLER).lower()
-    about_the_version = re.match(r"v\d", title) or cue("stamp_version").match(title)
+    about_the_version = re.match(r"v\d", title) or cue("stamp_version", cues).match(title)
     return bool(FILED.search(line) or (SUBHEADING.match(line) and not about_the_version))
 
 
-def _is_version(found: re.Match[str]) -> bool:
+def _is_version(found: re.Match[str], cues: Cues) -> bool:
     """Tell the document's version from that of a product that it mentions."""
     before = found.string[: found.start()].rstrip(FILLER)
     after = found.string[found.end() :].strip(FILLER + "\r")
     lead = SEPARATOR.split(before)[-1].strip(FILLER)
-    if label := _label(lead, "stamp_version"):
+    if label := _label(lead, "stamp_version", cues):
         return not names_in(lead[: label.start()]) and bool(
             label.start() < 12 or found.string.startswith("#")
         )
@@ -133,20 +133,20 @@ def _is_version(found: re.Match[str]) -> bool:
     return bool(dated and dated["hour"]) and not LISTED.match(found.string)
 
 
-def _cutoff_rank(found: re.Match[str], version: re.Match[str] | None) -> int | None:
+def _cutoff_rank(found: re.Match[str], version: re.Match[str] | None, cues: Cues) -> int | None:
     """0 for a time that is called the cutoff, 1 for one beside the version, 2 for "last updated"."""
     before = found.string[: found.start()].rstrip(FILLER)
     in_prose = (
         len(found.string[found.end() :].strip(FILLER + "\r.。")) > 0 and not found["hour"] and not version
     )
-    if _label(before, "stamp_cutoff") and not in_prose:
+    if _label(before, "stamp_cutoff", cues) and not in_prose:
         return 0
     if version:
         return 1
-    return 2 if _label(before, "stamp_updated") and not in_prose else None
+    return 2 if _label(before, "stamp_updated", cues) and not in_prose else None
 
 
-def _label(text: str, name: str) -> re.Match[str] | None:
+def _label(text: str, name: str, cues: Cues) -> re.Match[str] | None:
     """The cue's word with which the text ends."""
     lowered = text.lower()
-    return next((found for found in cue(name).finditer(lowered) if found.end() == len(lowered)), None)
+    return next((found for found in cue(name, cues).finditer(lowered) if found.end() == len(lowered)), None)

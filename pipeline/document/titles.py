@@ -4,6 +4,7 @@ import re
 
 from e1brief.pipeline.document.marks import standing_marks
 from e1brief.pipeline.markdown.inline import Text
+from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.names import names_in
 
 LONGEST = 300
@@ -12,7 +13,7 @@ ASIDE = re.compile(r"\s?[(（\[【]| [—–-] |——|[。；]|\s(?i:arxiv)\b")
 EDGES = " \t:：,，.。;；、+＋·—–-"
 
 
-def marked_title(body: Text) -> str | None:
+def marked_title(body: Text, cues: Cues) -> str | None:
     """The bold or linked words that open a text, after a tag such as `(Venue 2025)` if there is one."""
     tag = TAG.match(body.text)
     opening = tag.end() if tag else 0
@@ -21,19 +22,19 @@ def marked_title(body: Text) -> str | None:
         words = body.text[start:end].strip()
         if start == 0 or start == opening:
             is_label = words.endswith((":", "：")) and not names_in(words)
-            return None if is_label else _tidy(words)
+            return None if is_label else _tidy(words, cues)
     return None
 
 
-def plain_title(text: str) -> str | None:
+def plain_title(text: str, cues: Cues) -> str | None:
     """The words that open a short text, up to its first aside."""
     tag = TAG.match(text)
     words = text[tag.end() if tag else 0 :][: LONGEST + 1]
-    return _tidy(ASIDE.split(words, maxsplit=1)[0])
+    return _tidy(ASIDE.split(words, maxsplit=1)[0], cues)
 
 
-def _tidy(words: str) -> str | None:
-    if marks := standing_marks(words):
+def _tidy(words: str, cues: Cues) -> str | None:
+    if marks := standing_marks(words, cues):
         words = words[: marks[0].start].rstrip("(（[【 为是") or words[marks[0].end :].lstrip(")）]】")
     words = words.strip(EDGES)
     return words if 1 < len(words) <= LONGEST and any(letter.isalpha() for letter in words) else None

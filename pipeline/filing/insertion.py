@@ -17,6 +17,7 @@ from e1brief.pipeline.filing.layout import (
 )
 from e1brief.pipeline.filing.saved import SavedFile, as_read
 from e1brief.pipeline.phrases import say
+from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.base import Language
 from e1brief.schemas.brief import Brief, Increment
 from e1brief.schemas.document import Document, DocumentFile, Section, Snapshot
@@ -35,17 +36,17 @@ def unplaced_file(document: Document) -> str:
 
 
 def insert_entries(
-    path: str, data: bytes, placed: Sequence[tuple[Increment, Section | None]], brief: Brief
+    path: str, data: bytes, placed: Sequence[tuple[Increment, Section | None]], brief: Brief, cues: Cues
 ) -> bytes:
     file, text = SavedFile(path, data), as_read(path, data)
-    sections = read_document(Snapshot(path=path, files=(text,))).sections
+    sections = read_document(Snapshot(path=path, files=(text,)), cues).sections
     parts = parts_of(text)
-    footer = _footer(text)
+    footer = _footer(text, cues)
     places = {
-        section.line: EditableSection(file, section, part, footer)
+        section.line: EditableSection(file, section, part, footer, cues)
         for section, part in zip(sections, parts, strict=True)
     }
-    language, listing = file.language_for(brief.language), is_list_document(parts)
+    language, listing = file.language_for(brief.language), is_list_document(parts, cues)
     entries: dict[int | None, list[EntryText]] = defaultdict(list)
     for increment, section in placed:
         home = section or _unplaced_section(sections)
@@ -71,6 +72,6 @@ def _new_section(places: Sequence[EditableSection], lines: Sequence[str], langua
     return after_section(places[-1], [f"{'#' * level} {say(language, 'filing.unplaced')}", "", *lines])
 
 
-def _footer(file: DocumentFile) -> int | None:
-    stamp = find_stamp([file])
+def _footer(file: DocumentFile, cues: Cues) -> int | None:
+    stamp = find_stamp([file], cues)
     return min((mark.line for mark in (*stamp.versions, *stamp.cutoffs) if mark.at_foot), default=None)

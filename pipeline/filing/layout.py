@@ -10,6 +10,7 @@ from e1brief.pipeline.filing.entry_text import EntryText
 from e1brief.pipeline.filing.saved import SavedFile
 from e1brief.pipeline.filing.tables import as_rows, columns_of
 from e1brief.pipeline.markdown.blocks import Block
+from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.document import Section
 
 BULLET = re.compile(r"( {0,3})(?:([-*+])|(\d{1,8})([.)]))([ \t]{1,4})")
@@ -28,6 +29,7 @@ class EditableSection(NamedTuple):
     part: Part
     footer: int | None
     """The line of a version or cutoff that closes the file, and so must stay last."""
+    cues: Cues
 
 
 def lay_out(place: EditableSection, entries: Sequence[EntryText], list_document: bool) -> Insertion:
@@ -35,7 +37,7 @@ def lay_out(place: EditableSection, entries: Sequence[EntryText], list_document:
     listing = _list_to_continue(place)
     if listing and listing.kind == "table":
         # A table without rows ends with the line of dashes, which is no block.
-        return Insertion(max(listing.last, listing.first + 1), as_rows(listing, entries))
+        return Insertion(max(listing.last, listing.first + 1), as_rows(listing, entries, place.cues))
     if listing:
         return _continue_list(place.file, listing, entries)
     as_list = list_document and sum(map(_size, place.part.blocks)) < 300
@@ -50,7 +52,7 @@ def as_blocks(entries: Sequence[EntryText], as_list: bool) -> list[str]:
 
 def after_section(place: EditableSection, lines: Sequence[str]) -> Insertion:
     """Put lines after a section's text, before any rule, footer or link back to the top."""
-    file, section, (heading, blocks), footer = place
+    file, section, (heading, blocks), footer, _ = place
     content = [block for block in blocks if not _is_rule_or_navigation(block) and block.first != footer]
     after = content[-1].last if content else heading.last if heading else section.end
     while after < min(section.end, (footer or section.end + 1) - 1) and file.line(after + 1).strip():
@@ -60,10 +62,10 @@ def after_section(place: EditableSection, lines: Sequence[str]) -> Insertion:
     return Insertion(after, ["", *lines, *([""] if file.line(after + 1).strip() else [])])
 
 
-def is_list_document(parts: Sequence[Part]) -> bool:
+def is_list_document(parts: Sequence[Part], cues: Cues) -> bool:
     """Whether most of the text stands in lists or tables of linked or named things."""
     blocks = [block for part in parts for block in part.blocks]
-    return 2 * sum(_size(block) for block in blocks if _lists_things(block)) > sum(map(_size, blocks))
+    return 2 * sum(_size(block) for block in blocks if _lists_things(block, cues)) > sum(map(_size, blocks))
 
 
 def _list_to_continue(place: EditableSection) -> Block | None:
@@ -72,7 +74,8 @@ def _list_to_continue(place: EditableSection) -> Block | None:
     found = [
         block
         for block in blocks
-        if _is_markdown(block, place.file) and (_lists_things(block) or _is_alone(block, blocks))
+        if _is_markdown(block, place.file)
+        and (_lists_things(block, place.cues) or _is_alone(block, blocks, place.cues))
     ]
     if not found:
         return None
@@ -81,17 +84,21 @@ def _list_to_continue(place: EditableSection) -> Block | None:
     return found[-1] if dominant or closing else None
 
 
-def _lists_things(block: Block) -> bool:
+def _lists_things(block: Block, cues: Cues) -> bool:
     """Whether it lists papers, releases and the like, rather than the steps of an argument or concepts."""
-    if block.kind == "table" and block.children and columns_of(block).keys() & {"link", "date", "standing"}:
+    if (
+        block.kind == "table"
+        and block.children
+        and columns_of(block, cues).keys() & {"link", "date", "standing"}
+    ):
         return True
     rows = [child for child in block.children if not child.level] if block.kind in ("list", "table") else []
     return bool(rows) and 2 * sum(bool(_keys(row)) for row in rows) >= len(rows)
 
 
-def _is_alone(block: Block, blocks: Sequence[Block]) -> bool:
+def _is_alone(block: Block, blocks: Sequence[Block], cues: Cues) -> bool:
     """Whether it is a bulleted list or a table of titles, with nothing else in its section."""
-    fits = not block.level if block.kind == "list" else "title" in columns_of(block)
+    fits = not block.level if block.kind == "list" else "title" in columns_of(block, cues)
     return fits and len(blocks) == 1
 
 

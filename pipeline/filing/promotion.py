@@ -6,6 +6,7 @@ from e1brief.pipeline.document.marks import StandingMark, standing_marks
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.filing.saved import SavedFile, as_read
 from e1brief.pipeline.phrases import say
+from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.brief import Increment
 from e1brief.schemas.document import Document, Entry, Snapshot
 
@@ -14,11 +15,12 @@ MOST_TRIALS = 12
 
 def promote(increment: Increment, prior: Document, path: str, data: bytes) -> bytes:
     """The file with the story's marks changed. A mark that other entries share is left alone."""
-    entries = _entries(path, data)
+    cues = prior.cues
+    entries = _entries(path, data, cues)
     for index, entry in enumerate(entries):
         if entry.standing == "preparatory" and _is_about(entry, increment, prior):
-            trials = _with_one_mark_changed(entry, data)
-            data = next((trial for trial in trials if _promotes_only(index, data, trial, path)), data)
+            trials = _with_one_mark_changed(entry, data, cues)
+            data = next((trial for trial in trials if _promotes_only(index, data, trial, path, cues)), data)
     return data
 
 
@@ -32,8 +34,8 @@ def _is_about(entry: Entry, increment: Increment, prior: Document) -> bool:
     return any(was.text == entry.text for was in cited) and (len(cited) == 1 or named)
 
 
-def _with_one_mark_changed(entry: Entry, data: bytes) -> Iterator[bytes]:
-    for number, mark in _marks(entry, SavedFile(entry.path, data))[:MOST_TRIALS]:
+def _with_one_mark_changed(entry: Entry, data: bytes, cues: Cues) -> Iterator[bytes]:
+    for number, mark in _marks(entry, SavedFile(entry.path, data), cues)[:MOST_TRIALS]:
         file = SavedFile(entry.path, data)
         old = file.line(number)[mark.start : mark.end]
         new = say("en" if old.isascii() else "zh", "filing.anchored")
@@ -41,20 +43,20 @@ def _with_one_mark_changed(entry: Entry, data: bytes) -> Iterator[bytes]:
         yield file.to_bytes()
 
 
-def _marks(entry: Entry, file: SavedFile) -> list[tuple[int, StandingMark]]:
+def _marks(entry: Entry, file: SavedFile, cues: Cues) -> list[tuple[int, StandingMark]]:
     """The preparatory marks on the entry's lines, those that follow its title most closely first."""
     marks = []
     for number in range(entry.lines[0], entry.lines[1] + 1):
         line = file.line(number)
         start = max(0, line.find(entry.title or entry.text[:10]))
-        found = [mark for mark in standing_marks(line) if mark.standing == "preparatory"]
+        found = [mark for mark in standing_marks(line, cues) if mark.standing == "preparatory"]
         marks += [(number, mark) for mark in sorted(found, key=lambda mark: (mark.start < start, mark.start))]
     return marks
 
 
-def _promotes_only(index: int, before: bytes, after: bytes, path: str) -> bool:
+def _promotes_only(index: int, before: bytes, after: bytes, path: str, cues: Cues) -> bool:
     """Whether the change promotes this entry and no unrelated one, as judged by reading the file again."""
-    old, new = _entries(path, before), _entries(path, after)
+    old, new = _entries(path, before, cues), _entries(path, after, cues)
     if len(old) != len(new) or new[index].standing != "anchored":
         return False
     first, last = old[index].lines
@@ -68,5 +70,5 @@ def _promotes_only(index: int, before: bytes, after: bytes, path: str) -> bool:
     )
 
 
-def _entries(path: str, data: bytes) -> tuple[Entry, ...]:
-    return read_document(Snapshot(path=path, files=(as_read(path, data),))).entries
+def _entries(path: str, data: bytes, cues: Cues) -> tuple[Entry, ...]:
+    return read_document(Snapshot(path=path, files=(as_read(path, data),)), cues).entries

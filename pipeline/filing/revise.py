@@ -11,6 +11,7 @@ from e1brief.pipeline.filing.promotion import promote
 from e1brief.pipeline.filing.saved import SavedFile, as_read
 from e1brief.pipeline.filing.sections import SectionLostError, find_again
 from e1brief.pipeline.filing.stamping import raise_stamp
+from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.brief import Brief, Increment
 from e1brief.schemas.document import Document, Entry, Section, Snapshot
 from e1brief.schemas.errors import E1briefError
@@ -48,7 +49,7 @@ class Revision(NamedTuple):
 def revise(files: Files, order: Order, settings: Settings) -> Revision:
     """File those of the increments that the document lacks. It raises an error rather than file only some."""
     brief, path = order.brief, settings.topics[order.brief.topic].document
-    prior, before = read_document(order.prior), _read(path, files)
+    prior, before = read_document(order.prior, settings.cues), _read(path, files, settings.cues)
     chosen = {number: brief.increments[number - 1] for number in order.numbers}
     lacking = {number: one for number, one in chosen.items() if not _entry_for(one, brief, prior, before)}
     revised = dict(files)
@@ -56,7 +57,7 @@ def revise(files: Files, order: Order, settings: Settings) -> Revision:
         _promote(revised, list(lacking.values()), prior, before)
         _insert(revised, _sections(lacking, prior, before), brief, before)
         _stamp(revised, files, brief, settings)
-    after = _read(path, revised)
+    after = _read(path, revised, settings.cues)
     outcomes = []
     for number, increment in chosen.items():
         entry = _entry_for(increment, brief, prior, after)
@@ -69,8 +70,8 @@ def revise(files: Files, order: Order, settings: Settings) -> Revision:
     return Revision(revised, outcomes, before, after)
 
 
-def _read(path: str, files: Files) -> Document:
-    return read_document(Snapshot(path=path, files=tuple(as_read(*file) for file in files.items())))
+def _read(path: str, files: Files, cues: Cues) -> Document:
+    return read_document(Snapshot(path=path, files=tuple(as_read(*file) for file in files.items())), cues)
 
 
 def _entry_for(increment: Increment, brief: Brief, prior: Document, current: Document) -> Entry | None:
@@ -121,11 +122,11 @@ def _insert(
     for increment, section in placed:
         by_file[section.path if section else unplaced_file(document)].append((increment, section))
     for path, entries in by_file.items():
-        files[path] = insert_entries(path, files.get(path, b""), entries, brief)
+        files[path] = insert_entries(path, files.get(path, b""), entries, brief, document.cues)
 
 
 def _stamp(files: dict[str, bytes], original: Files, brief: Brief, settings: Settings) -> None:
-    stamp = find_stamp([as_read(path, files[path]) for path in original])
+    stamp = find_stamp([as_read(path, files[path]) for path in original], settings.cues)
     for path in {mark.path for mark in (*stamp.versions, *stamp.cutoffs)}:
         file = SavedFile(path, files[path])
         raise_stamp(file, stamp, brief.window.end, settings)

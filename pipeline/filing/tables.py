@@ -4,25 +4,27 @@ from collections.abc import Sequence
 
 from e1brief.pipeline.filing.entry_text import EntryText
 from e1brief.pipeline.markdown.blocks import Block
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import Cues, cue
 
 # A heading such as "Paper link" is of the first kind that it names.
 KINDS = ("link", "standing", "date", "year", "points", "title")
 EMPTY = "–"
 
 
-def columns_of(table: Block) -> dict[str, int]:
+def columns_of(table: Block, cues: Cues) -> dict[str, int]:
     """The first column of each kind that the header names."""
     columns: dict[str, int] = {}
     for index, cell in enumerate(table.children[0].children):
-        if kind := next((kind for kind in KINDS if cue(f"column_{kind}").search(cell.text.lower())), None):
+        if kind := next(
+            (kind for kind in KINDS if cue(f"column_{kind}", cues).search(cell.text.lower())), None
+        ):
             columns.setdefault(kind, index)
     return columns
 
 
-def as_rows(table: Block, entries: Sequence[EntryText]) -> list[str]:
+def as_rows(table: Block, entries: Sequence[EntryText], cues: Cues) -> list[str]:
     """Write a row for each entry. What has no column goes with the title. Other columns get a dash."""
-    columns = columns_of(table)
+    columns = columns_of(table, cues)
     width = len(table.children[0].children)
     count = table.children[-1].children[0].text
     numbered = width > 1 and count.isdecimal() and len(count) < 4 and 0 not in columns.values()

@@ -13,19 +13,20 @@ from e1brief.pipeline.notes.outline import outline
 from e1brief.pipeline.notes.scope import settle
 from e1brief.pipeline.notes.subjects import Links
 from e1brief.pipeline.notes.titles import clean_title
+from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.notes import BriefMark
 
 brief_mark = mark_in
 STARS = re.compile(r" ?[(（][⭐\ufe0f]{1,10}[)）]$")
 
 
-def cut_brief(text: str, mark: BriefMark) -> Cutter | None:
+def cut_brief(text: str, mark: BriefMark, cues: Cues) -> Cutter | None:
     """The result is None where another author's brief shows no increments. It is then read as any note."""
     brief = parse_brief(text)
     starts = {increment.heading.number for increment in brief.increments}
     # Where the parser knows no increment, their section may still list things as an ordinary note does.
     lists = {one.heading.number for one in brief.sections if one.kind == "increments" and one.heading}
-    note = outline(brief.tree_with_headings())
+    note = outline(brief.tree_with_headings(), cues)
     cutter = Cutter(note)
 
     def sort(parent: Node, context: tuple[str, ...]) -> None:
@@ -37,13 +38,14 @@ def cut_brief(text: str, mark: BriefMark) -> Cutter | None:
                 title = increment_title(heading) or heading
                 # A story without a link is known by its title, so ours must come back as we wrote it.
                 cutter.add(
-                    _increment(node, STARS.sub("", title) if mark.ours else clean_title(title)), context
+                    _increment(node, STARS.sub("", title) if mark.ours else clean_title(title, parent.cues)),
+                    context,
                 )
             elif node.first in lists and not starts and not mark.ours:
                 settle(node)
                 cutter.cut(node, context)
             else:
-                sort(node, (*context, clean_title(heading)))
+                sort(node, (*context, clean_title(heading, parent.cues)))
 
     sort(note, ())
     cutter.items = [item.model_copy(update={"shape": "increment"}) for item in cutter.items]

@@ -114,7 +114,7 @@ def _pauses(part: Part) -> Pauses:
     lower = words.lower() if len(words.lower()) == len(words) else words
     phrases += [
         found.start()
-        for found in cue("clause_opening").finditer(lower, part.start)
+        for found in cue("clause_opening", part.cues).finditer(lower, part.start)
         if words[max(0, found.start() - 2) : found.start()].strip().endswith((")", "）"))
     ]
     return Pauses(sentences, sorted(statements), sorted(phrases))
@@ -149,7 +149,7 @@ def _cut(part: Part, before: Ref, after: Ref, pauses: Pauses, *, firm_only: bool
         return firm[-1]
     soft = [] if firm_only else _between(pauses.phrases, before.end - 1, after.start)
     words = part.text.text
-    joined = [at for at in soft if cue("clause_opening").match(words[at : at + 16].lower())]
+    joined = [at for at in soft if cue("clause_opening", part.cues).match(words[at : at + 16].lower())]
     if not soft:
         return None
     # A number that opens its clause has the pause right before it; one in brackets closes its clause.
@@ -157,7 +157,7 @@ def _cut(part: Part, before: Ref, after: Ref, pauses: Pauses, *, firm_only: bool
 
 
 def _says_enough(part: Part, start: int, end: int) -> bool:
-    return word_width(clean_title(part.text.text[start:end].strip())) >= NARROWEST_CLAUSE
+    return word_width(clean_title(part.text.text[start:end].strip(), part.cues)) >= NARROWEST_CLAUSE
 
 
 def _paired_in_order(part: Part, things: list[Ref], pauses: Pauses) -> list[Clause]:

@@ -24,7 +24,7 @@ class Cutter:
     def __init__(self, note: Node) -> None:
         self.items: list[Item] = []
         self.asides: list[Passage] = []
-        self._sources = SourceList(_source_lists(note))
+        self._sources = SourceList(_source_lists(note), note.cues)
         self._note_has_links = note.linked
 
     def add(self, entry: Entry, context: Context) -> None:
@@ -39,7 +39,7 @@ class Cutter:
     def cut(self, parent: Node, context: Context) -> None:
         """Take in what stands under a node that is only context."""
         part = parent.part
-        if name := clean_title(part.label if part.marked else part.words):
+        if name := clean_title(part.label if part.marked else part.words, parent.cues):
             context = (*context, name)
         if not parent.is_heading and word_width(part.words) > LEAST_PROSE:
             self.set_aside([replace(parent, children=[])], context[:-1])
@@ -80,7 +80,7 @@ class Cutter:
         if not found or (node.children and not _only_repeats(node)):
             return False
         part = node.part
-        lead = (name,) if part.titled and (name := clean_title(part.label)) else ()
+        lead = (name,) if part.titled and (name := clean_title(part.label, node.cues)) else ()
         if found[0].start > part.start and (
             opening := quoted(part.text, part.start, found[0].start, "".join(context[-1:]))
         ):
@@ -103,7 +103,7 @@ class Cutter:
         )
         if declared or not telling or (len(keys) < 2 and not clauses(telling[0].part)):
             return False
-        if not row.children[0].linked and (name := clean_title(row.children[0].part.text.text)):
+        if not row.children[0].linked and (name := clean_title(row.children[0].part.text.text, row.cues)):
             context = (*context, name)
         for cell in telling:
             if not self._take_clauses(cell, context):
@@ -144,4 +144,4 @@ def _stands_without_link(node: Node, entry: Entry, among_items: bool) -> bool:
         return False
     if node.shape == "row" or not (node.is_heading or node.part.titled):
         return among_items and (node.shape != "paragraph" or node.part.numbered or entry.titled)
-    return not is_rubric(entry.title)
+    return not is_rubric(entry.title, node.cues)

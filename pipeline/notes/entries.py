@@ -29,6 +29,7 @@ class Entry:
     """An item in the making: its title, passages and links."""
 
     def __init__(self, node: Node, *, guess: bool = True) -> None:
+        self.cues = node.cues
         self.lines: Lines = (node.first, node.last)
         self.shape: Shape = SHAPES.get(node.shape, "section")
         rest = node.children
@@ -85,7 +86,7 @@ class Entry:
         if not self.title and main and main in head.refs[:9] and (named := _title_at(head, main)):
             return named
         opening = next(
-            (clause for p in passages if p.role == "body" and (clause := first_clause(p.text))), ""
+            (clause for p in passages if p.role == "body" and (clause := first_clause(p.text, self.cues))), ""
         )
         if self.title and opening and self.title not in opening:
             return f"{self.title}{': ' if opening.isascii() else '：'}{opening}"
@@ -95,7 +96,9 @@ class Entry:
 def clause_entry(node: Node, clause: Clause) -> Entry:
     part = node.part
     words = part.text.text[clause.start : clause.end]
-    joint = cue("clause_opening").match(words.lstrip().lower()) if clause.start > part.start else None
+    joint = (
+        cue("clause_opening", node.cues).match(words.lstrip().lower()) if clause.start > part.start else None
+    )
     rest = words.lstrip()[joint.end() if joint else 0 :].lstrip(CLAUSE_END)
     start, end = clause.end - len(rest), clause.start + len(words.rstrip(CLAUSE_END))
     # The lead is this clause's title only where the clause's link stands in it or its sentence runs on.
@@ -107,7 +110,7 @@ def clause_entry(node: Node, clause: Clause) -> Entry:
     ):
         own = replace(part, refs=clause.refs, end=max(end, part.start))
     else:
-        own = Part(part.text, clause.refs, start=max(start, part.start), end=end)
+        own = Part(part.text, clause.refs, node.cues, start=max(start, part.start), end=end)
     lines = part.text.part(clause.start, clause.end)
     trailing = clause.refs[-1].start >= part.end
     entry = Entry(Node("bullet", own, lines.line, part.text.last_line if trailing else lines.last_line))
@@ -119,18 +122,20 @@ def _title_at(part: Part, ref: Ref) -> str:
     """In untitled prose, the words of the main link, or the title that its address follows."""
     words = part.text.text
     if is_linked_title(part, ref):
-        return clean_title(words[ref.start : ref.end])
+        return clean_title(words[ref.start : ref.end], part.cues)
     if ref.kind == "ticket" or not is_citation(part, ref):
         return ""
     before = words[max(part.start, ref.start - 300) : ref.start]
     if quoted_title := QUOTED_TITLE.search(before):
-        return clean_title(quoted_title[1])
+        return clean_title(quoted_title[1], part.cues)
     after = words[ref.end : ref.end + 20]
     label = re.match(r"\s*([^:：\s]+)[:：]", after)
-    if (re.match(r"\s*[—–|·]", after) or (label and label_kind(label[1]))) and not holds_a_stop(before):
-        return clean_title(before.rstrip(OPENERS))
+    if (re.match(r"\s*[—–|·]", after) or (label and label_kind(label[1], part.cues))) and not holds_a_stop(
+        before
+    ):
+        return clean_title(before.rstrip(OPENERS), part.cues)
     latin = LATIN_TITLE.search(before) if ref.kind == "paper" and any(map(is_wide, words[:400])) else None
-    return clean_title(latin[0]) if latin else ""
+    return clean_title(latin[0], part.cues) if latin else ""
 
 
 def _identifies(ref: Ref) -> bool:
@@ -150,20 +155,20 @@ def _given_title(node: Node) -> str:
         if (link := node.title_link) and (
             link.end - link.start + 12 > len(words) or "⭐" in words[link.end :]
         ):
-            return clean_title(words[link.start : link.end]) or clean_title(words)
+            return clean_title(words[link.start : link.end], node.cues) or clean_title(words, node.cues)
         cited = [
             ref.start
             for ref in part.refs
             if ref.start > 4 and is_citation(part, ref) and len(words) - ref.end < 3
         ]
-        return clean_title(words[: cited[0]].rstrip("([（") if cited else words)
+        return clean_title(words[: cited[0]].rstrip("([（") if cited else words, node.cues)
     if part.kind == "title":
-        return clean_title(part.words or words[part.start :])
+        return clean_title(part.words or words[part.start :], node.cues)
     if part.titled:
-        return clean_title(part.label)
+        return clean_title(part.label, node.cues)
     if node.shape == "cell" or node.children:
         named = _title_at(part, part.refs[0]) if part.refs and node.children else ""
-        whole = named or clean_title(part.words)
+        whole = named or clean_title(part.words, node.cues)
         return whole if width(whole) < 120 and not holds_a_stop(part.words) else ""
     return ""
 
@@ -174,7 +179,7 @@ def _head_passages(node: Node, title: str) -> list[Passage]:
     words = part.text.text
     if node.is_heading:
         marked = title != unnumbered(words) and (
-            cue("title_mark").search(words.lower()) or "/" in words[-5:] or "⭐" in words
+            cue("title_mark", node.cues).search(words.lower()) or "/" in words[-5:] or "⭐" in words
         )
         found = [quoted(part.text, 0, len(words), role="field") if marked else None]
     elif part.kind == "title" or (not part.marked and (node.shape == "cell" or node.children) and title):
@@ -206,15 +211,15 @@ def _naming_cell(cells: list[Node]) -> Node:
 
 
 def _cell_rank(cell: Node) -> int:
-    part, kind = cell.part, label_kind(cell.column)
+    part, kind = cell.part, label_kind(cell.column, cell.cues)
     if (kind == "field" and not part.refs) or part.is_link_line:
         return 6
     linked = bool(part.refs) and part.refs[0].start <= 4
     if linked and part.titled:
         return 0 if part.refs[0].kind != "repository" or "/" in part.label else 2
-    named = word_width(clean_title(part.words if not part.titled else part.label))
+    named = word_width(clean_title(part.words if not part.titled else part.label, cell.cues))
     if not named:
         return 6
     if kind == "title":
         return 1
-    return 2 if linked else 5 if is_rubric(part.words) else 3 if named >= 4 else 4
+    return 2 if linked else 5 if is_rubric(part.words, cell.cues) else 3 if named >= 4 else 4

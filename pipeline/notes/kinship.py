@@ -48,16 +48,18 @@ def cued(name: str, part: Part, ref: Ref) -> bool:
     if pause := LAST_PAUSE.match(before):
         before = before[pause.end() :]
     words = part.text.text[ref.start : ref.end] if ref.end - ref.start < 20 else ""
-    return bool(cue(name).search(f"{before}{words}".lower()))
+    return bool(cue(name, part.cues).search(f"{before}{words}".lower()))
 
 
 def is_fix(part: Part, ref: Ref) -> bool:
     """ "Fixed by #2", "fixes #1", "PR #2 fixes it"; not "a fix for the cache (#2)"."""
     words = part.text.text
     before = words[max(0, ref.start - CUE_REACH) : ref.end].lower()
-    if any(FIX_TO_LINK.match(before, found.end()) for found in cue("link_fix").finditer(before)):
+    if any(FIX_TO_LINK.match(before, found.end()) for found in cue("link_fix", part.cues).finditer(before)):
         return True
-    return bool(cue("link_fixes_it").match(words[ref.end : ref.end + CUE_REACH].lower().lstrip(" )）")))
+    return bool(
+        cue("link_fixes_it", part.cues).match(words[ref.end : ref.end + CUE_REACH].lower().lstrip(" )）"))
+    )
 
 
 def bears_name(sighting: Sighting, title: str) -> bool:
@@ -100,4 +102,4 @@ def _is_same_change(main: Sighting, other: Sighting, title: str, issues: int) ->
         return True
     said = f"{title} {main.part.text.text[:600]} {other.part.label}".lower()
     paired = ours.is_pull != theirs.is_pull and issues == 1 and other.declared
-    return paired and bool(cue("link_fix").search(said))
+    return paired and bool(cue("link_fix", main.part.cues).search(said))

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Literal, cast
 
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import Cues, cue
 
 LabelKind = Literal["title", "link", "field", "background", "references", "aspect"]
 KINDS: tuple[LabelKind, ...] = ("title", "references", "link", "field", "background", "aspect")
@@ -44,42 +44,42 @@ def _bare(label: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def label_kind(label: str) -> LabelKind | None:
+def label_kind(label: str, cues: Cues) -> LabelKind | None:
     """The kind of a known label, alone ("Source") or with a qualifier before it ("Primary source")."""
     words = _bare(label) if len(label) < 2 * WIDEST_LABEL else ""
     if not words or width(words) > WIDEST_LABEL:
         return None
-    if kind := _known(words):
+    if kind := _known(words, cues):
         return kind
-    if (qualifier := cue("label_qualifier").match(words)) and (
-        kind := _known(words[qualifier.end() :].strip())
+    if (qualifier := cue("label_qualifier", cues).match(words)) and (
+        kind := _known(words[qualifier.end() :].strip(), cues)
     ):
         return kind if kind != "title" else None
     first, *others = JOINED.split(words)
-    return label_kind(first) if others and any(map(label_kind, others)) else None
+    return label_kind(first, cues) if any(label_kind(other, cues) for other in others) else None
 
 
-def _known(words: str) -> LabelKind | None:
-    found = _labels().fullmatch(words)
+def _known(words: str, cues: Cues) -> LabelKind | None:
+    found = _labels(cues).fullmatch(words)
     return cast("LabelKind", found.lastgroup) if found else None
 
 
 @cache
-def _labels() -> re.Pattern[str]:
-    return re.compile("|".join(f"(?P<{kind}>{cue(f'label_{kind}').pattern})" for kind in KINDS))
+def _labels(cues: Cues) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?P<{kind}>{cue(f'label_{kind}', cues).pattern})" for kind in KINDS))
 
 
 @lru_cache(maxsize=4096)
-def is_rubric(heading: str) -> bool:
+def is_rubric(heading: str, cues: Cues) -> bool:
     """A heading such as "Today's highlights" or a date, which names a department and no thing."""
     words = DATE.sub("", _bare(heading))
-    return word_width(cue("heading_rubric").sub("", words)) <= 0.25 * word_width(words)
+    return word_width(cue("heading_rubric", cues).sub("", words)) <= 0.25 * word_width(words)
 
 
-def names_digest(title: str) -> bool:
+def names_digest(title: str, cues: Cues) -> bool:
     """The title of a note that gathers several things: it says so, or is little more than a date."""
     dated = (
         bool(DATE.search(title))
-        and word_width(cue("heading_rubric").sub("", DATE.sub("", _bare(title)))) < 10
+        and word_width(cue("heading_rubric", cues).sub("", DATE.sub("", _bare(title)))) < 10
     )
-    return dated or is_rubric(title) or bool(cue("title_digest").search(title.lower()))
+    return dated or is_rubric(title, cues) or bool(cue("title_digest", cues).search(title.lower()))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.refs import Ref
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import Cues, cue
 
 WORD = re.compile(r"[a-z0-9]+(?:\.[a-z0-9]+)*|[\u4e00-\u9fff]{2}")
 NAME_END = re.compile(r"[:：,，(（]| [—–-] ")
@@ -35,7 +35,8 @@ def shares_name(title: str, words: str, key: str) -> bool:
 class SourceList:
     """The named entries under a note's "Sources" or "References"."""
 
-    def __init__(self, lists: Iterable[Node]) -> None:
+    def __init__(self, lists: Iterable[Node], cues: Cues) -> None:
+        self._cues = cues
         self._by_first_word: dict[str, list[tuple[list[str], Ref]]] = {}
         for node in (node for entries in lists for node in entries.walk()):
             refs = node.part.refs or [
@@ -53,7 +54,7 @@ class SourceList:
     def link_for(self, title: str, text: str) -> Ref | None:
         """The one source whose name starts with the title's, or the reverse."""
         name = name_of(title)
-        if not name or cue("heading_rubric").fullmatch(" ".join(name)):
+        if not name or cue("heading_rubric", self._cues).fullmatch(" ".join(name)):
             return None
         found = {
             ref.key: ref

@@ -7,6 +7,7 @@ from typing import Literal, Self
 from e1brief.pipeline.notes.labels import LabelKind, label_kind
 from e1brief.pipeline.notes.parts import Part
 from e1brief.pipeline.notes.refs import Ref
+from e1brief.pipeline.text.cues import Cues
 
 NodeShape = Literal["section", "details", "quote", "bullet", "paragraph", "row", "cell", "code", "rule"]
 
@@ -28,12 +29,16 @@ class Node:
     """It is about one thing. Otherwise it is only the context of what stands under it."""
 
     @property
+    def cues(self) -> Cues:
+        return self.part.cues
+
+    @property
     def is_heading(self) -> bool:
         return self.shape in ("section", "details")
 
     @property
     def kind(self) -> LabelKind | None:
-        return self.part.kind or (label_kind(self.column) if self.column else None)
+        return self.part.kind or (label_kind(self.column, self.cues) if self.column else None)
 
     @property
     def title_link(self) -> Ref | None:
@@ -52,7 +57,7 @@ class Node:
     @property
     def is_link_row(self) -> bool:
         """`| URL | … |`, in a table of one thing's properties."""
-        return len(self.children) == 2 and label_kind(self.children[0].part.text.text) == "link"
+        return len(self.children) == 2 and label_kind(self.children[0].part.text.text, self.cues) == "link"
 
     def closed(self) -> Self:
         """Take in the lines, size and links of the children, once they are all there."""

@@ -18,6 +18,7 @@ from e1brief.pipeline.notes.refs import Ref, ref_to
 from e1brief.pipeline.notes.scope import settle
 from e1brief.pipeline.notes.subjects import Links
 from e1brief.pipeline.notes.wholes import is_source_list
+from e1brief.pipeline.text.cues import NO_CUES, Cues
 from e1brief.pipeline.text.decode import decode
 from e1brief.pipeline.text.limits import MOST_BYTES, Unreadable
 from e1brief.schemas.notes import Reading
@@ -37,22 +38,22 @@ SOURCE_FIELDS = (
 )
 
 
-def read_note(data: bytes) -> Reading:
-    """Never raises: a note that cannot be read gives a failed reading with the cause."""
+def read_note(data: bytes, cues: Cues = NO_CUES) -> Reading:
+    """Cut a note into items. It never raises: what cannot be read gives a failed reading with the cause."""
     text = ""
     try:
         if len(data) > MOST_BYTES:
             raise Unreadable(f"it is larger than {MOST_BYTES >> 20} MB; split it into several notes")
         text = decode(data).text
-        return _read(text)
+        return _read(text, cues)
     except Unreadable as refusal:
         return Reading(status="failed", error=str(refusal), stamp=stamp_of(text))
 
 
-def _read(text: str) -> Reading:
+def _read(text: str, cues: Cues) -> Reading:
     fields = front_matter(text)
     mark = mark_in(text, fields.get("title", ""))
-    cutter = (mark and cut_brief(text, mark)) or _cut(outline(parse(text)), fields)
+    cutter = (mark and cut_brief(text, mark, cues)) or _cut(outline(parse(text), cues), fields)
     return Reading.model_construct(
         status="read" if cutter.items else "empty",
         items=tuple(cutter.items),
@@ -121,7 +122,9 @@ def _under_title(root: Node, title: str) -> Node:
         children = nodes[:at] + head.children + nodes[at + 1 :]
         return Node("section", head.part, nodes[0].first, root.last, children).closed()
     if title:
-        return Node("section", Part(Text(title, 1), [], end=len(title)), 1, root.last, nodes).closed()
+        return Node(
+            "section", Part(Text(title, 1), [], root.cues, end=len(title)), 1, root.last, nodes
+        ).closed()
     titles = [node for node in nodes if node.shape == "paragraph" and is_title_line(node)]
     if (
         titles

@@ -14,7 +14,7 @@ from e1brief.pipeline.notes.passages import LONGEST_LABEL
 from e1brief.pipeline.notes.records import grouped
 from e1brief.pipeline.notes.refs import Projects
 from e1brief.pipeline.notes.wraps import statements
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import Cues, cue
 
 # Headings of text that lost its Markdown, from the outermost to the innermost.
 PLAIN_HEADING = re.compile(
@@ -26,21 +26,21 @@ PLAIN_LEVEL = 7
 LONGEST_FURNITURE = 200
 
 
-def outline(root: Block) -> Node:
+def outline(root: Block, cues: Cues) -> Node:
     projects = Projects(block.body for block in root.walk() if block.body.links)
-    children = _Outliner(projects).sections(root.children, projects.only)
-    return Node("section", Part(NO_TEXT, []), root.first, root.last, children).closed()
+    children = _Outliner(projects, cues).sections(root.children, projects.only)
+    return Node("section", Part(NO_TEXT, [], cues), root.first, root.last, children).closed()
 
 
 class _Outliner:
     """Every method takes the project that encloses its blocks, to which a bare `#123` belongs."""
 
-    def __init__(self, projects: Projects) -> None:
-        self.projects = projects
+    def __init__(self, projects: Projects, cues: Cues) -> None:
+        self.projects, self.cues = projects, cues
 
     def sections(self, blocks: list[Block], project: Key | None) -> list[Node]:
         """Headings nest by depth. Inside `<details>` or a quote they start afresh."""
-        top = Node("section", Part(NO_TEXT, []), 0, 0)
+        top = Node("section", Part(NO_TEXT, [], self.cues), 0, 0)
         stack = [(0, top, project)]
         for block in blocks:
             for node in self._nodes(block, stack[-1][2]):
@@ -65,7 +65,9 @@ class _Outliner:
         number = SECTION_NUMBER.match(text.text)
         text = text.part(number.end() if number else 0, len(text.text))
         refs = self.projects.refs_in(text, project)
-        return Part(text, refs, end=len(text.text), kind=None if refs else label_kind(text.text))
+        return Part(
+            text, refs, self.cues, end=len(text.text), kind=None if refs else label_kind(text.text, self.cues)
+        )
 
     def _project_of(self, part: Part) -> Key | None:
         linked = next((ref.key for ref in part.refs if ref.kind == "repository"), None)
@@ -76,7 +78,7 @@ class _Outliner:
             case "paragraph" | "summary" | "cell":
                 return self._paragraphs(block, project, in_bullet=False)
             case "heading":
-                return [Node("section", Part(block.body, []), block.first, block.last)]
+                return [Node("section", Part(block.body, [], self.cues), block.first, block.last)]
             case "list":
                 return [
                     node for item in block.children for node in self._bullet(item, project, bool(block.level))
@@ -87,22 +89,25 @@ class _Outliner:
                 return [self._details(block, project)]
             case "quote" | "item" | "row":
                 inner = self.sections(block.children, project)
-                return [Node("quote", Part(NO_TEXT, []), block.first, block.last, inner).closed()]
+                return [Node("quote", Part(NO_TEXT, [], self.cues), block.first, block.last, inner).closed()]
             case _:
                 return [
                     Node(
-                        "rule" if block.kind == "rule" else "code", Part(NO_TEXT, []), block.first, block.last
+                        "rule" if block.kind == "rule" else "code",
+                        Part(NO_TEXT, [], self.cues),
+                        block.first,
+                        block.last,
                     )
                 ]
 
     def _part(self, text: Text, project: Key | None) -> Part:
         text = text.part(0, len(text.text))
-        return part_of(text, self.projects.refs_in(text, project))
+        return part_of(text, self.projects.refs_in(text, project), self.cues)
 
     def _paragraphs(self, block: Block, project: Key | None, *, in_bullet: bool) -> list[Node]:
         if not block.body.breaks:
             return [Node("paragraph", self._part(block.body, project), block.body.line, block.last).closed()]
-        texts = statements(block.body, in_bullet=in_bullet)
+        texts = statements(block.body, self.cues, in_bullet=in_bullet)
         lasts = [*(max(text.line, after.line - 1) for text, after in pairwise(texts)), block.last]
         return [
             Node("paragraph", self._part(text, project), text.line, last).closed()
@@ -120,7 +125,7 @@ class _Outliner:
         return [bullet.closed()]
 
     def _details(self, block: Block, project: Key | None) -> Node:
-        inside, part = block.children, Part(NO_TEXT, [])
+        inside, part = block.children, Part(NO_TEXT, [], self.cues)
         if inside and inside[0].kind == "summary":
             inside, part = inside[1:], self._heading(inside[0].body, project)
         children = self.sections(inside, self._project_of(part) or project)
@@ -148,7 +153,7 @@ class _Outliner:
                     )
                     for at, cell in filled
                 ]
-                yield Node("row", Part(NO_TEXT, []), row.first, row.last, cells).closed()
+                yield Node("row", Part(NO_TEXT, [], self.cues), row.first, row.last, cells).closed()
 
     def _cell(self, cell: Block, column: str, project: Key | None) -> Node:
         return Node("cell", self._part(cell.body, project), cell.first, cell.last, column=column).closed()
@@ -174,5 +179,5 @@ def _is_furniture(node: Node) -> bool:
     return (
         node.shape == "paragraph"
         and not part.titled
-        and bool(cue("note_boilerplate").search(text.text.lower()))
+        and bool(cue("note_boilerplate", node.cues).search(text.text.lower()))
     )

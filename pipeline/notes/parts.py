@@ -8,7 +8,7 @@ from e1brief.pipeline.markdown.inline import Span, Text
 from e1brief.pipeline.notes.labels import DATE, NUMBERING, REMARK, LabelKind, label_kind, width, word_width
 from e1brief.pipeline.notes.refs import Ref
 from e1brief.pipeline.notes.titles import clean_title
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import Cues, cue
 
 PLAIN_LEAD = re.compile(r"([^:：。，,!?！？]{1,48})(?:：|:(?!\d|//))")
 QUOTED_LEAD = re.compile(r"《[^《》]{4,200}》")
@@ -33,6 +33,8 @@ LONGEST_BYLINE = 90
 class Part:
     text: Text
     refs: list[Ref]
+    cues: Cues
+    """The words that the settings add. Whatever reads this text takes them from here."""
     lead: Span | None = None
     """The bold words, linked words or label that it opens with."""
     marked: bool = False
@@ -73,11 +75,11 @@ class Part:
         return alone and is_citation(self, first)
 
 
-def part_of(text: Text, refs: list[Ref]) -> Part:
+def part_of(text: Text, refs: list[Ref], cues: Cues) -> Part:
     words = text.text
     numbering = NUMBERING.match(words)
     part = Part(
-        text, refs, start=numbering.end() if numbering else 0, end=len(words), numbered=bool(numbering)
+        text, refs, cues, start=numbering.end() if numbering else 0, end=len(words), numbered=bool(numbering)
     )
     if refs and _is_tag(part, refs[0]):
         part.start = refs[0].end + 1
@@ -100,7 +102,11 @@ def is_citation(part: Part, ref: Ref) -> bool:
         return True
     if width(words) > WIDEST_CITATION + 20:
         return False
-    return word_width(clean_title(words)) < 3 or label_kind(words) is not None or _is_host(words, ref)
+    return (
+        word_width(clean_title(words, part.cues)) < 3
+        or label_kind(words, part.cues) is not None
+        or _is_host(words, ref)
+    )
 
 
 def is_linked_title(part: Part, ref: Ref) -> bool:
@@ -116,7 +122,7 @@ def _is_tag(part: Part, ref: Ref) -> bool:
     """ "[Thread](…) The title": the link only says where the thing stands."""
     words = part.text.text
     opens = ref.start == part.start and ref.written == "link" and len(part.refs) == 1
-    if not opens or label_kind(words[ref.start : ref.end]) != "link":
+    if not opens or label_kind(words[ref.start : ref.end], part.cues) != "link":
         return False
     return bool(TITLE_AFTER_TAG.match(words, ref.end))
 
@@ -140,13 +146,17 @@ def _find_marked_lead(part: Part) -> None:
     if quoted := QUOTED_LEAD.match(words, part.start):
         spans.append(quoted.span())
     for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
-        if start > part.start and not _is_decoration(words[part.start : start]):
+        if start > part.start and not _is_decoration(words[part.start : start], part.cues):
             return
         inner = PLAIN_LEAD.match(words, start, end - 1)
-        if inner and label_kind(inner[1]) in ("title", "link") and _is_linked(part, inner.end(), end):
+        if (
+            inner
+            and label_kind(inner[1], part.cues) in ("title", "link")
+            and _is_linked(part, inner.end(), end)
+        ):
             return  # The label and its link are bold together.
-        kind = None if _is_linked(part, start, end) else label_kind(words[start:end])
-        if kind is None and not clean_title(words[start:end]):
+        kind = None if _is_linked(part, start, end) else label_kind(words[start:end], part.cues)
+        if kind is None and not clean_title(words[start:end], part.cues):
             continue  # A severity or a number in bold: the title, if any, comes next.
         after = AFTER_LEAD.match(words, end)
         apart = (
@@ -171,16 +181,16 @@ def _opens_sentence(words: str) -> bool:
     return len(words) == 3 and words[0] == " " and words[1].isupper() and not words[2].isupper()
 
 
-def _is_decoration(prefix: str) -> bool:
+def _is_decoration(prefix: str, cues: Cues) -> bool:
     """Scores, emoji and tags may stand before a title; words of a sentence may not."""
     if len(prefix) > WIDEST_PREFIX:
         return False
     tags = re.sub(r"(?:🏷\ufe0f?|#) ?[\w-]+(?:, ?[\w-]+)*", "", prefix)
-    return not any(map(str.isalpha, clean_title(tags)))
+    return not any(map(str.isalpha, clean_title(tags, cues)))
 
 
 def _take_plain_lead(part: Part, found: re.Match[str]) -> None:
-    kind = label_kind(found[1])
+    kind = label_kind(found[1], part.cues)
     if part.refs and part.refs[0].start < found.end() < part.refs[0].end:
         return  # The colon of "arXiv:2401.00001".
     part.lead, part.kind = found.span(1), kind
@@ -190,9 +200,9 @@ def _take_plain_lead(part: Part, found: re.Match[str]) -> None:
 
 def _names_a_thing(part: Part) -> bool:
     """ "Paper: Attention is all you need", where "Paper: <address>" would be a link."""
-    if not cue("label_names").fullmatch(part.label.lower()):
+    if not cue("label_names", part.cues).fullmatch(part.label.lower()):
         return False
-    return word_width(clean_title(part.text.text[part.start : part.start + 200])) >= 16
+    return word_width(clean_title(part.text.text[part.start : part.start + 200], part.cues)) >= 16
 
 
 def _tail_start(part: Part) -> int:
@@ -210,7 +220,7 @@ def _tail_start(part: Part) -> int:
         label = LABEL_AT_END.search(before)
         if (
             label
-            and label_kind(label[1]) in ("link", "references")
+            and label_kind(label[1], part.cues) in ("link", "references")
             and (label.start() or opening == part.start)
         ):
             tail = position = opening + label.start()

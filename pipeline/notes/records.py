@@ -110,5 +110,5 @@ def is_title_line(node: Node) -> bool:
         not runs_on
         and not holds_a_stop(words.rstrip("?？！"))
         and words.count("，") < 2
-        and label_kind(words) is None
+        and label_kind(words, node.cues) is None
     )

@@ -58,7 +58,11 @@ def settle(node: Node, *, is_note: bool = False, source: Ref | None = None) -> l
 def _things_under(node: Node) -> list[Thing]:
     # One "Paper: …" line under a heading of its own says what the heading is about.
     names = [child for child in node.children if child.part.kind == "title"]
-    name = names[0] if len(names) == 1 and node.is_heading and not is_rubric(node.part.text.text) else None
+    name = (
+        names[0]
+        if len(names) == 1 and node.is_heading and not is_rubric(node.part.text.text, node.cues)
+        else None
+    )
     return [
         thing._replace(form="address") if child is name else thing
         for child in node.children

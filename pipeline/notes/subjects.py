@@ -72,7 +72,7 @@ def _only_reference(places: list[Placed]) -> Ref | None:
     listed = [
         ref
         for node, label, _, _ in places
-        if node.part.refs and label_kind(label) == "references"
+        if node.part.refs and label_kind(label, node.cues) == "references"
         for ref in node.part.refs
     ]
     return listed[0] if len({ref.key for ref in listed}) == 1 and listed[0].kind != "index" else None

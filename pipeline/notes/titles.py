@@ -6,7 +6,7 @@ from functools import lru_cache
 from e1brief.pipeline.links.arxiv import ARXIV_ID
 from e1brief.pipeline.markdown.inline import is_wide
 from e1brief.pipeline.notes.labels import unnumbered, width, word_width
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.sentences import sentence_spans
 
 SYMBOLS = re.compile(
@@ -37,22 +37,22 @@ NARROWEST_CLAUSE = 24
 
 
 @lru_cache(maxsize=4096)
-def clean_title(words: str) -> str:
+def clean_title(words: str, cues: Cues) -> str:
     """It is empty where the words are nothing but marks."""
     title = unnumbered(words[:LONGEST])
     if not title.isascii() and SYMBOLS.search(title):
         title = unnumbered(SYMBOLS.sub(" ", VOTES.sub("", title)).strip())
     # Each pattern is slow, and most titles give it nothing to do.
     if OPENS_BRACKET.search(title):
-        title = BRACKETS.sub(_without_marks, title)
+        title = BRACKETS.sub(lambda found: _without_marks(found, cues), title)
     title = title.strip(TRIMMED)
     if DIGIT.search(title):
         title = _without_outer_ids(SCORE.sub("", title) if "/" in title else title)
-    title = " ".join(_without_verdicts(title).split())
+    title = " ".join(_without_verdicts(title, cues).split())
     title = SPACED_PUNCTUATION.sub("", title).strip(TRIMMED)
     if title.startswith("《") and title.endswith("》") and title.count("》") == 1:
         title = title[1:-1]
-    return "" if _is_mark(title) or not any(map(str.isalpha, title)) else title
+    return "" if _is_mark(title, cues) or not any(map(str.isalpha, title)) else title
 
 
 def _without_outer_ids(title: str) -> str:
@@ -63,20 +63,20 @@ def _without_outer_ids(title: str) -> str:
     return title.strip(TRIMMED)
 
 
-def _without_verdicts(title: str) -> str:
+def _without_verdicts(title: str, cues: Cues) -> str:
     """ "Must read: X", "X — Must read: Y" and "X — Must read"."""
-    if (leading := LEADING_MARK.match(title)) and _is_mark(leading[1]):
+    if (leading := LEADING_MARK.match(title)) and _is_mark(leading[1], cues):
         title = title[leading.end() :]
     if dash := DASH.search(title):
-        if (inner := LEADING_MARK.match(title, dash.end())) and _is_mark(inner[1]):
+        if (inner := LEADING_MARK.match(title, dash.end())) and _is_mark(inner[1], cues):
             return title[: dash.end()] + title[inner.end() :]
-        if _is_mark(title[dash.end() :]):
+        if _is_mark(title[dash.end() :], cues):
             return title[: dash.start()]
     return title
 
 
-def _without_marks(found: re.Match[str]) -> str:
-    if not _is_marks(found[1]):
+def _without_marks(found: re.Match[str], cues: Cues) -> str:
+    if not _is_marks(found[1], cues):
         return found[0]
     around = (
         found.string[max(0, found.start() - 1) : found.start()] + found.string[found.end() : found.end() + 1]
@@ -84,37 +84,39 @@ def _without_marks(found: re.Match[str]) -> str:
     return "" if all(map(is_wide, around)) else " "
 
 
-def _is_mark(words: str) -> bool:
+def _is_mark(words: str, cues: Cues) -> bool:
     """Also with a number after it: "Deep dive 2"."""
-    return len(words) <= LONGEST_MARK and _is_short_mark(words.strip().lower())
+    return len(words) <= LONGEST_MARK and _is_short_mark(words.strip().lower(), cues)
 
 
 @lru_cache(maxsize=4096)
-def _is_short_mark(words: str) -> bool:
-    mark = cue("title_mark").match(words)
+def _is_short_mark(words: str, cues: Cues) -> bool:
+    mark = cue("title_mark", cues).match(words)
     return mark is not None and not words[mark.end() :].strip("0123456789 ")
 
 
-def _is_marks(inside: str) -> bool:
+def _is_marks(inside: str, cues: Cues) -> bool:
     """The inside of brackets such as "(PR #12, open)" or "[high / no fix]"."""
     first = re.split(r"[,，/、·]", inside.strip())[0]
     if not any(map(str.isalpha, first)) and not re.search(r"\d", first):
         return True
     opening = first.partition(" ")[0]
-    marked = _is_mark(first) or (_is_mark(opening) and not (opening.isascii() and opening.isalpha()))
+    marked = _is_mark(first, cues) or (
+        _is_mark(opening, cues) and not (opening.isascii() and opening.isalpha())
+    )
     return marked or bool(ANY_ID.search(inside))
 
 
-def first_clause(words: str) -> str:
+def first_clause(words: str, cues: Cues) -> str:
     """A title for text that has none: its opening, up to the first pause that leaves enough to read."""
-    words = clean_title(words[: 2 * WIDEST_CLAUSE])
+    words = clean_title(words[: 2 * WIDEST_CLAUSE], cues)
     opening = next((words[start:end] for start, end in sentence_spans(words)), "")
     for pause in PAUSE.finditer(opening):
         before = opening[: pause.start()]
         if word_width(before) >= NARROWEST_CLAUSE and _is_balanced(before):
             opening = before
             break
-    return clean_title(_shortened(opening))
+    return clean_title(_shortened(opening), cues)
 
 
 def _is_balanced(words: str) -> bool:

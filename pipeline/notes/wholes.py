@@ -22,7 +22,11 @@ def is_source_list(node: Node) -> bool:
     kind = node.part.kind
     if kind == "references" and node.shape != "cell":
         return node.is_heading or bool(node.children) or not node.part.refs
-    if kind == "link" and node.is_heading and cue("label_sources").search(node.part.text.text.lower()):
+    if (
+        kind == "link"
+        and node.is_heading
+        and cue("label_sources", node.cues).search(node.part.text.text.lower())
+    ):
         return sum(child.linked for child in node.children) > 3  # "来源" may also head one address.
     return False
 
@@ -60,11 +64,11 @@ def is_single(node: Node, entries: list[Thing]) -> bool:
     if not node.children:
         return True
     words = node.part.text.text
-    if is_rubric(words) if node.is_heading else _leads_in(node):
+    if is_rubric(words, node.cues) if node.is_heading else _leads_in(node):
         return False
     subsections = [child for child in node.children if child.is_heading]
     if not _has_aspects(subsections) or any(
-        not child.kind and is_rubric(child.part.text.text)
+        not child.kind and is_rubric(child.part.text.text, node.cues)
         for child in subsections
         if child.shape == "section"
     ):
@@ -85,7 +89,7 @@ def is_single(node: Node, entries: list[Thing]) -> bool:
 def _leads_in(node: Node) -> bool:
     """ "Three things stood out:", or a caption over a table."""
     if node.part.titled:
-        return node.children[0].shape == "row" or is_rubric(node.part.label)
+        return node.children[0].shape == "row" or is_rubric(node.part.label, node.cues)
     return node.part.text.text.endswith((":", "：")) and not node.part.numbered
 
 
@@ -127,7 +131,7 @@ def is_article(node: Node, entries: list[Thing]) -> bool:
     headed = [thing for thing in plain if thing.form == "headed"]
     if (
         title
-        and names_digest(title)
+        and names_digest(title, node.cues)
         and (_count(entries) > 1 or not subsections or not _has_aspects(subsections))
     ):
         return False
@@ -138,7 +142,9 @@ def is_article(node: Node, entries: list[Thing]) -> bool:
         return not listing and _has_aspects(subsections) and not _is_titled_list(node)
     # An article cites as it goes, so prose has to be nearly all citing before it counts as a digest.
     listed = [thing for thing in plain if thing.form != "cited"]
-    chaptered = any(child.kind == "aspect" and not is_rubric(child.part.text.text) for child in subsections)
+    chaptered = any(
+        child.kind == "aspect" and not is_rubric(child.part.text.text, node.cues) for child in subsections
+    )
     if _count(listed) > 1 and (DATE.search(title) or _count([t for t in listed if t.form != "listed"]) > 7):
         return False
     if _count(plain) > 1 and (

@@ -4,6 +4,7 @@ import re
 
 from e1brief.pipeline.markdown.inline import Text
 from e1brief.pipeline.notes.labels import NUMBERING, label_kind, width
+from e1brief.pipeline.text.cues import Cues
 
 LABELLED = re.compile(r"([^:：。，,]{1,40})[:：]")
 ENDED = tuple("。.!?！？:：)）")
@@ -12,7 +13,7 @@ WIDEST_WRAP = 170
 NARROWEST_WRAP = 36
 
 
-def statements(text: Text, *, in_bullet: bool) -> list[Text]:
+def statements(text: Text, cues: Cues, *, in_bullet: bool) -> list[Text]:
     """A paragraph cut wherever a new line is a new statement, as in text that lost its Markdown."""
     starts = [0, *sorted({at for at in text.breaks if 0 < at <= len(text.text)})]
     lines = text.split(starts)
@@ -22,15 +23,15 @@ def statements(text: Text, *, in_bullet: bool) -> list[Text]:
     cuts = [
         start
         for start, before, line in zip(starts[1:], lines, lines[1:], strict=False)
-        if _starts_anew(before, line, widest, in_bullet)
+        if _starts_anew(before, line, widest, in_bullet, cues)
     ]
     return text.split([0, *cuts]) if cuts else [text]
 
 
-def _starts_anew(before: Text, line: Text, widest: int, in_bullet: bool) -> bool:
+def _starts_anew(before: Text, line: Text, widest: int, in_bullet: bool, cues: Cues) -> bool:
     if not any(map(str.isalnum, line.text)):
         return bool(line.links) and not before.text.endswith((":", "：", *RUNS_ON)) and not in_bullet
-    if (label := LABELLED.match(line.text)) and label_kind(label[1]):
+    if (label := LABELLED.match(line.text)) and label_kind(label[1], cues):
         return True
     if before.text.endswith(RUNS_ON[:3]):
         return False

@@ -68,7 +68,9 @@ class Assessor:
         topics = inputs.settings.topics
         self._keywords = keywords_of(inputs.topic, topics[inputs.topic], document)
         self._neighbours = {name: keywords_of(name, topics[name]) for name in topics if name != inputs.topic}
-        self.statistics = day_statistics(inputs.date, stories, self._keywords, state.statistics)
+        self.statistics = day_statistics(
+            inputs.date, stories, self._keywords, state.statistics, inputs.settings.cues
+        )
         self.outline = outline_of(document)
         days = [*state.statistics, self.statistics]
         self.topic = TopicModel(days, self.outline, topics[inputs.topic], self._keywords)
@@ -79,7 +81,7 @@ class Assessor:
         self._corrections = in_force(inputs)
 
     def assess(self, story: Story) -> Assessment:
-        gist, form = gist_of(story), form_of(story.key)
+        gist, form = gist_of(story, self.inputs.settings.cues), form_of(story.key)
         fit = self.topic.fit(gist, form)
         named = form != "ticket" and self._names_something_known(story)
         fit += _NAMED_IN_DOCUMENT * named

@@ -24,7 +24,7 @@ class Changes:
         # Another topic's brief passes on what we may have told ourselves.
         self._tellings = [one for one in story.tellings if not one.commentary and not (told and one.relay)]
         self._before = combined(
-            [*([told.facts] if told else []), *([facts_on_record(match.text)] if match else [])]
+            [*([told.facts] if told else []), *([facts_on_record(match.text, cues)] if match else [])]
         )
         self.preparatory = match is not None and match.standing == "preparatory"
         self.venue = next((one.evidence.venue for one in self._tellings if one.evidence.venue), None)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.memo import by_identity
-from e1brief.pipeline.text.terms import count_terms, fold, terms_of
+from e1brief.pipeline.text.cues import Cues
+from e1brief.pipeline.text.terms import added_filler, count_terms, fold, terms_of
 from e1brief.schemas.stories import Story
 
 _MOST_TELLINGS = 6
@@ -26,13 +27,22 @@ class Gist:
 
 
 @by_identity
-def gist_of(story: Story) -> Gist:
+def gist_of(story: Story, cues: Cues) -> Gist:
     items = [telling.item for telling in story.tellings[:_MOST_TELLINGS]]
     project = Key(story.key).project_name
     title = fold("\n".join(dict.fromkeys(item.title for item in items)))
     body = fold("\n".join(dict.fromkeys(body_of(item)[:_MOST_CHARACTERS] for item in items)))
     setting = project or "\n".join(items[0].context[-1:])
     counts = count_terms(f"{title}\n{body}")
+    filler = added_filler(counts, cues)
+    for term in filler:
+        del counts[term]
     return Gist(
-        title, body, fold(setting), terms_of(title), counts, counts.total(), Key(story.key).kind == "release"
+        title,
+        body,
+        fold(setting),
+        terms_of(title) - filler,
+        counts,
+        counts.total(),
+        Key(story.key).kind == "release",
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from e1brief.pipeline.document.cache import per_document
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.terms import count_terms, fold, terms_of
 from e1brief.schemas.base import Cite
 from e1brief.schemas.document import Document
@@ -55,7 +55,7 @@ class Texts:
 
 class Outline:
     def __init__(self, document: Document) -> None:
-        self.sections = document.sections
+        self.sections, self.cues = document.sections, document.cues
         headings = Counter(section.title for section in document.sections)
         self.parts: list[Part] = []
         self.spread: Counter[str] = Counter()
@@ -64,9 +64,9 @@ class Outline:
             text = fold("\n".join([section.title, *(passage.text for passage in section.passages)]))
             above = None if section.parent is None else self.parts[section.parent]
             trail = () if above is None or section.parent is None else (*above.trail, section.parent)
-            fixture = headings[section.title] >= _REPEATED or _is_apparatus(section.title)
+            fixture = headings[section.title] >= _REPEATED or _is_apparatus(section.title, document.cues)
             inherited = above is not None and above.fixture and bool(above.trail)
-            sidelight = cue("sidelight").search(fold(section.title)) is not None
+            sidelight = cue("sidelight", document.cues).search(fold(section.title)) is not None
             heading = terms_of(section.title)
             self.parts.append(Part(heading, count_terms(text), trail, fixture or inherited, sidelight))
             self.spread.update(self.parts[-1].counts.keys())
@@ -122,8 +122,8 @@ class Outline:
 outline_of = per_document(Outline)
 
 
-def _is_apparatus(title: str) -> bool:
+def _is_apparatus(title: str, cues: Cues) -> bool:
     """The heading is a word such as "Contents" or "References", and little else."""
     folded = fold(title)
-    rest = cue("apparatus").sub(" ", folded)
+    rest = cue("apparatus", cues).sub(" ", folded)
     return rest != folded and len(terms_of(rest)) <= 1

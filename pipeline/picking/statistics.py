@@ -8,6 +8,7 @@ from itertools import chain
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.picking.gist import Gist, gist_of
 from e1brief.pipeline.picking.keywords import Keyword, keyword_strength
+from e1brief.pipeline.text.cues import NO_CUES, Cues
 from e1brief.schemas.stories import DayStatistics, Story, TermCounts
 
 _TOPICAL = 0.8
@@ -16,7 +17,11 @@ _MANY_KEYWORDS = 4
 
 
 def day_statistics(
-    day: dt.date, stories: Sequence[Story], keywords: Sequence[Keyword], earlier: Iterable[DayStatistics]
+    day: dt.date,
+    stories: Sequence[Story],
+    keywords: Sequence[Keyword],
+    earlier: Iterable[DayStatistics],
+    cues: Cues = NO_CUES,
 ) -> DayStatistics:
     """Papers are counted apart: a flood of bug reports would otherwise teach that the topic is crashes.
 
@@ -26,8 +31,8 @@ def day_statistics(
     fresh = [story for story in stories if story.key not in seen and not story.tellings[0].commentary]
     return DayStatistics(
         day=day,
-        papers=_count([gist_of(story) for story in fresh if Key(story.key).kind == "paper"], keywords),
-        others=_count([gist_of(story) for story in fresh if Key(story.key).kind != "paper"], keywords),
+        papers=_count([gist_of(story, cues) for story in fresh if Key(story.key).kind == "paper"], keywords),
+        others=_count([gist_of(story, cues) for story in fresh if Key(story.key).kind != "paper"], keywords),
         seen=tuple(story.key for story in stories),
     )
 

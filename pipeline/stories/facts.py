@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import get_args
 
 from e1brief.pipeline.evidence.own_text import body_of
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import NO_CUES, Cues, cue
 from e1brief.pipeline.text.figures import figures_in
 from e1brief.pipeline.text.terms import fold, numbers_in
 from e1brief.schemas.evidence import Depth
@@ -27,16 +27,16 @@ def facts_of(tellings: Iterable[Telling]) -> Facts:
     )
 
 
-def facts_on_record(text: str) -> Facts:
+def facts_on_record(text: str, cues: Cues = NO_CUES) -> Facts:
     """Those that an entry of the document, or of an earlier brief, already states."""
     folded = fold(text)
     return Facts(
         figures=figures_in(text),
         numbers=tuple(numbers_in(text)),
-        depth="full" if cue("marked_read").search(folded) else "snippet",
-        accepted=bool(cue("marked_accepted").search(folded)),
-        withdrawn=bool(cue("marked_withdrawn").search(folded)),
-        refuted=bool(cue("marked_refuted").search(folded)),
+        depth="full" if cue("marked_read", cues).search(folded) else "snippet",
+        accepted=bool(cue("marked_accepted", cues).search(folded)),
+        withdrawn=bool(cue("marked_withdrawn", cues).search(folded)),
+        refuted=bool(cue("marked_refuted", cues).search(folded)),
     )
 
 

@@ -10,6 +10,7 @@ from e1brief.pipeline.links.key import Key, numbered_apart
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.stories.likeness import LEAD_LENGTH, Wording, WordingIndex, wording
 from e1brief.pipeline.stories.names import name_key
+from e1brief.pipeline.text.cues import NO_CUES, Cues
 from e1brief.schemas.notes import Item
 from e1brief.schemas.stories import Story, Telling
 
@@ -17,11 +18,11 @@ _PRIMACY = {"paper": 0, "release": 1, "ticket": 2, "thread": 4, "unlinked": 5}
 _ANY_PAGE = 3
 
 
-def join_stories(tellings: Iterable[Telling]) -> list[Story]:
+def join_stories(tellings: Iterable[Telling], cues: Cues = NO_CUES) -> list[Story]:
     """The result does not depend on the order of `tellings`."""
     by_key = _by_main_key(sorted(tellings, key=_fullest_first))
     groups = _Groups(by_key)
-    for one, other in (*_linked_pairs(by_key), *_alike_pairs(by_key)):
+    for one, other in (*_linked_pairs(by_key), *_alike_pairs(by_key, cues)):
         groups.merge(one, other)
     return [_story(*(telling for key in keys for telling in by_key[key])) for keys in groups.all()]
 
@@ -91,7 +92,7 @@ def _linked_pairs(by_key: dict[str, list[Telling]]) -> Iterator[tuple[str, str]]
                 yield claimed[further], key
 
 
-def _alike_pairs(by_key: dict[str, list[Telling]]) -> Iterator[tuple[str, str]]:
+def _alike_pairs(by_key: dict[str, list[Telling]], cues: Cues) -> Iterator[tuple[str, str]]:
     titled = {
         (key, telling.item.title): telling.item
         for key, tellings in by_key.items()
@@ -106,7 +107,7 @@ def _alike_pairs(by_key: dict[str, list[Telling]]) -> Iterator[tuple[str, str]]:
         # Two numbered things never join, so only the others need to ask.
         if (Key(key).is_numbered and not Key(key).tag) or key in placed:
             continue
-        others = [keys[number] for number in index.same_as(one) if keys[number] != key]
+        others = [keys[number] for number in index.same_as(one, cues) if keys[number] != key]
         if not one.unlinked:
             yield from ((other, key) for other in others if Key(other).kind != "unlinked")
         elif others:

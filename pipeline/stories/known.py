@@ -6,7 +6,7 @@ from typing import Literal
 from e1brief.pipeline.document.cache import per_document
 from e1brief.pipeline.links.kinds import form_of, identifying, numbered_apart, project_of
 from e1brief.pipeline.stories.names import coined_names, introduced_name, leading_name, name_key, versions_in
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.terms import fold, terms_of
 from e1brief.schemas.base import Cite
 from e1brief.schemas.document import Document, Entry, Match
@@ -21,6 +21,7 @@ class DocumentIndex:
     """The document's entries by id, title and name. An anchored entry outweighs a preparatory one."""
 
     def __init__(self, document: Document) -> None:
+        self._cues = document.cues
         self.by_key: dict[str, Entry] = {}
         self.by_title: dict[str, Entry] = {}
         self.by_name: dict[str, list[Entry]] = {}
@@ -47,7 +48,9 @@ class DocumentIndex:
             yield _match(entry, "title")
         entries = self.by_name.get(leading_name(item.title) or "", [])
         if len(entries) <= _MOST_ENTRIES_OF_A_NAME:
-            yield from (_match(entry, "name") for entry in entries if _is_the_named_thing(item, entry))
+            yield from (
+                _match(entry, "name") for entry in entries if _is_the_named_thing(item, entry, self._cues)
+            )
 
 
 index_of = per_document(DocumentIndex)
@@ -57,7 +60,7 @@ def match_note(reading: Reading, document: Document) -> tuple[Match | None, ...]
     return tuple(map(index_of(document).match, reading.items))
 
 
-def _is_the_named_thing(item: Item, entry: Entry) -> bool:
+def _is_the_named_thing(item: Item, entry: Entry, cues: Cues) -> bool:
     """The item presents what the entry names, and is not news about it or a namesake."""
     form = form_of(item.keys[0]) if item.keys else "unlinked"
     if form == "ticket" or not versions_in(item.title) <= versions_in(entry.text):
@@ -72,7 +75,7 @@ def _is_the_named_thing(item: Item, entry: Entry) -> bool:
     presented = introduced_name(item.title) is not None
     if form == "paper" and presented:
         return True
-    if cue("news").search(fold(item.title)):
+    if cue("news", cues).search(fold(item.title)):
         return False
     if leading_name(entry.title or "") == name:
         return presented or form in ("paper", "unlinked")

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from e1brief.pipeline.links.key import Key, numbered_apart
 from e1brief.pipeline.stories.names import coined_names, introduced_name, leading_name, versions_in
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import NO_CUES, Cues, cue
 from e1brief.pipeline.text.terms import fold, is_chinese, numbers_in, overlap, terms_of
 
 LEAD_LENGTH = 600
@@ -49,11 +49,10 @@ class Wording:
     def chinese(self) -> bool:
         return is_chinese(self._whole)
 
-    @cached_property
-    def announces(self) -> bool:
+    def announces(self, cues: Cues) -> bool:
         """It is a release, or its title reports one."""
         released = any(Key(key).kind == "release" and _tag_in(key, self._title) for key in self.keys)
-        return released or bool(cue("announcement").search(fold(self._title)))
+        return released or bool(cue("announcement", cues).search(fold(self._title)))
 
 
 wording = lru_cache(maxsize=1 << 13)(Wording)
@@ -63,7 +62,7 @@ def _tag_in(key: str, title: str) -> bool:
     return not versions_in(f"v {Key(key).tag}").isdisjoint(versions_in(title))
 
 
-def same_thing(one: Wording, other: Wording, *, rare_name: bool) -> bool:
+def same_thing(one: Wording, other: Wording, cues: Cues, *, rare_name: bool) -> bool:
     """`rare_name` says that their common subject names few other stories, unlike that of a big product."""
     if _kept_apart(one, other):
         return False
@@ -77,7 +76,7 @@ def same_thing(one: Wording, other: Wording, *, rare_name: bool) -> bool:
         return True
     if one.subject is None or one.subject != other.subject:
         return False
-    if one.versions and one.versions == other.versions and one.announces and other.announces:
+    if one.versions and one.versions == other.versions and one.announces(cues) and other.announces(cues):
         return True
     return rare_name and (one.unlinked or other.unlinked or said >= 0.4)
 
@@ -136,11 +135,11 @@ class WordingIndex:
             for handle in one.handles:
                 self._postings[handle].append(number)
 
-    def same_as(self, one: Wording) -> Iterator[int]:
+    def same_as(self, one: Wording, cues: Cues = NO_CUES) -> Iterator[int]:
         rare_name = len(self._postings.get(f"name {one.subject}", ())) <= 3
         for number in self.near(one):
             other = self._wordings[number]
-            if other is one or same_thing(one, other, rare_name=rare_name):
+            if other is one or same_thing(one, other, cues, rare_name=rare_name):
                 yield number
 
     def near(self, one: Wording) -> list[int]:

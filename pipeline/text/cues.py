@@ -6,9 +6,9 @@ from functools import cache
 
 from e1brief.pipeline.catalogue import catalogue
 from e1brief.pipeline.text.scripts import LOWER_CASE
+from e1brief.schemas.settings.cues import NO_CUES, Cues
 
-Cues = Mapping[str, tuple[str, ...]]
-"""The words that the settings add, by the name of the cue."""
+__all__ = ["NEVER", "NO_CUES", "Cues", "built_in_cues", "cue"]
 
 NEVER = re.compile(r"(?!)")
 
@@ -19,7 +19,7 @@ def built_in_cues() -> dict[str, tuple[str, ...]]:
     return {name: tuple(words) for file in catalogue("cues").values() for name, words in file.items()}
 
 
-def cue(name: str, added: Cues | None = None) -> re.Pattern[str]:
+def cue(name: str, added: Mapping[str, tuple[str, ...]] | None = None) -> re.Pattern[str]:
     """A pattern for the cue's words and those that the settings add. Search lower-case text with it.
 
     Words match whole, in any script that has spaces; a trailing `*` stands for any ending.

@@ -19,6 +19,7 @@ _UNSPACED = re.compile(f"[{UNSPACED}]{{2,}}")
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
 _BRITISH_ENDING = re.compile(r"(?<=...)is(?=ation|ed$|ing$)")
+_PLURAL_OF_INITIALS = re.compile(r"[^\Waeiouy\d]+[^\Waeiouys]s")
 # Opens with a digit, which lets `re` skip quickly.
 _NUMBER = re.compile(r"\d(?<![a-z\d.#].)(?<![a-z]-.)\d*(?:,\d{3})*(?:\.\d+)?")
 _DASHES = re.compile("[\u2010-\u2013]")
@@ -71,8 +72,13 @@ def stem(word: str) -> str:
     if language is None:
         return word
     # A stemmer keeps state while it works, so threads cannot share one.
-    short: str = snowballstemmer.stemmer(language).stemWord(_BRITISH_ENDING.sub("iz", word))
+    short: str = snowballstemmer.stemmer(language).stemWord(_respelt(word))
     return short if len(short) >= _SHORTEST_STEM else word
+
+
+def _respelt(word: str) -> str:
+    """Snowball parts "organise" from "organize", and leaves the plural on a word without a vowel ("PDFs")."""
+    return word[:-1] if _PLURAL_OF_INITIALS.fullmatch(word) else _BRITISH_ENDING.sub("iz", word)
 
 
 def added_filler(terms: Iterable[str], cues: Cues) -> set[str]:

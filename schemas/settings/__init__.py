@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, StrictInt, field_validator, model_v
 
 from e1brief.schemas.base import Language
 from e1brief.schemas.settings.base import FileName, InnerPath, SettingsTable
+from e1brief.schemas.settings.cues import NO_CUES, Cues
 from e1brief.schemas.settings.delivery import DeliverySettings
 from e1brief.schemas.settings.llm import LlmSettings
 from e1brief.schemas.settings.picking import PickingSettings
@@ -44,7 +45,7 @@ class Settings(SettingsTable):
     max_increments: StrictInt = Field(default=8, ge=1)
     verify: bool = False
     topics: dict[FileName, TopicSettings] = {}
-    cues: dict[str, tuple[str, ...]] = {}
+    cues: Cues = Field(default_factory=lambda: NO_CUES)
     """Words added to the built-in language cues, by the cue's name."""
     picking: PickingSettings = PickingSettings()
     rating: RatingSettings = RatingSettings()

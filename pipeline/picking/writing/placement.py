@@ -120,7 +120,7 @@ def _nearest(query: Query, outline: Outline, number: int) -> Quote | None:
 
     def closeness(sentence: Sentence) -> float:
         terms, text = terms_of(sentence.text), fold(sentence.text)
-        stands_alone = not (text.endswith((":", "?")) or cue("anaphor").match(text))
+        stands_alone = not (text.endswith((":", "?")) or cue("anaphor", outline.cues).match(text))
         shared = math.fsum(query.get(term, 0.0) for term in terms) + 1e-3
         return shared / math.sqrt(len(terms) + 20) * (1.0 if stands_alone else 0.4)
 

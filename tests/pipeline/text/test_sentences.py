@@ -2,6 +2,7 @@ import pytest
 
 from e1brief.pipeline.document.clauses import clauses_of
 from e1brief.pipeline.markdown.inline import Text
+from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.pipeline.text.sentences import holds_a_stop, sentence_around, sentences_in
 from e1brief.pipeline.text.tex import without_tex
 
@@ -29,7 +30,7 @@ def test_a_line_feed_always_ends_a_sentence_and_a_semicolon_if_asked():
 
 
 def test_a_document_reads_abbreviations_as_a_note_does():
-    clauses = clauses_of(Text(f"{ONE} Moss (slow; old. Very.) is next.", 1), commas=False)
+    clauses = clauses_of(Text(f"{ONE} Moss (slow; old. Very.) is next.", 1), NO_CUES, commas=False)
     assert [clause.body.text.strip() for clause in clauses] == [ONE, "Moss (slow; old. Very.) is next."]
 
 

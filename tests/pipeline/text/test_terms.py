@@ -9,6 +9,7 @@ from e1brief.pipeline.text.terms import fold, terms_of
     ("words", "text"),
     [
         ("embedded", "We compare embeddings"),
+        ("PDF", "Two PDFs"),
         ("quantized memory", "Quantization memories"),
         ("сжатие памяти", "О сжатии памятью"),
         ("압축", "캐시를 압축합니다"),
