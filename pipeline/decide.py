@@ -13,7 +13,7 @@ from e1brief.pipeline.memory import as_told, carried, recent_statistics, still_c
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.assess import Assessment, Assessor, Passed
 from e1brief.pipeline.picking.choice import choose
-from e1brief.pipeline.picking.writing.accounts import Fates, baseline_report, note_reports, passed_over
+from e1brief.pipeline.picking.writing.reports import Fates, baseline_report, note_reports, passed_over
 from e1brief.pipeline.picking.writing.shortlist import missed_pins, shortlist_of
 from e1brief.pipeline.stories.gather import tellings_of
 from e1brief.pipeline.stories.join import join_stories

@@ -17,16 +17,16 @@ LEAD_IN = re.compile(r"[^:：]{0,80}(?:：|: )")
 ALL_OF_THEM = re.compile(r"均|都|皆|以上|\b(?:both|all)\b")
 
 
-class Clause(NamedTuple):
+class MarkedClause(NamedTuple):
     body: Text
     standing: Standing | None
     listed: bool
     """It is one of an enumeration, so its words are the thing's name."""
 
 
-def clauses_of(body: Text, cues: Cues, *, commas: bool) -> list[Clause]:
+def clauses_of(body: Text, cues: Cues, *, commas: bool) -> list[MarkedClause]:
     """The passage's sentences, each cut again where it enumerates, and at commas if asked."""
-    clauses: list[Clause] = []
+    clauses: list[MarkedClause] = []
     for start, end in _statements(body.text):
         spans = _split(body.text, (start, end), f"{LISTS}|{COMMAS}" if commas else LISTS)
         texts = [body.text[a:b] for a, b in spans]
@@ -38,7 +38,7 @@ def clauses_of(body: Text, cues: Cues, *, commas: bool) -> list[Clause]:
             spans[0] = (start + lead.end(), spans[0][1])
         listed = len(spans) > 1 and bool(re.search(LISTS, body.text[start:end]))
         clauses += [
-            Clause(body.part(*span), standing, listed)
+            MarkedClause(body.part(*span), standing, listed)
             for span, standing in zip(spans, _standings(texts, cues), strict=True)
         ]
     return clauses

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from e1brief.pipeline.document.clauses import Clause, clauses_of
+from e1brief.pipeline.document.clauses import MarkedClause, clauses_of
 from e1brief.pipeline.document.marks import Filed, filed_on, standing_in, standing_marks
 from e1brief.pipeline.document.titles import marked_title, plain_title
 from e1brief.pipeline.links.identity import key_of, keys_in
@@ -142,7 +142,7 @@ class EntryReader:
         lines = (body.line, max(last, body.line + len(body.breaks)))
         yield from self._entry(lines, body.text, keys, title, standing_in(body.text, self.cues) or standing)
 
-    def _clauses(self, clauses: list[Clause], standing: Standing) -> Iterator[Entry]:
+    def _clauses(self, clauses: list[MarkedClause], standing: Standing) -> Iterator[Entry]:
         for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
             body, keys = clause.body, keys_of([clause.body])
             # "Foo does this. It is preparatory for now."
@@ -178,7 +178,7 @@ def _bare_title(text: str, vouched: bool, cues: Cues) -> str | None:
     return name if capitalised or is_coined(words[0].partition("/")[0]) else None
 
 
-def _enumerates(clauses: Sequence[Clause]) -> bool:
+def _enumerates(clauses: Sequence[MarkedClause]) -> bool:
     """Most of the passage is a run of names."""
     named = sum(len(clause.body.text) for clause in clauses if clause.listed and names_in(clause.body.text))
     return 2 * named > sum(len(clause.body.text) for clause in clauses)

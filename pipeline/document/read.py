@@ -17,7 +17,7 @@ from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.notes import Passage
 
 
-class Part(NamedTuple):
+class SectionBlocks(NamedTuple):
     """A heading with the blocks up to the next one. Text before any heading has none."""
 
     heading: Block | None
@@ -29,16 +29,16 @@ def read_document(snapshot: Snapshot, cues: Cues = NO_CUES) -> Document:
     return _read(snapshot.path, snapshot.files, cues)
 
 
-def parts_of(file: DocumentFile) -> list[Part]:
+def parts_of(file: DocumentFile) -> list[SectionBlocks]:
     """One part for each of the file's sections."""
     try:
         root = parse(file.text)
     except Unreadable as error:
         raise E1briefError(f"cannot read {file.path}: {error}") from error
-    parts = [Part(None, [])]
-    for block in _outline(root):
+    parts = [SectionBlocks(None, [])]
+    for block in _top_blocks(root):
         if block.kind == "heading":
-            parts.append(Part(block, []))
+            parts.append(SectionBlocks(block, []))
         else:
             parts[-1].blocks.append(block)
     return parts if parts[0].blocks or len(parts) == 1 else parts[1:]
@@ -102,11 +102,11 @@ def _read_file(file: DocumentFile, sections: list[Section], entries: list[Entry]
         entries.extend(reader.read([heading, *blocks] if heading else blocks, standing))
 
 
-def _outline(block: Block) -> Iterator[Block]:
+def _top_blocks(block: Block) -> Iterator[Block]:
     """The top-level blocks. A `<details>` with headings of its own is opened up."""
     for child in block.children:
         if child.kind == "details" and any(inner.kind == "heading" for inner in child.children):
-            yield from _outline(child)
+            yield from _top_blocks(child)
         else:
             yield child
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from e1brief.pipeline.document.entries import is_navigation, keys_of
-from e1brief.pipeline.document.read import Part
+from e1brief.pipeline.document.read import SectionBlocks
 from e1brief.pipeline.filing.entry_text import EntryText
 from e1brief.pipeline.filing.saved import SavedFile
 from e1brief.pipeline.filing.tables import as_rows, columns_of
@@ -26,7 +26,7 @@ class EditableSection(NamedTuple):
 
     file: SavedFile
     section: Section
-    part: Part
+    part: SectionBlocks
     footer: int | None
     """The line of a version or cutoff that closes the file, and so must stay last."""
     cues: Cues
@@ -62,7 +62,7 @@ def after_section(place: EditableSection, lines: Sequence[str]) -> Insertion:
     return Insertion(after, ["", *lines, *([""] if file.line(after + 1).strip() else [])])
 
 
-def is_list_document(parts: Sequence[Part], cues: Cues) -> bool:
+def is_list_document(parts: Sequence[SectionBlocks], cues: Cues) -> bool:
     """Whether most of the text stands in lists or tables of linked or named things."""
     blocks = [block for part in parts for block in part.blocks]
     return 2 * sum(_size(block) for block in blocks if _lists_things(block, cues)) > sum(map(_size, blocks))

@@ -8,7 +8,7 @@ from typing import Any
 import pyromark
 from pyromark.event import Range
 
-from e1brief.pipeline.markdown.mending import ONE_LINE, mended
+from e1brief.pipeline.markdown.preprocess import ONE_LINE, preprocessed
 from e1brief.pipeline.markdown.tags import read_html, read_inline_tag
 from e1brief.pipeline.markdown.tree import Block, Kind, TreeBuilder
 from e1brief.pipeline.text.limits import MOST_LINES, Unreadable
@@ -48,10 +48,10 @@ def parse(text: str) -> Block:
         raise Unreadable(f"it has more than {MOST_LINES:,} lines")
     if found := FRONT_MATTER.match(text):
         text = "\n" * found[0].count("\n") + text[found.end() :]
-    return _Reader(mended(text)).read()
+    return _EventReader(preprocessed(text)).read()
 
 
-class _Reader:
+class _EventReader:
     """Turns the parser's events into calls on a tree builder."""
 
     def __init__(self, source: str) -> None:

@@ -7,10 +7,10 @@ from e1brief.pipeline.brief_parser.mark import mark_in
 from e1brief.pipeline.brief_parser.parse import parse_brief
 from e1brief.pipeline.links.key import arxiv_ids_of
 from e1brief.pipeline.notes.cutting import Cutter
-from e1brief.pipeline.notes.entries import Entry
+from e1brief.pipeline.notes.item_drafts import ItemDraft
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.outline import outline
-from e1brief.pipeline.notes.scope import settle
+from e1brief.pipeline.notes.scope import decide_scope
 from e1brief.pipeline.notes.subjects import Links
 from e1brief.pipeline.notes.titles import clean_title
 from e1brief.pipeline.text.cues import Cues
@@ -42,7 +42,7 @@ def cut_brief(text: str, mark: BriefMark, cues: Cues) -> Cutter | None:
                     context,
                 )
             elif node.first in lists and not starts and not mark.ours:
-                settle(node)
+                decide_scope(node)
                 cutter.cut(node, context)
             else:
                 sort(node, (*context, clean_title(heading, parent.cues)))
@@ -52,20 +52,20 @@ def cut_brief(text: str, mark: BriefMark, cues: Cues) -> Cutter | None:
     return cutter if cutter.items or mark.ours else None
 
 
-def _increment(node: Node, title: str) -> Entry:
+def _increment(node: Node, title: str) -> ItemDraft:
     """Its own links are those of its title and source lines. One increment may bundle several papers."""
-    entry = Entry(node, guess=False)
-    entry.shape, entry.title = "increment", title
+    draft = ItemDraft(node, guess=False)
+    draft.shape, draft.title = "increment", title
     sourced = [
         place.node
-        for place in entry.places
+        for place in draft.places
         if place.node is node or place.node.part.kind in ("link", "references")
     ]
     own = [ref for source in sourced for ref in source.part.refs]
-    own = [ref for ref in own if ref.kind != "index"] or own or entry.links.own
+    own = [ref for ref in own if ref.kind != "index"] or own or draft.links.own
     keys = {ref.key for ref in own}
     linked = {ref.key for ref in own if ref.written == "link"}
     own = [ref for ref in own if ref.written == "link" or ref.key not in linked]
-    background = [ref for place in entry.places for ref in place.node.part.refs if ref.key not in keys]
-    entry.links = Links(own, background, len(arxiv_ids_of(keys)) - 1)
-    return entry
+    background = [ref for place in draft.places for ref in place.node.part.refs if ref.key not in keys]
+    draft.links = Links(own, background, len(arxiv_ids_of(keys)) - 1)
+    return draft

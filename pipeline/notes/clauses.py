@@ -4,8 +4,8 @@ from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from typing import NamedTuple
 
-from e1brief.pipeline.notes.kinship import Sighting, cued, is_fix, is_same_thing, subject_of
 from e1brief.pipeline.notes.labels import word_width
+from e1brief.pipeline.notes.link_roles import Mention, cued, is_fix, is_same_thing, subject_of
 from e1brief.pipeline.notes.parts import Part, is_citation
 from e1brief.pipeline.notes.refs import Ref
 from e1brief.pipeline.notes.titles import clean_title
@@ -16,7 +16,7 @@ MARKS = r"[;；，、]|, "
 NARROWEST_CLAUSE = 8
 
 
-class Clause(NamedTuple):
+class LinkedClause(NamedTuple):
     start: int
     end: int
     refs: list[Ref]
@@ -30,7 +30,7 @@ class Pauses(NamedTuple):
     phrases: list[int]
 
 
-def clauses(part: Part) -> list[Clause]:
+def clauses(part: Part) -> list[LinkedClause]:
     """Nothing, if the text is about one thing or its things cannot be told apart."""
     things = _things(part)
     if len(things) < 2:
@@ -47,7 +47,7 @@ def clauses(part: Part) -> list[Clause]:
     found = []
     for start, end in spans:
         refs = part.refs[bisect_left(starts, start) : bisect_left(starts, end) if end < part.end else None]
-        found.append(Clause(start, end, [ref for ref in refs if firsts.get(ref.key, start) >= start]))
+        found.append(LinkedClause(start, end, [ref for ref in refs if firsts.get(ref.key, start) >= start]))
     return [clause for clause in found if clause.refs]
 
 
@@ -99,7 +99,7 @@ def _accompanies(part: Part, thing: Ref, ref: Ref) -> bool:
         answers = part.titled and ref.is_pull and thing is subject_of(part)
         if answers or is_fix(part, ref) or is_fix(part, thing):
             return True
-    ours, theirs = Sighting(thing, part, True), Sighting(ref, part, ref.start >= part.end)
+    ours, theirs = Mention(thing, part, True), Mention(ref, part, ref.start >= part.end)
     return ref.start - thing.end <= 24 and is_same_thing(ours, theirs, "", 1)
 
 
@@ -160,7 +160,7 @@ def _says_enough(part: Part, start: int, end: int) -> bool:
     return word_width(clean_title(part.text.text[start:end].strip(), part.cues)) >= NARROWEST_CLAUSE
 
 
-def _paired_in_order(part: Part, things: list[Ref], pauses: Pauses) -> list[Clause]:
+def _paired_in_order(part: Part, things: list[Ref], pauses: Pauses) -> list[LinkedClause]:
     """ "This; that. [PR 1] [PR 2]": as many statements as links, one for each."""
     cuts = [part.start, *pauses.statements, part.end]
     spans = [(start, end) for start, end in pairwise(cuts) if _says_enough(part, start, end)]
@@ -170,4 +170,4 @@ def _paired_in_order(part: Part, things: list[Ref], pauses: Pauses) -> list[Clau
         or len({ref.kind for ref in things}) > 1
     ):
         return []
-    return [Clause(start, end, [ref]) for (start, end), ref in zip(spans, things, strict=True)]
+    return [LinkedClause(start, end, [ref]) for (start, end), ref in zip(spans, things, strict=True)]

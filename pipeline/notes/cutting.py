@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from e1brief.pipeline.notes.clauses import clauses
-from e1brief.pipeline.notes.entries import Entry, clause_entry
-from e1brief.pipeline.notes.labels import is_rubric, word_width
-from e1brief.pipeline.notes.names import SourceList
+from e1brief.pipeline.notes.item_drafts import ItemDraft, clause_draft
+from e1brief.pipeline.notes.labels import is_generic_heading, word_width
 from e1brief.pipeline.notes.nodes import Node
+from e1brief.pipeline.notes.one_thing import is_source_list
 from e1brief.pipeline.notes.passages import passage_of, placed, quoted
+from e1brief.pipeline.notes.source_list import SourceList
 from e1brief.pipeline.notes.subjects import Links
 from e1brief.pipeline.notes.titles import clean_title
-from e1brief.pipeline.notes.wholes import is_source_list
 from e1brief.pipeline.text.limits import MOST_ITEMS, Unreadable
 from e1brief.schemas.notes import Item, Passage
 
@@ -27,10 +27,10 @@ class Cutter:
         self._sources = SourceList(_source_lists(note), note.cues)
         self._note_has_links = note.linked
 
-    def add(self, entry: Entry, context: Context) -> None:
+    def add(self, draft: ItemDraft, context: Context) -> None:
         if len(self.items) >= MOST_ITEMS:
             raise Unreadable(f"it has more than {MOST_ITEMS:,} items; split it into several notes")
-        self.items.append(entry.item(context))
+        self.items.append(draft.item(context))
 
     def set_aside(self, nodes: list[Node], context: Context) -> None:
         places = placed(nodes, context[-1] if context else "")
@@ -58,17 +58,17 @@ class Cutter:
             return False
         if node.linked and self._take_clauses(node, context):
             return True
-        entry = Entry(node)
-        if not entry.links.own and entry.titled and self._sources:
-            text = " ".join([entry.title, *(passage.text for passage in entry.passages)])
-            if source := self._sources.link_for(entry.title, text):
-                entry.links = Links([source], entry.links.background)
-        if entry.links.own:
-            taken = not _is_navigation(entry)
+        draft = ItemDraft(node)
+        if not draft.links.own and draft.titled and self._sources:
+            text = " ".join([draft.title, *(passage.text for passage in draft.passages)])
+            if source := self._sources.link_for(draft.title, text):
+                draft.links = Links([source], draft.links.background)
+        if draft.links.own:
+            taken = not _is_navigation(draft)
         else:
-            taken = not is_remark and _stands_without_link(node, entry, among_items)
+            taken = not is_remark and _stands_without_link(node, draft, among_items)
         if taken:
-            self.add(entry, context)
+            self.add(draft, context)
         return taken
 
     def _take_clauses(self, node: Node, context: Context) -> bool:
@@ -86,7 +86,7 @@ class Cutter:
         ):
             self.asides.append(opening)
         for clause in found:
-            self.add(clause_entry(node, clause), context + lead)
+            self.add(clause_draft(node, clause), context + lead)
         return True
 
     def _take_cells(self, row: Node, context: Context) -> bool:
@@ -107,9 +107,9 @@ class Cutter:
             context = (*context, name)
         for cell in telling:
             if not self._take_clauses(cell, context):
-                entry = Entry(cell)
-                entry.shape = "clause"
-                self.add(entry, context)
+                draft = ItemDraft(cell)
+                draft.shape = "clause"
+                self.add(draft, context)
         self.set_aside([cell for cell in row.children[1:] if not cell.linked], context)
         return True
 
@@ -128,20 +128,20 @@ def _source_lists(node: Node) -> list[Node]:
     return [] if node.whole else [found for child in node.children for found in _source_lists(child)]
 
 
-def _is_navigation(entry: Entry) -> bool:
+def _is_navigation(draft: ItemDraft) -> bool:
     """A project's or a site's name, linked, with nothing said about it."""
-    kind = entry.links.own[0].kind
+    kind = draft.links.own[0].kind
     return (
         kind in ("repository", "index")
-        and entry.prose < 8
-        and len(entry.title.split()) <= 2
-        and entry.shape not in ("row", "section")
+        and draft.prose < 8
+        and len(draft.title.split()) <= 2
+        and draft.shape not in ("row", "section")
     )
 
 
-def _stands_without_link(node: Node, entry: Entry, among_items: bool) -> bool:
-    if entry.prose < (LEAST_PROSE if among_items else 2 * LEAST_PROSE) or node.kind not in (None, "title"):
+def _stands_without_link(node: Node, draft: ItemDraft, among_items: bool) -> bool:
+    if draft.prose < (LEAST_PROSE if among_items else 2 * LEAST_PROSE) or node.kind not in (None, "title"):
         return False
     if node.shape == "row" or not (node.is_heading or node.part.titled):
-        return among_items and (node.shape != "paragraph" or node.part.numbered or entry.titled)
-    return not is_rubric(entry.title, node.cues)
+        return among_items and (node.shape != "paragraph" or node.part.numbered or draft.titled)
+    return not is_generic_heading(draft.title, node.cues)

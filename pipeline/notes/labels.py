@@ -70,7 +70,7 @@ def _labels(cues: Cues) -> re.Pattern[str]:
 
 
 @lru_cache(maxsize=4096)
-def is_rubric(heading: str, cues: Cues) -> bool:
+def is_generic_heading(heading: str, cues: Cues) -> bool:
     """A heading such as "Today's highlights" or a date, which names a department and no thing."""
     words = DATE.sub("", _bare(heading))
     return word_width(cue("heading_rubric", cues).sub("", words)) <= 0.25 * word_width(words)
@@ -82,4 +82,4 @@ def names_digest(title: str, cues: Cues) -> bool:
         bool(DATE.search(title))
         and word_width(cue("heading_rubric", cues).sub("", DATE.sub("", _bare(title)))) < 10
     )
-    return dated or is_rubric(title, cues) or bool(cue("title_digest", cues).search(title.lower()))
+    return dated or is_generic_heading(title, cues) or bool(cue("title_digest", cues).search(title.lower()))

@@ -9,15 +9,15 @@ from e1brief.pipeline.markdown.blocks import front_matter, parse
 from e1brief.pipeline.markdown.inline import Text
 from e1brief.pipeline.notes.briefs import cut_brief
 from e1brief.pipeline.notes.cutting import LEAST_PROSE, Cutter
-from e1brief.pipeline.notes.entries import Entry
+from e1brief.pipeline.notes.item_drafts import ItemDraft
 from e1brief.pipeline.notes.nodes import Node
+from e1brief.pipeline.notes.one_thing import is_source_list
 from e1brief.pipeline.notes.outline import outline
 from e1brief.pipeline.notes.parts import Part
 from e1brief.pipeline.notes.records import is_title_line
 from e1brief.pipeline.notes.refs import Ref, ref_to
-from e1brief.pipeline.notes.scope import settle
+from e1brief.pipeline.notes.scope import decide_scope
 from e1brief.pipeline.notes.subjects import Links
-from e1brief.pipeline.notes.wholes import is_source_list
 from e1brief.pipeline.text.cues import NO_CUES, Cues
 from e1brief.pipeline.text.decode import decode
 from e1brief.pipeline.text.limits import MOST_BYTES, Unreadable
@@ -85,31 +85,31 @@ def _source(fields: dict[str, str]) -> Ref | None:
 
 def _cut(root: Node, fields: dict[str, str]) -> Cutter:
     note, source = _under_title(root, fields.get("title", "")), _source(fields)
-    settle(note, is_note=True, source=source)
+    decide_scope(note, is_note=True, source=source)
     cutter = Cutter(note)
     if not note.whole:
         cutter.cut(note, ())
         return cutter
-    entry = _article(note, source)
-    if entry.links.own or entry.prose >= LEAST_PROSE:
-        cutter.add(entry, ())
+    draft = _article(note, source)
+    if draft.links.own or draft.prose >= LEAST_PROSE:
+        cutter.add(draft, ())
     return cutter
 
 
-def _article(note: Node, source: Ref | None) -> Entry:
-    entry = Entry(note, guess=False)
-    entry.shape = "article"
-    own, background, _ = entry.links
+def _article(note: Node, source: Ref | None) -> ItemDraft:
+    draft = ItemDraft(note, guess=False)
+    draft.shape = "article"
+    own, background, _ = draft.links
     named = [ref for ref in background if ref.kind != "index"]
     if source:
         same = not own or own[0].key == source.key or own[0].kind != source.kind
-        entry.links = Links(
+        draft.links = Links(
             [source, *(own if same else [])],
             [ref for ref in background + ([] if same else own) if ref.key != source.key],
         )
     elif not own and len({ref.key for ref in named}) == 1:
-        entry.links = Entry(note).links
-    return entry
+        draft.links = ItemDraft(note).links
+    return draft
 
 
 def _under_title(root: Node, title: str) -> Node:

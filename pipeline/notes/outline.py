@@ -23,7 +23,7 @@ PLAIN_HEADING = re.compile(
     r"|(【[^【】]{1,30}】|={2,8} ?[^=]{1,60}={2,8})"
 )
 PLAIN_LEVEL = 7
-LONGEST_FURNITURE = 200
+LONGEST_NAVIGATION = 200
 
 
 def outline(root: Block, cues: Cues) -> Node:
@@ -165,14 +165,14 @@ def _plain_level(node: Node) -> int:
 
 
 def _close(section: Node) -> None:
-    section.children = grouped([node for node in section.children if not _is_furniture(node)])
+    section.children = grouped([node for node in section.children if not _is_navigation(node)])
     section.closed()
 
 
-def _is_furniture(node: Node) -> bool:
+def _is_navigation(node: Node) -> bool:
     """An entry of a table of contents, a line of navigation, or a footer."""
     part, text = node.part, node.part.text
-    if not text.links or node.is_heading or len(text.text) > LONGEST_FURNITURE:
+    if not text.links or node.is_heading or len(text.text) > LONGEST_NAVIGATION:
         return False
     if not node.linked:
         return 2 * sum(link.end - link.start for link in text.links) > len(text.text) - 12

@@ -1,12 +1,9 @@
 """Decides for each heading, bullet and lead-in whether it is about one thing or stands over several."""
 
-from e1brief.pipeline.notes.kinship import cued, is_declared
-from e1brief.pipeline.notes.labels import is_rubric
-from e1brief.pipeline.notes.names import shares_name
+from e1brief.pipeline.notes.labels import is_generic_heading
+from e1brief.pipeline.notes.link_roles import cued, is_declared
 from e1brief.pipeline.notes.nodes import Node
-from e1brief.pipeline.notes.parts import Part, is_citation, is_linked_title
-from e1brief.pipeline.notes.refs import Ref
-from e1brief.pipeline.notes.wholes import (
+from e1brief.pipeline.notes.one_thing import (
     Thing,
     is_article,
     is_bare_list,
@@ -14,9 +11,12 @@ from e1brief.pipeline.notes.wholes import (
     is_source_list,
     outweighs,
 )
+from e1brief.pipeline.notes.parts import Part, is_citation, is_linked_title
+from e1brief.pipeline.notes.refs import Ref
+from e1brief.pipeline.notes.source_list import shares_name
 
 
-def settle(node: Node, *, is_note: bool = False, source: Ref | None = None) -> list[Thing]:
+def decide_scope(node: Node, *, is_note: bool = False, source: Ref | None = None) -> list[Thing]:
     """Set `whole` on a node and all under it, and give the things that it shows to the node above.
 
     `is_note` marks the note's own title, and `source` is the address in its front matter.
@@ -60,13 +60,13 @@ def _things_under(node: Node) -> list[Thing]:
     names = [child for child in node.children if child.part.kind == "title"]
     name = (
         names[0]
-        if len(names) == 1 and node.is_heading and not is_rubric(node.part.text.text, node.cues)
+        if len(names) == 1 and node.is_heading and not is_generic_heading(node.part.text.text, node.cues)
         else None
     )
     return [
         thing._replace(form="address") if child is name else thing
         for child in node.children
-        for thing in settle(child)
+        for thing in decide_scope(child)
     ]
 
 

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from e1brief.pipeline.notes.kinship import (
-    Sighting,
+from e1brief.pipeline.notes.labels import label_kind
+from e1brief.pipeline.notes.link_roles import (
+    Mention,
     bears_name,
     cued,
     is_declared,
@@ -11,12 +12,11 @@ from e1brief.pipeline.notes.kinship import (
     is_same_thing,
     subject_of,
 )
-from e1brief.pipeline.notes.labels import label_kind
-from e1brief.pipeline.notes.names import name_of
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.parts import Part, is_citation
 from e1brief.pipeline.notes.passages import Placed
 from e1brief.pipeline.notes.refs import Ref
+from e1brief.pipeline.notes.source_list import name_of
 
 MOST_OUTLETS = 12
 
@@ -34,31 +34,31 @@ def links_of(title: str, places: list[Placed], *, guess: bool = True) -> Links:
 
     Without `guess`, a link in prose is the main one only if it bears the item's name.
     """
-    sightings, others = _sightings(places)
-    if len(sightings) == 1 and guess and sightings[0].ref.kind != "index":  # The usual case.
-        only = sightings[0].ref
+    mentions, others = _mentions(places)
+    if len(mentions) == 1 and guess and mentions[0].ref.kind != "index":  # The usual case.
+        only = mentions[0].ref
         return Links([only], [ref for ref in others if ref.key != only.key])
-    main = _heading_link(places[0].node) or _main(title, sightings, guess)
+    main = _heading_link(places[0].node) or _main(title, mentions, guess)
     if main is None and guess and (cited := _only_reference(places)):
         return Links([cited], [ref for ref in others if ref.key != cited.key])
     if main is None:
-        return Links([], [sighting.ref for sighting in sightings] + others)
+        return Links([], [mention.ref for mention in mentions] + others)
     # A bare id says what the thing is, but the note's own address for it is the one to show.
     written = next(
-        (s.ref for s in sightings if s.ref.key == main.ref.key and s.ref.written == "link"), main.ref
+        (s.ref for s in mentions if s.ref.key == main.ref.key and s.ref.written == "link"), main.ref
     )
     own, rivals = [written], set()
-    kin = len({s.ref.key for s in sightings if s.ref.kind == "ticket"} - {main.ref.key})
-    for sighting in sightings:
-        ref = sighting.ref
+    tickets = len({s.ref.key for s in mentions if s.ref.kind == "ticket"} - {main.ref.key})
+    for mention in mentions:
+        ref = mention.ref
         if ref.key == main.ref.key:
             if ref.written == "link":
                 own.append(ref)
-        elif len(own) < MOST_OUTLETS and is_same_thing(main, sighting, title, kin):
+        elif len(own) < MOST_OUTLETS and is_same_thing(main, mention, title, tickets):
             own.append(ref)
         else:
             others.append(ref)
-            if _is_rival(main, sighting):
+            if _is_rival(main, mention):
                 rivals.add(ref.key)
     doubtful = _too_many(own, main)
     others += [ref for ref in own if ref.key in doubtful]
@@ -78,15 +78,15 @@ def _only_reference(places: list[Placed]) -> Ref | None:
     return listed[0] if len({ref.key for ref in listed}) == 1 and listed[0].kind != "index" else None
 
 
-def _too_many(own: list[Ref], main: Sighting) -> set[str]:
+def _too_many(own: list[Ref], main: Mention) -> set[str]:
     """Several fixes make a tracker, and addresses all over an item a survey: they are not one thing."""
     changes = {ref.key for ref in own if ref.kind == "ticket"} - {main.ref.key}
     scattered = {ref.key for ref in own if ref.kind == "page"} - {ref.key for ref in main.part.refs}
     return (changes if len(changes) > 1 else set()) | (scattered if len(scattered) > 3 else set())
 
 
-def _sightings(places: list[Placed]) -> tuple[list[Sighting], list[Ref]]:
-    sightings, others = [], []
+def _mentions(places: list[Placed]) -> tuple[list[Mention], list[Ref]]:
+    mentions, others = [], []
     names = [place.node for place in places if place.node.part.kind == "title"]
     row = places[0].node
     for node, _, role, in_table in places:
@@ -105,8 +105,8 @@ def _sightings(places: list[Placed]) -> tuple[list[Sighting], list[Ref]]:
             else:
                 named = len(names) == 1 and node is names[0]
                 declared = named or part.is_link_line or _is_title_link(part, ref, places)
-            sightings.append(Sighting(ref, part, declared))
-    return sightings, others
+            mentions.append(Mention(ref, part, declared))
+    return mentions, others
 
 
 def _is_title_link(part: Part, ref: Ref, places: list[Placed]) -> bool:
@@ -115,23 +115,21 @@ def _is_title_link(part: Part, ref: Ref, places: list[Placed]) -> bool:
     return edge and len(part.refs) <= 3 and ref.start <= 4 and len(part.text.text) - part.refs[-1].end < 4
 
 
-def _heading_link(head: Node) -> Sighting | None:
+def _heading_link(head: Node) -> Mention | None:
     ref = head.title_link
-    return Sighting(ref, head.part, True) if ref else None
+    return Mention(ref, head.part, True) if ref else None
 
 
-def _main(title: str, sightings: list[Sighting], guess: bool) -> Sighting | None:
-    usable = [s for s in sightings if s.ref.kind != "index"]
+def _main(title: str, mentions: list[Mention], guess: bool) -> Mention | None:
+    usable = [s for s in mentions if s.ref.kind != "index"]
     if declared := [s for s in usable if s.declared and not _is_aside(s)]:
         # Of a shared line of addresses, the one that the text itself names.
         named = {s.ref.key for s in usable if not s.declared and not _is_aside(s)}
         several = declared[0].ref.kind == "ticket" and declared[0].ref is not subject_of(declared[0].part)
         return _first_of([s for s in declared if several and s.ref.key in named] or declared)
-    titled = sightings and sightings[0].declared and sightings[0].ref.kind == "index"
-    if titled and (
-        not is_citation(sightings[0].part, sightings[0].ref) or _is_home_of(sightings[0].ref, title)
-    ):
-        return sightings[0]
+    titled = mentions and mentions[0].declared and mentions[0].ref.kind == "index"
+    if titled and (not is_citation(mentions[0].part, mentions[0].ref) or _is_home_of(mentions[0].ref, title)):
+        return mentions[0]
     usable = [s for s in usable if not _is_aside(s)] or (usable if guess else [])
     if guess:
         linked = [s for s in usable if s.ref.written != "number"] or usable
@@ -147,8 +145,8 @@ def _is_home_of(ref: Ref, title: str) -> bool:
     return ref.key.is_home and name_of(title) == ref.key.host.split(".")[:1]
 
 
-def _is_aside(sighting: Sighting) -> bool:
-    ref, part, _ = sighting
+def _is_aside(mention: Mention) -> bool:
+    ref, part, _ = mention
     if ref is subject_of(part) or part.is_link_line:
         return False
     return cued("link_related", part, ref) or (
@@ -156,19 +154,19 @@ def _is_aside(sighting: Sighting) -> bool:
     )
 
 
-def _first_of(sightings: list[Sighting]) -> Sighting:
+def _first_of(mentions: list[Mention]) -> Mention:
     """The first, except that a thread or a repository gives way to the thing that it accompanies."""
-    first = sightings[0]
+    first = mentions[0]
     if first.ref.kind == "thread":
-        return next((s for s in sightings if s.ref.kind != "thread"), first)
+        return next((s for s in mentions if s.ref.kind != "thread"), first)
     if first.ref.kind == "repository":
         titled = first.ref is subject_of(first.part) and not is_citation(first.part, first.ref)
         better = ("release", "ticket") if titled else ("paper", "release", "ticket")
-        return next((s for s in sightings if s.ref.kind in better), first)
+        return next((s for s in mentions if s.ref.kind in better), first)
     return first
 
 
-def _is_rival(main: Sighting, other: Sighting) -> bool:
+def _is_rival(main: Mention, other: Mention) -> bool:
     if other.ref.kind != main.ref.kind or other.ref.kind not in ("paper", "ticket", "release", "repository"):
         return False
     if main.ref is subject_of(main.part) and not other.ref.start - main.ref.end < 4:

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from e1brief.pipeline.links.kinds import form_of
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.corrections import in_force, last_word
-from e1brief.pipeline.picking.gist import Gist, gist_of
+from e1brief.pipeline.picking.document_terms import document_terms_of
 from e1brief.pipeline.picking.importance import WEIGHTS, signals_of
 from e1brief.pipeline.picking.keywords import keyword_strength, keywords_of
 from e1brief.pipeline.picking.novelty import Baselines, Novelty
-from e1brief.pipeline.picking.outline import outline_of
 from e1brief.pipeline.picking.relevance import TopicModel
 from e1brief.pipeline.picking.statistics import day_statistics
+from e1brief.pipeline.picking.story_text import StoryText, text_of
 from e1brief.pipeline.stories.known import index_of
 from e1brief.pipeline.stories.names import leading_name, name_key
 from e1brief.pipeline.text.cues import cue
@@ -43,7 +43,7 @@ Passed = tuple[Reason, str]
 @dataclass(frozen=True, slots=True)
 class Assessment:
     story: Story
-    gist: Gist
+    story_text: StoryText
     novelty: Novelty
     first_seen: dt.date
     relevance: float
@@ -71,18 +71,18 @@ class Assessor:
         self.statistics = day_statistics(
             inputs.date, stories, self._keywords, state.statistics, inputs.settings.cues
         )
-        self.outline = outline_of(document)
+        self.document_terms = document_terms_of(document)
         days = [*state.statistics, self.statistics]
-        self.topic = TopicModel(days, self.outline, topics[inputs.topic], self._keywords)
-        self._own_terms = self.topic.stated | self.outline.heading_terms
+        self.topic = TopicModel(days, self.document_terms, topics[inputs.topic], self._keywords)
+        self._own_terms = self.topic.stated | self.document_terms.heading_terms
         self.baselines = Baselines(inputs, document, state)
         self._names = index_of(document).by_name
         self._seen = {key: day.day for day in reversed(state.statistics) for key in day.seen}
         self._corrections = in_force(inputs)
 
     def assess(self, story: Story) -> Assessment:
-        gist, form = gist_of(story, self.inputs.settings.cues), form_of(story.key)
-        fit = self.topic.fit(gist, form)
+        story_text, form = text_of(story, self.inputs.settings.cues), form_of(story.key)
+        fit = self.topic.fit(story_text, form)
         named = form != "ticket" and self._names_something_known(story)
         fit += _NAMED_IN_DOCUMENT * named
         novelty = self.baselines.judge(story, near_topic=fit >= _NEAR_TOPIC)
@@ -91,16 +91,20 @@ class Assessor:
         first_seen = min(self._seen.get(story.key, self.inputs.date), *(t.day for t in story.tellings))
         word = last_word(self._corrections, story, told=novelty.verdict in ("known", "reported"))
         near = fit >= _NEAR_TOPIC or word == "pin"
-        gaps = self._gaps(gist) if near and form != "ticket" else ()
-        signals = self._signals(story, gist, novelty, first_seen, gaps) if near else {}
-        if named and near and cue("refutes", self.inputs.settings.cues).search(f"{gist.title}\n{gist.body}"):
+        gaps = self._gaps(story_text) if near and form != "ticket" else ()
+        signals = self._signals(story, story_text, novelty, first_seen, gaps) if near else {}
+        if (
+            named
+            and near
+            and cue("refutes", self.inputs.settings.cues).search(f"{story_text.title}\n{story_text.body}")
+        ):
             signals["refutes"] = WEIGHTS["refutes"]
         odds = min(fit, _MOST_FIT.get(form, _MOST_FIT_ELSEWHERE)) + sum(signals.values())
         if novelty.decisive:
             odds = max(odds, _DECISIVE)
         return Assessment(
             story=story,
-            gist=gist,
+            story_text=story_text,
             novelty=novelty,
             first_seen=first_seen,
             relevance=_probability(fit - _ON_TOPIC),
@@ -108,22 +112,27 @@ class Assessor:
             signals=signals,
             gaps=gaps,
             pinned=word == "pin",
-            passed=self._corrected(word) if word else self._passed(gist, novelty, fit, odds, signals),
+            passed=self._corrected(word) if word else self._passed(story_text, novelty, fit, odds, signals),
         )
 
     def _signals(
-        self, story: Story, gist: Gist, novelty: Novelty, first_seen: dt.date, gaps: tuple[str, ...]
+        self,
+        story: Story,
+        story_text: StoryText,
+        novelty: Novelty,
+        first_seen: dt.date,
+        gaps: tuple[str, ...],
     ) -> dict[str, float]:
-        names = signals_of(story, gist, self.inputs.settings.cues) + ["gap"] * bool(gaps)
-        names += ["applied"] * self._is_applied(gist)
+        names = signals_of(story, story_text, self.inputs.settings.cues) + ["gap"] * bool(gaps)
+        names += ["applied"] * self._is_applied(story_text)
         signals = {name: WEIGHTS[name] for name in names}
         if novelty.told is None and (age := (self.inputs.date - first_seen).days) > 0:
             signals["stale"] = round(WEIGHTS["stale"] * min(age, _STALEST_DAYS), 2)
         return signals
 
-    def _is_applied(self, gist: Gist) -> bool:
+    def _is_applied(self, story_text: StoryText) -> bool:
         """Whether its title names a field of the settings' `domain` cue that is not the topic's own."""
-        fields = cue("domain", self.inputs.settings.cues).findall(gist.title)
+        fields = cue("domain", self.inputs.settings.cues).findall(story_text.title)
         return bool(fields) and not any(terms_of(field) <= self._own_terms for field in fields)
 
     def _names_something_known(self, story: Story) -> bool:
@@ -135,26 +144,26 @@ class Assessor:
             return bool(entries)
         return any(leading_name(entry.title or "") == name for entry in entries[:3])
 
-    def _gaps(self, gist: Gist) -> tuple[str, ...]:
-        if not self.outline.size:
+    def _gaps(self, story_text: StoryText) -> tuple[str, ...]:
+        if not self.document_terms.size:
             return ()
-        words = dict.fromkeys(word for word in words_in(gist.title) if len(word) > 2)
+        words = dict.fromkeys(word for word in words_in(story_text.title) if len(word) > 2)
         return tuple(
             word
             for word in words
             for term in terms_of(word)
-            if self.topic.weight(term) >= _TOPICAL_TERM and term not in self.outline.spread
+            if self.topic.weight(term) >= _TOPICAL_TERM and term not in self.document_terms.spread
         )[:3]
 
     def _corrected(self, word: str) -> Passed | None:
         return ("dropped", self._say("dropped")) if word == "drop" else None
 
     def _passed(
-        self, gist: Gist, novelty: Novelty, fit: float, odds: float, signals: dict[str, float]
+        self, story_text: StoryText, novelty: Novelty, fit: float, odds: float, signals: dict[str, float]
     ) -> Passed | None:
         if novelty.verdict == "known" or novelty.verdict == "reported":
             return novelty.verdict, novelty.detail
-        if fit < 0 and (neighbour := self._neighbour(gist)):
+        if fit < 0 and (neighbour := self._neighbour(story_text)):
             return "adjacent", self._say("adjacent_to", topic=neighbour)
         if fit < _ON_TOPIC:
             return (
@@ -167,13 +176,13 @@ class Assessor:
         worst = min(signals, key=signals.__getitem__)
         return "minor", self._say(worst if signals[worst] < 0 and worst not in ("post", "stale") else "minor")
 
-    def _neighbour(self, gist: Gist) -> str | None:
+    def _neighbour(self, story_text: StoryText) -> str | None:
         """Another of the workspace's topics whose keywords the story answers to more plainly."""
-        strengths = {name: keyword_strength(words, gist) for name, words in self._neighbours.items()}
+        strengths = {name: keyword_strength(words, story_text) for name, words in self._neighbours.items()}
         if not any(strengths.values()):
             return None
         best = max(sorted(strengths), key=strengths.__getitem__)
-        return best if strengths[best] >= 0.8 + keyword_strength(self._keywords, gist) else None
+        return best if strengths[best] >= 0.8 + keyword_strength(self._keywords, story_text) else None
 
     def _say(self, phrase: str, **values: object) -> str:
         return say(self.inputs.settings.language, f"picking.{phrase}", **values)

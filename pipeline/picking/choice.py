@@ -34,4 +34,7 @@ def choose(shortlist: Sequence[Candidate], settings: Settings) -> list[Candidate
 def _sameness(one: Assessment, other: Assessment) -> float:
     project = Key(one.story.key).project
     same_project = project is not None and project == Key(other.story.key).project
-    return _SAME_THEME * overlap(one.gist.title_terms, other.gist.title_terms) + _SAME_PROJECT * same_project
+    return (
+        _SAME_THEME * overlap(one.story_text.title_terms, other.story_text.title_terms)
+        + _SAME_PROJECT * same_project
+    )

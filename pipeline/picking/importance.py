@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from e1brief.pipeline.links.key import Key
-from e1brief.pipeline.picking.gist import Gist
+from e1brief.pipeline.picking.story_text import StoryText
 from e1brief.pipeline.stories.names import name_key, versions_in
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.figures import RELATIVE_UNITS, figures_in
@@ -48,13 +48,13 @@ _MANY_TELLINGS = 3
 _LEAST_EFFECT = 0.1
 
 
-def signals_of(story: Story, gist: Gist, cues: Cues) -> list[str]:
+def signals_of(story: Story, story_text: StoryText, cues: Cues) -> list[str]:
     """Votes, stars and the number of notes that tell it are left out: popularity misleads."""
     own = [telling for telling in story.tellings if not telling.commentary]
     if not own:
         return ["commentary"]
     kind = _kind(story, own, cues)
-    return [kind, *_evidence(kind, own, gist, cues), *_treatment(kind, story, gist, cues)]
+    return [kind, *_evidence(kind, own, story_text, cues), *_treatment(kind, story, story_text, cues)]
 
 
 def _kind(story: Story, own: list[Telling], cues: Cues) -> str:
@@ -80,8 +80,8 @@ def _kind_of_release(tag: str, cues: Cues) -> str:
     return "patch" if re.search(r"[1-9]\d*\.\d+\.[1-9]", tag) else "release"
 
 
-def _evidence(kind: str, own: list[Telling], gist: Gist, cues: Cues) -> Iterator[str]:
-    text = f"{gist.title}\n{gist.body}"
+def _evidence(kind: str, own: list[Telling], story_text: StoryText, cues: Cues) -> Iterator[str]:
+    text = f"{story_text.title}\n{story_text.body}"
     if kind == "paper":
         if any(_compares(telling, least=0.0) for telling in own) and cue("gain", cues).search(text):
             yield "result"
@@ -92,9 +92,9 @@ def _evidence(kind: str, own: list[Telling], gist: Gist, cues: Cues) -> Iterator
         if giving > (len(own) >= _MANY_TELLINGS) and cue("gain", cues).search(text):
             yield "measured"
         yield from (name for name in ("breaking", "alarm", "shipped") if _affirmed(name, text, cues))
-        if kind != "release" and cue("routine", cues).search(gist.title):
+        if kind != "release" and cue("routine", cues).search(story_text.title):
             yield "routine"
-    if kind in ("post", "unlinked") and figures_in(gist.title):
+    if kind in ("post", "unlinked") and figures_in(story_text.title):
         yield "headline"
     if any(telling.evidence.depth == "full" for telling in own):
         yield "read"
@@ -120,14 +120,16 @@ def _affirmed(name: str, text: str, cues: Cues) -> bool:
     )
 
 
-def _treatment(kind: str, story: Story, gist: Gist, cues: Cues) -> Iterator[str]:
+def _treatment(kind: str, story: Story, story_text: StoryText, cues: Cues) -> Iterator[str]:
     if kind in ("ticket", "nightly") and max(Counter(t.path for t in story.tellings).values()) >= _HIGHLIGHTS:
         # One writer keeps coming back to it among a hundred others.
         yield "highlighted"
-    if cue("primer", cues).search(gist.title):
+    if cue("primer", cues).search(story_text.title):
         yield "primer"
-    if len(gist.counts) < _FEWEST_TERMS and not any(telling.evidence.figures for telling in story.tellings):
+    if len(story_text.counts) < _FEWEST_TERMS and not any(
+        telling.evidence.figures for telling in story.tellings
+    ):
         yield "bare"
     verdicts = (p.text for t in story.tellings for p in t.item.passages if p.role == "field")
-    if cue("dismissed", cues).search(fold("\n".join([gist.title, *verdicts]))):
+    if cue("dismissed", cues).search(fold("\n".join([story_text.title, *verdicts]))):
         yield "dismissed"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from e1brief.pipeline.picking.gist import Gist
+from e1brief.pipeline.picking.story_text import StoryText
 from e1brief.pipeline.text.names import is_coined
 from e1brief.pipeline.text.scripts import LOWER_CASE, UNSPACED
 from e1brief.pipeline.text.terms import fold, stem, terms_of
@@ -26,26 +26,26 @@ class Keyword:
     terms: frozenset[str]
     pattern: re.Pattern[str]
 
-    def titles(self, gist: Gist) -> bool:
-        return self.terms <= gist.title_terms and self.pattern.search(gist.title) is not None
+    def titles(self, story_text: StoryText) -> bool:
+        return self.terms <= story_text.title_terms and self.pattern.search(story_text.title) is not None
 
-    def strength(self, gist: Gist) -> float:
+    def strength(self, story_text: StoryText) -> float:
         """From 0 to 1, for a story that has its terms.
 
         A title says what a thing is about; one mention in a long text does not.
         """
-        if self.pattern.search(gist.title):
+        if self.pattern.search(story_text.title):
             return 1.0
-        mentions = len(self.pattern.findall(gist.body))
-        if mentions and self.terms <= gist.title_terms:
+        mentions = len(self.pattern.findall(story_text.body))
+        if mentions and self.terms <= story_text.title_terms:
             return 1.0
-        in_body = min(0.8, 0.6 * mentions / (1 + gist.length / 100))
-        return max(in_body, 0.6 if self.terms <= gist.title_terms else 0.0)
+        in_body = min(0.8, 0.6 * mentions / (1 + story_text.length / 100))
+        return max(in_body, 0.6 if self.terms <= story_text.title_terms else 0.0)
 
 
-def keyword_strength(keywords: Sequence[Keyword], gist: Gist) -> float:
-    terms = gist.counts.keys()
-    return sum([keyword.strength(gist) for keyword in keywords if terms >= keyword.terms])
+def keyword_strength(keywords: Sequence[Keyword], story_text: StoryText) -> float:
+    terms = story_text.counts.keys()
+    return sum([keyword.strength(story_text) for keyword in keywords if terms >= keyword.terms])
 
 
 @lru_cache(maxsize=256)

@@ -6,10 +6,10 @@ from operator import mul
 from typing import NamedTuple
 
 from e1brief.pipeline.links.id_types import Kind
-from e1brief.pipeline.picking.gist import Gist
+from e1brief.pipeline.picking.document_terms import DocumentTerms
 from e1brief.pipeline.picking.keywords import Keyword, keyword_strength
-from e1brief.pipeline.picking.outline import Outline
-from e1brief.pipeline.picking.vocabulary import Vocabulary
+from e1brief.pipeline.picking.story_text import StoryText
+from e1brief.pipeline.picking.term_weights import TermWeights
 from e1brief.pipeline.text.terms import terms_of
 from e1brief.schemas.settings import TopicSettings
 from e1brief.schemas.stories import DayStatistics
@@ -42,7 +42,7 @@ class TopicModel:
     def __init__(
         self,
         days: Sequence[DayStatistics],
-        outline: Outline,
+        document_terms: DocumentTerms,
         topic: TopicSettings,
         keywords: Sequence[Keyword],
     ) -> None:
@@ -50,10 +50,10 @@ class TopicModel:
         self._phrases = [keyword for keyword in keywords if topic.keywords and len(keyword.terms) > 1]
         self._settings: dict[str, bool] = {}
         stated = self.stated = terms_of(topic.description).union(*(keyword.terms for keyword in keywords))
-        shares = outline.shares
+        shares = document_terms.shares
         expected = shares | {term: max(shares.get(term, 0.0), _STATED_SHARE) for term in stated}
-        self._papers = Vocabulary([day.papers for day in days], expected)
-        self._others = Vocabulary([day.others for day in days], expected)
+        self._papers = TermWeights([day.papers for day in days], expected)
+        self._others = TermWeights([day.others for day in days], expected)
         self._stories = self._papers.stories + self._others.stories
         self._stated = self._rarities(list(stated))
         examples = self._papers.examples + self._others.examples
@@ -62,11 +62,13 @@ class TopicModel:
             1.0, 0.7 + 0.3 * examples / _ENOUGH_EXAMPLES
         )
 
-    def fit(self, gist: Gist, form: Kind) -> float:
-        fit = self._by_signs(gist, form)
+    def fit(self, story_text: StoryText, form: Kind) -> float:
+        fit = self._by_signs(story_text, form)
         # The learnt vocabulary leans to the topic's busiest corner. A phrase of the settings in a paper's
         # title outweighs it; one word alone could be meant in another sense.
-        titled = form == "paper" and fit < _SURE and any(phrase.titles(gist) for phrase in self._phrases)
+        titled = (
+            form == "paper" and fit < _SURE and any(phrase.titles(story_text) for phrase in self._phrases)
+        )
         return fit + _TITLED * (_SURE - fit) if titled else fit
 
     def weight(self, term: str) -> float:
@@ -77,8 +79,8 @@ class TopicModel:
         """How much each term says about where in the topic a story belongs."""
         return {term: rarity * (0.5 + self.weight(term)) for term, rarity in self._rarities(terms).items()}
 
-    def _by_signs(self, gist: Gist, form: Kind) -> float:
-        signs = self._signs(gist, form)
+    def _by_signs(self, story_text: StoryText, form: Kind) -> float:
+        signs = self._signs(story_text, form)
         trained = _weighed(signs, _PAPER if form == "paper" else _OTHER)
         if self._trust == 1:
             return trained
@@ -86,18 +88,21 @@ class TopicModel:
         untrained = _weighed(signs._replace(keywords=math.sqrt(signs.keywords)), _UNTRAINED)
         return self._trust * trained + (1 - self._trust) * untrained
 
-    def _signs(self, gist: Gist, form: Kind) -> Signs:
-        text, title = self._papers.in_text(gist), self._papers.in_title(gist)
+    def _signs(self, story_text: StoryText, form: Kind) -> Signs:
+        text, title = self._papers.in_text(story_text), self._papers.in_title(story_text)
         if form != "paper" or self._papers.stories < _ENOUGH_STORIES:
-            text, title = max(text, self._others.in_text(gist)), max(title, self._others.in_title(gist))
-        present = self._stated.keys() & gist.counts.keys()
-        stated = math.fsum([self._stated[term] * min(gist.counts[term], 3) for term in present])
+            text, title = (
+                max(text, self._others.in_text(story_text)),
+                max(title, self._others.in_title(story_text)),
+            )
+        present = self._stated.keys() & story_text.counts.keys()
+        stated = math.fsum([self._stated[term] * min(story_text.counts[term], 3) for term in present])
         return Signs(
             text=_log_of_multiple(text),
             title=_log_of_multiple(title),
-            keywords=min(keyword_strength(self._keywords, gist), 1.0),
-            description=math.log(stated / math.sqrt(gist.length + 30) + 0.2),
-            setting=self._names_a_keyword(gist.setting),
+            keywords=min(keyword_strength(self._keywords, story_text), 1.0),
+            description=math.log(stated / math.sqrt(story_text.length + 30) + 0.2),
+            setting=self._names_a_keyword(story_text.setting),
         )
 
     def _names_a_keyword(self, setting: str) -> bool:

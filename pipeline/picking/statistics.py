@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from e1brief.pipeline.links.key import Key
-from e1brief.pipeline.picking.gist import Gist, gist_of
 from e1brief.pipeline.picking.keywords import Keyword, keyword_strength
+from e1brief.pipeline.picking.story_text import StoryText, text_of
 from e1brief.pipeline.text.cues import NO_CUES, Cues
 from e1brief.schemas.stories import DayStatistics, Story, TermCounts
 
@@ -31,32 +31,32 @@ def day_statistics(
     fresh = [story for story in stories if story.key not in seen and not story.tellings[0].commentary]
     return DayStatistics(
         day=day,
-        papers=_count([gist_of(story, cues) for story in fresh if Key(story.key).kind == "paper"], keywords),
-        others=_count([gist_of(story, cues) for story in fresh if Key(story.key).kind != "paper"], keywords),
+        papers=_count([text_of(story, cues) for story in fresh if Key(story.key).kind == "paper"], keywords),
+        others=_count([text_of(story, cues) for story in fresh if Key(story.key).kind != "paper"], keywords),
         seen=tuple(story.key for story in stories),
     )
 
 
-def _count(gists: list[Gist], keywords: Sequence[Keyword]) -> TermCounts:
-    topical = [gist for gist in gists if _is_topical(gist, keywords)]
+def _count(texts: list[StoryText], keywords: Sequence[Keyword]) -> TermCounts:
+    topical = [story_text for story_text in texts if _is_topical(story_text, keywords)]
     return TermCounts(
-        stories=len(gists),
+        stories=len(texts),
         # Half of all terms occur once a day, and would only make the state larger.
-        terms={term: count for term, count in _spread(gists).items() if count > 1},
+        terms={term: count for term, count in _spread(texts).items() if count > 1},
         topical_stories=len(topical),
         topical_terms=dict(_spread(topical)),
     )
 
 
-def _is_topical(gist: Gist, keywords: Sequence[Keyword]) -> bool:
+def _is_topical(story_text: StoryText, keywords: Sequence[Keyword]) -> bool:
     """One keyword alone may be used in another sense, so the words of a second must bear it out."""
-    terms = gist.counts.keys()
+    terms = story_text.counts.keys()
     present = sum([terms >= keyword.terms for keyword in keywords])
     return (
         present >= (2 if len(keywords) >= _MANY_KEYWORDS else 1)
-        and keyword_strength(keywords, gist) >= _TOPICAL
+        and keyword_strength(keywords, story_text) >= _TOPICAL
     )
 
 
-def _spread(gists: list[Gist]) -> Counter[str]:
-    return Counter(chain.from_iterable(gist.counts for gist in gists))
+def _spread(texts: list[StoryText]) -> Counter[str]:
+    return Counter(chain.from_iterable(story_text.counts for story_text in texts))

@@ -27,7 +27,9 @@ def write_out(one: Assessment, assessor: Assessor) -> Candidate | None:
     points = key_points(story, settings, novelty.figures, assessor.topic.weight)
     if not points:
         return None
-    section, nearest = place(one.gist, assessor.outline, assessor.topic.salience, _home(one, assessor))
+    section, nearest = place(
+        one.story_text, assessor.document_terms, assessor.topic.salience, _home(one, assessor)
+    )
     verdict = "new" if novelty.verdict in ("known", "reported") else novelty.verdict
     if verdict == "new" and novelty.where:
         verdict = "update"  # Only a pin brings a known story this far, and it is not called new again.
@@ -67,13 +69,13 @@ def write_out(one: Assessment, assessor: Assessor) -> Candidate | None:
 
 def _home(one: Assessment, assessor: Assessor) -> int | None:
     """More about a known story belongs with its entry, or where the earlier brief sent it."""
-    outline, novelty = assessor.outline, one.novelty
+    document_terms, novelty = assessor.document_terms, one.novelty
     # An entry that only names a project does not say where that project's next release belongs.
     entries = (t.match.where for t in one.story.tellings if t.match and t.match.by != "name")
-    homes = [outline.section_at(entry) for entry in entries]
+    homes = [document_terms.section_at(entry) for entry in entries]
     if novelty.told and novelty.told.section:
-        homes += outline.sections_titled(novelty.told.section)
-    return next((home for home in homes if home is not None and not outline.parts[home].fixture), None)
+        homes += document_terms.sections_titled(novelty.told.section)
+    return next((home for home in homes if home is not None and not document_terms.parts[home].closed), None)
 
 
 def _reasons(one: Assessment, language: Language) -> tuple[str, ...]:

@@ -14,24 +14,24 @@ from e1brief.schemas.document import Document
 
 _SMALL_DOCUMENT = 30
 _REPEATED = 3
-"""A heading that recurs in this many chapters is a fixture of them all, such as a summary."""
+"""A heading that recurs in this many chapters, such as "Summary", takes no entry."""
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class SectionTerms:
     """One section's terms."""
 
     heading: frozenset[str]
     counts: Counter[str]
     trail: tuple[int, ...]
     """The sections above it, outermost first."""
-    fixture: bool
+    closed: bool
     """Nothing new is filed under it."""
-    sidelight: bool
+    is_aside: bool
     """It illustrates, or points elsewhere."""
 
 
-class Texts:
+class TfIdfIndex:
     """Several texts as unit vectors of TF-IDF, found by term."""
 
     def __init__(self, texts: Mapping[int, Counter[str]], padding: float) -> None:
@@ -53,22 +53,24 @@ class Texts:
         return scores
 
 
-class Outline:
+class DocumentTerms:
     def __init__(self, document: Document) -> None:
         self.sections, self.cues = document.sections, document.cues
         headings = Counter(section.title for section in document.sections)
-        self.parts: list[Part] = []
+        self.parts: list[SectionTerms] = []
         self.spread: Counter[str] = Counter()
         """In how many sections each term stands."""
         for section in document.sections:
             text = fold("\n".join([section.title, *(passage.text for passage in section.passages)]))
             above = None if section.parent is None else self.parts[section.parent]
             trail = () if above is None or section.parent is None else (*above.trail, section.parent)
-            fixture = headings[section.title] >= _REPEATED or _is_apparatus(section.title, document.cues)
-            inherited = above is not None and above.fixture and bool(above.trail)
+            closed = headings[section.title] >= _REPEATED or _is_contents_or_references(
+                section.title, document.cues
+            )
+            inherited = above is not None and above.closed and bool(above.trail)
             sidelight = cue("sidelight", document.cues).search(fold(section.title)) is not None
             heading = terms_of(section.title)
-            self.parts.append(Part(heading, count_terms(text), trail, fixture or inherited, sidelight))
+            self.parts.append(SectionTerms(heading, count_terms(text), trail, closed or inherited, sidelight))
             self.spread.update(self.parts[-1].counts.keys())
         self.size = len(self.parts)
         self.heading_terms = frozenset[str]().union(*(part.heading for part in self.parts))
@@ -101,28 +103,28 @@ class Outline:
         """The sections that can take a story, by the section that heads their chapter."""
         chapters: dict[int, list[int]] = {}
         for number, part in enumerate(self.parts):
-            if not part.fixture and (part.trail or number not in self.parents or not self._chapter_depth):
+            if not part.closed and (part.trail or number not in self.parents or not self._chapter_depth):
                 chapters.setdefault(self.chapter_of(number), []).append(number)
         return chapters
 
     @cached_property
-    def chapter_texts(self) -> Texts:
+    def chapter_texts(self) -> TfIdfIndex:
         counts: dict[int, Counter[str]] = {head: Counter() for head in self.chapters}
         for number, part in enumerate(self.parts):
             counts.get(self.chapter_of(number), Counter()).update(part.counts)
-        return Texts(counts, padding=10)
+        return TfIdfIndex(counts, padding=10)
 
     @cached_property
-    def section_texts(self) -> Texts:
-        return Texts(
+    def section_texts(self) -> TfIdfIndex:
+        return TfIdfIndex(
             {n: self.parts[n].counts for numbers in self.chapters.values() for n in numbers}, padding=20
         )
 
 
-outline_of = per_document(Outline)
+document_terms_of = per_document(DocumentTerms)
 
 
-def _is_apparatus(title: str, cues: Cues) -> bool:
+def _is_contents_or_references(title: str, cues: Cues) -> bool:
     """The heading is a word such as "Contents" or "References", and little else."""
     folded = fold(title)
     rest = cue("apparatus", cues).sub(" ", folded)

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from e1brief.pipeline.notes.labels import DATE, is_rubric, names_digest
+from e1brief.pipeline.notes.labels import DATE, is_generic_heading, names_digest
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.refs import Ref
 from e1brief.pipeline.text.cues import cue
@@ -64,11 +64,11 @@ def is_single(node: Node, entries: list[Thing]) -> bool:
     if not node.children:
         return True
     words = node.part.text.text
-    if is_rubric(words, node.cues) if node.is_heading else _leads_in(node):
+    if is_generic_heading(words, node.cues) if node.is_heading else _leads_in(node):
         return False
     subsections = [child for child in node.children if child.is_heading]
     if not _has_aspects(subsections) or any(
-        not child.kind and is_rubric(child.part.text.text, node.cues)
+        not child.kind and is_generic_heading(child.part.text.text, node.cues)
         for child in subsections
         if child.shape == "section"
     ):
@@ -89,7 +89,7 @@ def is_single(node: Node, entries: list[Thing]) -> bool:
 def _leads_in(node: Node) -> bool:
     """ "Three things stood out:", or a caption over a table."""
     if node.part.titled:
-        return node.children[0].shape == "row" or is_rubric(node.part.label, node.cues)
+        return node.children[0].shape == "row" or is_generic_heading(node.part.label, node.cues)
     return node.part.text.text.endswith((":", "：")) and not node.part.numbered
 
 
@@ -143,7 +143,8 @@ def is_article(node: Node, entries: list[Thing]) -> bool:
     # An article cites as it goes, so prose has to be nearly all citing before it counts as a digest.
     listed = [thing for thing in plain if thing.form != "cited"]
     chaptered = any(
-        child.kind == "aspect" and not is_rubric(child.part.text.text, node.cues) for child in subsections
+        child.kind == "aspect" and not is_generic_heading(child.part.text.text, node.cues)
+        for child in subsections
     )
     if _count(listed) > 1 and (DATE.search(title) or _count([t for t in listed if t.form != "listed"]) > 7):
         return False

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import repeat
 from operator import mul
 
-from e1brief.pipeline.picking.gist import Gist
+from e1brief.pipeline.picking.story_text import StoryText
 from e1brief.schemas.stories import TermCounts
 
 _PRIOR_STORIES = 6
@@ -16,7 +16,7 @@ _NOISE = 0.03
 """A share of stories too small to conclude anything from."""
 
 
-class Vocabulary:
+class TermWeights:
     """A term weighs the log of how much more often it stands in topical stories than in the others."""
 
     def __init__(self, days: Sequence[TermCounts], expected: Mapping[str, float]) -> None:
@@ -47,11 +47,15 @@ class Vocabulary:
         """In how many stories each term has stood."""
         return map(sum, zip(*(map(day.get, terms, repeat(0)) for day in self._counts), strict=True))
 
-    def in_text(self, gist: Gist) -> float:
+    def in_text(self, story_text: StoryText) -> float:
         """The weight per word, as a multiple of a topical story's. A short text is marked down."""
-        weights = map(self.weights.get, gist.counts, repeat(0.0))
-        return math.fsum(map(mul, weights, gist.counts.values())) / (gist.length + 15) / self._typical
+        weights = map(self.weights.get, story_text.counts, repeat(0.0))
+        return (
+            math.fsum(map(mul, weights, story_text.counts.values()))
+            / (story_text.length + 15)
+            / self._typical
+        )
 
-    def in_title(self, gist: Gist) -> float:
-        weights = map(self.weights.get, gist.title_terms, repeat(0.0))
-        return math.fsum(weights) / (len(gist.title_terms) + 3) / self._typical
+    def in_title(self, story_text: StoryText) -> float:
+        weights = map(self.weights.get, story_text.title_terms, repeat(0.0))
+        return math.fsum(weights) / (len(story_text.title_terms) + 3) / self._typical

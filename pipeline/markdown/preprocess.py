@@ -21,7 +21,7 @@ SOURCE_LINE = re.compile(r"\n(?:[-*] )?\[(\^[\w-]{1,40}|\d{1,3})\](?!\()([^\n]*)
 CITATIONS = re.compile(r"(?<=[^\]\n#])(?<!\n[-*] )(?<!# )(?:\[(?:\^[\w-]{1,40}|\d{1,3})\]){1,12}(?![(\[])")
 
 
-def mended(text: str) -> str:
+def preprocessed(text: str) -> str:
     text = LINE_STARTS.sub(_line_start, "\n" + text)
     if "）" in text:
         text = WIDE_LINK.sub(r"](\1:\2)", text)

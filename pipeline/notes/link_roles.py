@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from e1brief.pipeline.notes.names import shares_name
 from e1brief.pipeline.notes.parts import Part, is_citation
 from e1brief.pipeline.notes.refs import Ref
+from e1brief.pipeline.notes.source_list import shares_name
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.sentences import sentence_around
 
@@ -17,7 +17,7 @@ FIX_TO_LINK = re.compile(
 CUE_REACH = 36
 
 
-class Sighting(NamedTuple):
+class Mention(NamedTuple):
     """A reference in its text. `declared` ones are given as the item's address, not met in a sentence."""
 
     ref: Ref
@@ -62,12 +62,12 @@ def is_fix(part: Part, ref: Ref) -> bool:
     )
 
 
-def bears_name(sighting: Sighting, title: str) -> bool:
-    ref, part, _ = sighting
+def bears_name(mention: Mention, title: str) -> bool:
+    ref, part, _ = mention
     return shares_name(title, part.text.text[ref.start : ref.end], ref.key)
 
 
-def is_same_thing(main: Sighting, other: Sighting, title: str, issues: int) -> bool:
+def is_same_thing(main: Mention, other: Mention, title: str, issues: int) -> bool:
     """`issues` counts the issues and pull requests that the item mentions besides its main link."""
     ours, theirs = main.ref.kind, other.ref.kind
     if theirs == "index" or cued("link_related", other.part, other.ref):
@@ -89,7 +89,7 @@ def is_same_thing(main: Sighting, other: Sighting, title: str, issues: int) -> b
     return other.declared and ours != "ticket" and (theirs == "page" or ours in ("page", "repository"))
 
 
-def _is_same_change(main: Sighting, other: Sighting, title: str, issues: int) -> bool:
+def _is_same_change(main: Mention, other: Mention, title: str, issues: int) -> bool:
     """An issue and its fix, or a release and the one change that it ships."""
     ours, theirs = main.ref, other.ref
     if ours.key.project != theirs.key.project:

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from e1brief.pipeline.markdown.inline import is_wide
-from e1brief.pipeline.notes.clauses import Clause
-from e1brief.pipeline.notes.labels import is_rubric, label_kind, unnumbered, width, word_width
+from e1brief.pipeline.notes.clauses import LinkedClause
+from e1brief.pipeline.notes.labels import is_generic_heading, label_kind, unnumbered, width, word_width
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.parts import OPENERS, Part, is_citation, is_linked_title
 from e1brief.pipeline.notes.passages import Placed, passage_of, placed, quoted
@@ -25,7 +25,7 @@ NARROWEST_TITLE = 16
 CLAUSE_END = " ,，、;；"
 
 
-class Entry:
+class ItemDraft:
     """An item in the making: its title, passages and links."""
 
     def __init__(self, node: Node, *, guess: bool = True) -> None:
@@ -93,7 +93,7 @@ class Entry:
         return opening or self.title or (_name_from(main) if main else context[-1] if context else "…")
 
 
-def clause_entry(node: Node, clause: Clause) -> Entry:
+def clause_draft(node: Node, clause: LinkedClause) -> ItemDraft:
     part = node.part
     words = part.text.text[clause.start : clause.end]
     joint = (
@@ -113,9 +113,9 @@ def clause_entry(node: Node, clause: Clause) -> Entry:
         own = Part(part.text, clause.refs, node.cues, start=max(start, part.start), end=end)
     lines = part.text.part(clause.start, clause.end)
     trailing = clause.refs[-1].start >= part.end
-    entry = Entry(Node("bullet", own, lines.line, part.text.last_line if trailing else lines.last_line))
-    entry.shape = "clause"
-    return entry
+    draft = ItemDraft(Node("bullet", own, lines.line, part.text.last_line if trailing else lines.last_line))
+    draft.shape = "clause"
+    return draft
 
 
 def _title_at(part: Part, ref: Ref) -> str:
@@ -222,4 +222,4 @@ def _cell_rank(cell: Node) -> int:
         return 6
     if kind == "title":
         return 1
-    return 2 if linked else 5 if is_rubric(part.words, cell.cues) else 3 if named >= 4 else 4
+    return 2 if linked else 5 if is_generic_heading(part.words, cell.cues) else 3 if named >= 4 else 4

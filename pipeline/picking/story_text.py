@@ -15,7 +15,7 @@ _MOST_CHARACTERS = 12_000
 
 
 @dataclass(frozen=True, slots=True)
-class Gist:
+class StoryText:
     title: str
     body: str
     setting: str
@@ -27,7 +27,7 @@ class Gist:
 
 
 @by_identity
-def gist_of(story: Story, cues: Cues) -> Gist:
+def text_of(story: Story, cues: Cues) -> StoryText:
     items = [telling.item for telling in story.tellings[:_MOST_TELLINGS]]
     project = Key(story.key).project_name
     title = fold("\n".join(dict.fromkeys(item.title for item in items)))
@@ -37,7 +37,7 @@ def gist_of(story: Story, cues: Cues) -> Gist:
     filler = added_filler(counts, cues)
     for term in filler:
         del counts[term]
-    return Gist(
+    return StoryText(
         title,
         body,
         fold(setting),
