@@ -25,8 +25,8 @@ SAMPLE = 30
 
 def about_every_story(inputs: Inputs) -> list[Check]:
     """What would be raised if every story were picked: the briefs alone raise too little to sample."""
-    document = read_document(inputs.document)
-    stories = join_stories(list(tellings_of(inputs.notes, inputs.settings, document)))
+    document = read_document(inputs.document, inputs.settings.cues)
+    stories = join_stories(list(tellings_of(inputs.notes, inputs.settings, document)), inputs.settings.cues)
     return [*find_checks([], stories, inputs, document, []), *own_caveats(stories, inputs)]
 
 

@@ -24,7 +24,7 @@ def baseline_of(
     workspace: Workspace, name: str, data: bytes, topic: str | None, day: dt.date | None = None
 ) -> Baseline:
     """`topic` and `day` overrule the brief's own. One that names no day is taken for tonight's draft."""
-    mark = brief_mark(name, read_note(data).brief, workspace.settings) or BriefMark()
+    mark = brief_mark(name, read_note(data, workspace.settings.cues).brief, workspace.settings) or BriefMark()
     topics = workspace.topics(topic)
     topic = topics[0] if topic or (len(topics) == 1 and not mark.topic) else mark.topic
     topic = topic if topic in topics else None

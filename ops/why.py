@@ -18,9 +18,8 @@ def answer_why(replayed: Replayed, query: str) -> str:
     lines = [
         say(brief.language, "workspace.not_seen", query=query, notes=len(brief.notes), start=start, end=end)
     ]
-    for quote in already_covered(query, read_document(replayed.inputs.document), replayed.state_before)[
-        :MOST_PLACES
-    ]:
+    document = read_document(replayed.inputs.document, replayed.inputs.settings.cues)
+    for quote in already_covered(query, document, replayed.state_before)[:MOST_PLACES]:
         where = f"{quote.path}:{quote.lines[0]}" if quote.path else "-"
         lines.append(say(brief.language, "workspace.already_at", where=where, text=quote.text[:MOST_QUOTED]))
     return "\n".join(lines)

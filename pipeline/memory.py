@@ -15,7 +15,7 @@ from e1brief.pipeline.stories.join import join_stories, main_key
 from e1brief.pipeline.stories.known import index_of
 from e1brief.pipeline.stories.likeness import LEAD_LENGTH
 from e1brief.pipeline.stories.told import ToldIndex
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.terms import fold
 from e1brief.schemas.base import Cite
 from e1brief.schemas.brief import Brief, Carried
@@ -26,17 +26,17 @@ from e1brief.schemas.settings import Settings
 from e1brief.schemas.stories import Candidate, DayStatistics, State, Telling, Told
 
 
-def remember_brief(state: State, note: Note) -> State:
+def remember_brief(state: State, note: Note, cues: Cues) -> State:
     """Take in an earlier brief of this topic that exists only as text, whoever wrote it."""
     mark = note.reading.brief
     day = mark.date if mark and mark.date else note.day
-    told = [_told_in(item, note.path, day) for item in note.reading.items]
+    told = [_told_in(item, note.path, day, cues) for item in note.reading.items]
     if not (mark and mark.ours):
-        told += _carried_in(note, day, {key for one in (*state.told, *told) for key in one.keys})
+        told += _carried_in(note, day, {key for one in (*state.told, *told) for key in one.keys}, cues)
     return state.model_copy(update={"told": with_told(state.told, told)})
 
 
-def remember_stored_brief(state: State, brief: Brief) -> State:
+def remember_stored_brief(state: State, brief: Brief, cues: Cues) -> State:
     """Take in one of our earlier briefs of this topic."""
     index, where = ToldIndex(state.told), Cite(path=BriefName.of(brief).inbox_path(brief.owner), lines=(1, 1))
     told = []
@@ -53,7 +53,7 @@ def remember_stored_brief(state: State, brief: Brief) -> State:
                 where=where,
                 text=said[:LEAD_LENGTH],
                 facts=facts_on_record(
-                    "\n".join([one.title, said, one.change or "", *one.credibility.reasons])
+                    "\n".join([one.title, said, one.change or "", *one.credibility.reasons]), cues
                 ),
                 importance=one.importance,
                 section=one.section and one.section.title,
@@ -64,9 +64,11 @@ def remember_stored_brief(state: State, brief: Brief) -> State:
 
 def observe_day(state: State, settings: Settings, topic: str, day: dt.date, notes: Iterable[Note]) -> State:
     """Take in an earlier day's notes: they inform statistics and staleness, and are no candidates."""
-    stories = join_stories(tellings_of(notes, settings))
+    stories = join_stories(tellings_of(notes, settings), settings.cues)
     keywords = keywords_of(topic, settings.topics[topic])
-    statistics = day_statistics(day, stories, keywords, recent_statistics(state, day, settings))
+    statistics = day_statistics(
+        day, stories, keywords, recent_statistics(state, day, settings), settings.cues
+    )
     # A brief quotes a few sentences. The notes behind it hold the rest of what was known that day.
     index = ToldIndex(state.told)
     fuller = [
@@ -157,7 +159,7 @@ def carried(told: Iterable[Told], inputs: Inputs, document: Document) -> tuple[C
     )
 
 
-def _told_in(item: Item, path: str, day: dt.date) -> Told:
+def _told_in(item: Item, path: str, day: dt.date, cues: Cues) -> Told:
     everything = "\n".join([item.title, *(passage.text for passage in item.passages)])
     return Told(
         keys=item.keys or (main_key(item),),
@@ -167,15 +169,15 @@ def _told_in(item: Item, path: str, day: dt.date) -> Told:
         last_told=day,
         where=Cite(path=path, lines=item.lines),
         text=body_of(item)[:LEAD_LENGTH],
-        facts=facts_on_record(everything),
+        facts=facts_on_record(everything, cues),
     )
 
 
-def _carried_in(note: Note, day: dt.date, known: set[str]) -> Iterator[Told]:
+def _carried_in(note: Note, day: dt.date, known: set[str], cues: Cues) -> Iterator[Told]:
     """Others' briefs also list by id what they told before, or found in the document."""
     for passage in note.reading.asides:
         keys = keys_in(passage.text)
-        if len(keys) == 1 and keys[0] not in known and cue("marked_told").search(fold(passage.text)):
+        if len(keys) == 1 and keys[0] not in known and cue("marked_told", cues).search(fold(passage.text)):
             yield Told(
                 keys=(keys[0],),
                 title=passage.text[:120],

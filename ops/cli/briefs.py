@@ -2,7 +2,7 @@
 
 import datetime as dt
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -18,6 +18,9 @@ from e1brief.ops.cli.options import (
 from e1brief.ops.output import json_text
 from e1brief.pipeline.plurals import counted
 from e1brief.schemas.errors import E1briefError, UsageError
+
+if TYPE_CHECKING:
+    from e1brief.schemas.settings.cues import Cues
 
 app = typer.Typer()
 
@@ -90,7 +93,7 @@ def items(
     if file.is_dir() or not (file.is_symlink() or file.exists()):
         raise UsageError(f"{file} {'is a folder, not a note' if file.is_dir() else 'does not exist'}")
     try:
-        reading = read_note(read_regular(file))
+        reading = read_note(read_regular(file), _cues_around(file))
         if reading.status == "failed":
             raise Unreadable(reading.error)
     except Unreadable as error:
@@ -104,3 +107,13 @@ def items(
         for url in item.urls:
             typer.echo(f"{'':>13}{url}")
     typer.echo(counted(len(reading.items), "item"), err=True)
+
+
+def _cues_around(file: Path) -> "Cues":
+    """The added cues of the workspace in whose inbox the file lies, or none where it lies in no inbox."""
+    from e1brief.schemas.settings.cues import NO_CUES
+    from e1brief.workers.workspace.settings import open_workspace
+
+    roots = (folder.parent for folder in file.absolute().parents if folder.name == "inbox")
+    root = next((root for root in roots if (root / "e1brief.toml").is_file()), None)
+    return open_workspace(root).settings.cues if root else NO_CUES

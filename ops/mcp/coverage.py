@@ -40,9 +40,9 @@ class CoverageIndex:
         briefs = *store.archive.briefs(), *(one for one in store.files if one.mark)
         places: list[Place] = []
         for topic in topics:
-            if (state := self._told.get(key := (topic, hash(briefs)))) is None:
+            if (state := self._told.get(key := (topic, hash(briefs), store.settings.cues))) is None:
                 state = self._told[key] = told_before(store, topic, dt.date.max)
-            document = read_document(store.current_document(topic))
+            document = read_document(store.current_document(topic), store.settings.cues)
             places += [_place(quote, topic, document) for quote in already_covered(query, document, state)]
         return Coverage(covered=bool(places), places=tuple(places))
 

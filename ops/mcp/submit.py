@@ -28,7 +28,7 @@ class Receipt(Model):
 def submit_note(workspace: Workspace, agent: str, title: str, text: str, now: dt.datetime) -> Receipt:
     """It never overwrites. The same text from the same agent on the same day is stored once."""
     data = text.encode(errors="replace")
-    reading = read_note(data)
+    reading = read_note(data, workspace.settings.cues)
     if not text.strip() or reading.status == "failed":
         raise UsageError(f"the note was not stored: {reading.error or 'it is empty'}")
     if reading.brief and reading.brief.ours:

@@ -57,7 +57,7 @@ def filed_comment(date: dt.date, key: str | None) -> str:
     return f"<!-- e1brief {date}{named} -->"
 
 
-def filed_on(line: str, cues: Cues = NO_CUES) -> Filed | None:
+def filed_on(line: str, cues: Cues) -> Filed | None:
     """The visible mark decides the standing, so that an editor can change or delete it by hand."""
     found = FILED.search(line)
     if not found:

@@ -3,7 +3,6 @@
 import re
 
 from e1brief.pipeline.brief_parser.headings import increment_title
-from e1brief.pipeline.brief_parser.mark import mark_in
 from e1brief.pipeline.brief_parser.parse import parse_brief
 from e1brief.pipeline.links.key import arxiv_ids_of
 from e1brief.pipeline.notes.cutting import Cutter
@@ -16,7 +15,6 @@ from e1brief.pipeline.notes.titles import clean_title
 from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.notes import BriefMark
 
-brief_mark = mark_in
 STARS = re.compile(r" ?[(（][⭐\ufe0f]{1,10}[)）]$")
 
 

@@ -8,7 +8,7 @@ from itertools import chain
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.picking.keywords import Keyword, keyword_strength
 from e1brief.pipeline.picking.story_text import StoryText, text_of
-from e1brief.pipeline.text.cues import NO_CUES, Cues
+from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.stories import DayStatistics, Story, TermCounts
 
 _TOPICAL = 0.8
@@ -21,7 +21,7 @@ def day_statistics(
     stories: Sequence[Story],
     keywords: Sequence[Keyword],
     earlier: Iterable[DayStatistics],
-    cues: Cues = NO_CUES,
+    cues: Cues,
 ) -> DayStatistics:
     """Papers are counted apart: a flood of bug reports would otherwise teach that the topic is crashes.
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import get_args
 
 from e1brief.pipeline.evidence.own_text import body_of
-from e1brief.pipeline.text.cues import NO_CUES, Cues, cue
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.figures import figures_in
 from e1brief.pipeline.text.terms import fold, numbers_in
 from e1brief.schemas.evidence import Depth
@@ -27,7 +27,7 @@ def facts_of(tellings: Iterable[Telling]) -> Facts:
     )
 
 
-def facts_on_record(text: str, cues: Cues = NO_CUES) -> Facts:
+def facts_on_record(text: str, cues: Cues) -> Facts:
     """Those that an entry of the document, or of an earlier brief, already states."""
     folded = fold(text)
     return Facts(

@@ -10,7 +10,7 @@ from e1brief.pipeline.links.key import Key, numbered_apart
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.stories.likeness import LEAD_LENGTH, Wording, WordingIndex, wording
 from e1brief.pipeline.stories.names import name_key
-from e1brief.pipeline.text.cues import NO_CUES, Cues
+from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.notes import Item
 from e1brief.schemas.stories import Story, Telling
 
@@ -18,7 +18,7 @@ _PRIMACY = {"paper": 0, "release": 1, "ticket": 2, "thread": 4, "unlinked": 5}
 _ANY_PAGE = 3
 
 
-def join_stories(tellings: Iterable[Telling], cues: Cues = NO_CUES) -> list[Story]:
+def join_stories(tellings: Iterable[Telling], cues: Cues) -> list[Story]:
     """The result does not depend on the order of `tellings`."""
     by_key = _by_main_key(sorted(tellings, key=_fullest_first))
     groups = _Groups(by_key)

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from cachetools import TTLCache
 
+from e1brief.pipeline.brief_parser.mark import mark_in
 from e1brief.pipeline.evidence.weigh import weigh_note
 from e1brief.pipeline.markdown.blocks import front_matter
-from e1brief.pipeline.notes.briefs import brief_mark as mark_in_text
 from e1brief.pipeline.notes.note import read_note, stamp_of
 from e1brief.pipeline.notes.times import date_in_name, is_timed_by_name, note_time
 from e1brief.pipeline.text.decode import Unreadable, decode
@@ -137,7 +137,8 @@ class FolderStore:
         return read_text(self.workspace.root, note.path)
 
     def read(self, data: bytes) -> Reading:
-        return self._kept(("read", hashlib.sha256(data).digest()), lambda: read_note(data))
+        cues = self.settings.cues
+        return self._kept(("read", hashlib.sha256(data).digest(), cues), lambda: read_note(data, cues))
 
     def weighed(self, note: Note, settings: Settings) -> Note:
         """Add the note's evidence. `settings` may be those that were frozen with a published day."""
@@ -194,4 +195,4 @@ def _read_head(root: Path, file: NoteFile) -> tuple[str | None, BriefMark | None
         head = decode(read_start(locate(root, file.path), HEAD_BYTES)).text
         if head.lstrip().startswith(("---", "+++")) and not is_timed_by_name(file.path):
             stamp = stamp_of(read_text(root, file.path))
-    return stamp, mark_in_text(head, front_matter(head).get("title", ""))
+    return stamp, mark_in(head, front_matter(head).get("title", ""))

@@ -26,7 +26,7 @@ def holdings_of(workspace: Workspace, topic: str | None, day: dt.date) -> Holdin
     if topic:
         store = FolderStore(workspace)
         snapshot, state = store.document(topic, day), told_before(store, topic, day)
-    document = read_document(snapshot)
+    document = read_document(snapshot, workspace.settings.cues)
     texts = {file.path: file.text.split("\n") for file in snapshot.files}
     # A document that has moved on since may have got the story from this very brief.
     moved_on = document.cutoff is not None and document.cutoff.date() > day
@@ -34,7 +34,7 @@ def holdings_of(workspace: Workspace, topic: str | None, day: dt.date) -> Holdin
     def came_later(place: Cite) -> bool:
         if place.path not in texts:
             return False
-        filed = filed_on(texts[place.path][place.lines[0] - 1])
+        filed = filed_on(texts[place.path][place.lines[0] - 1], document.cues)
         return filed.date >= str(day) if filed else moved_on
 
     def read(path: str) -> str:

@@ -31,7 +31,7 @@ def day_inputs(store: DayStore, topic: str, day: dt.date, notices: Sequence[Noti
 
 
 def day_window(settings: Settings, day: dt.date, document: Snapshot) -> Window:
-    cutoff = read_document(document).cutoff if settings.window == "since-document" else None
+    cutoff = read_document(document, settings.cues).cutoff if settings.window == "since-document" else None
     return window_of(day, settings, cutoff)
 
 

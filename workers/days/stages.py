@@ -16,6 +16,7 @@ from e1brief.pipeline.evidence.weigh import weigh_note
 from e1brief.pipeline.notes.note import read_note
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.stories.known import match_note
+from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.document import Document, Match
 from e1brief.schemas.evidence import Evidence
 from e1brief.schemas.inputs import Note
@@ -35,8 +36,8 @@ READING = TypeAdapter(Reading)
 MATCHES = TypeAdapter(tuple[Match | None, ...])
 STATE = TypeAdapter(State)
 EVIDENCE = TypeAdapter(tuple[Evidence, ...])
-_DOCUMENTS: LRUCache[str, Document] = LRUCache(16)
-"""The parsed documents that this process has used lately, by digest."""
+_DOCUMENTS: LRUCache[tuple[str, Cues], Document] = LRUCache(16)
+"""The parsed documents that this process has used lately, by digest and cues."""
 
 
 @cache
@@ -72,7 +73,7 @@ class Stages:
         return self._cached(READING, ("read", note.digest), lambda: self._read(note))
 
     def reading_of(self, data: bytes) -> Reading:
-        return self._cached(READING, ("read", digest_of(data)), lambda: read_note(data))
+        return self._cached(READING, ("read", digest_of(data)), lambda: read_note(data, self._settings.cues))
 
     def matches(self, note: NoteVersion, reading: Reading, document: str) -> tuple[Match | None, ...]:
         """Match the note's items against the version of a document that has this digest."""
@@ -103,7 +104,9 @@ class Stages:
         return self._settings.model_dump_json(exclude=NOT_FROZEN["settings"])
 
     def _cached(self, kind: TypeAdapter[T], inputs: tuple[str, ...], compute: Callable[[], T]) -> T:
-        key = digest_of("\n".join((code_version(), *inputs)).encode())
+        # Every stage reads words, so the added cues are part of every key.
+        cues = repr(sorted(self._settings.cues.items()))
+        key = digest_of("\n".join((code_version(), cues, *inputs)).encode())
         with self._ledger.reading() as db:
             data = get_result(db, key)
         if data is not None:
@@ -119,11 +122,11 @@ class Stages:
             data = get_blob(db, note.digest)
         if data is None:
             return Reading(status="failed", error=say(self._settings.language, "service.dropped"))
-        return read_note(data)
+        return read_note(data, self._settings.cues)
 
     def _document(self, digest: str) -> Document:
-        if (document := _DOCUMENTS.get(digest)) is None:
+        if (document := _DOCUMENTS.get(key := (digest, self._settings.cues))) is None:
             with self._ledger.reading() as db:
                 snapshot = get_snapshot(db, digest)
-            document = _DOCUMENTS[digest] = read_document(snapshot)
+            document = _DOCUMENTS[key] = read_document(snapshot, self._settings.cues)
         return document

@@ -37,7 +37,7 @@ def states_before(store: DayStore, topics: Sequence[str], day: dt.date) -> dict[
 def state_after_deciding(store: DayStore, topic: str, day: dt.date, state: State) -> State:
     """Add other agents' briefs of `day` to the state that deciding it left. That gives the next morning's."""
     for _, _, note in _written_briefs(store, topic, lambda told, ours: told == day and not ours, None):
-        state = remember_brief(state, note)
+        state = remember_brief(state, note, store.settings.cues)
     return state
 
 
@@ -74,10 +74,12 @@ def _remembered(store: DayStore, topic: str, day: dt.date) -> tuple[State, dt.da
         store, topic, lambda told, ours: told < day and not (ours and told in known), since
     )
     briefs: list[tuple[dt.date, bool, Brief | Note]] = [*((one.date, False, one) for one in typed), *written]
-    checks = state.checks
+    checks, cues = state.checks, store.settings.cues
     for told, theirs, brief in sorted(briefs, key=lambda one: one[:2]):
         state = (
-            remember_stored_brief(state, brief) if isinstance(brief, Brief) else remember_brief(state, brief)
+            remember_stored_brief(state, brief, cues)
+            if isinstance(brief, Brief)
+            else remember_brief(state, brief, cues)
         )
         if theirs or (since and told < since):
             continue

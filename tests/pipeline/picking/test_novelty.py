@@ -119,7 +119,7 @@ def test_the_published_markdown_alone_keeps_a_story_from_being_told_again():
     first = Days()
     published = to_markdown(first(SWIFT + paper("BriskRun", 2, more="It was accepted at VLDB 2026.")))
     later = Days()
-    later.state = remember_brief(State(), later.note(published, "tom/storage-e1prep"))
+    later.state = remember_brief(State(), later.note(published, "tom/storage-e1prep"), later.settings.cues)
     later.day = first.day
     brief = later(SWIFT + paper("BriskRun", 2, more="It was accepted at VLDB 2026."))
     assert [fate(brief, name) for name in ("SwiftRun", "BriskRun")] == ["reported", "reported"]

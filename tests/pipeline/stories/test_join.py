@@ -16,7 +16,7 @@ TEXT = (
 
 def stories(*texts):
     days = Days()
-    return join_stories(tellings_of(days.inputs(*texts).notes, days.settings))
+    return join_stories(tellings_of(days.inputs(*texts).notes, days.settings), days.settings.cues)
 
 
 @pytest.mark.parametrize(
