@@ -1,4 +1,4 @@
-"""Which topic and which days a caller may mean: the same for commands, pages and tools."""
+"""Checks the topic and the dates that a command, a page or a tool is given."""
 
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ YEARS = range(1970, 2200)
 
 
 def one_topic(workspace: "Workspace", name: str | None) -> str:
-    """The named topic, or the workspace's only one."""
+    """Give the named topic, or else the workspace's only one."""
     topics = workspace.topics(name)
     if len(topics) != 1:
         raise UsageError(f"give a topic: one of {', '.join(topics)}")

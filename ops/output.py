@@ -1,4 +1,4 @@
-"""Small pieces of what commands print."""
+"""Formats JSON and untrusted text for the terminal."""
 
 import json
 

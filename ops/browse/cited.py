@@ -1,4 +1,4 @@
-"""The text of a cited note or document, as the brief saw it where that is known."""
+"""Reads a cited note or document as the brief saw it, where that version is known."""
 
 import datetime as dt
 import os
@@ -15,11 +15,11 @@ from e1brief.workers.workspace.settings import Workspace
 class CitedText(NamedTuple):
     text: str
     as_it_stood: bool
-    """False where it is the file as it is now, whose lines may have moved since."""
+    """It is false for the file as it is now, whose lines may have moved since."""
 
 
 def is_citable(workspace: Workspace, topic: str, path: str) -> bool:
-    """Whether the path, as spelt, is that of a note or of the topic's document."""
+    """Tell by its spelling alone whether the path is that of a note or of the topic's document."""
     document = workspace.settings.topics[topic].document
     if path == document:
         return True

@@ -6,10 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from e1brief.schemas.errors import E1briefError
-from e1brief.workers.days.archive import Archive
-from e1brief.workers.days.folder import FolderStore, find_archive
 from e1brief.workers.ledger.connection import Transaction, find_ledger
-from e1brief.workers.workspace.settings import Workspace
 
 T = TypeVar("T")
 
@@ -21,9 +18,3 @@ def ask_ledger(root: Path, query: Callable[[Transaction], T]) -> T | None:
             with ledger, ledger.reading() as db:
                 return query(db)
     return None
-
-
-def open_store(workspace: Workspace) -> FolderStore:
-    with suppress(E1briefError):
-        return FolderStore(workspace, find_archive(workspace.root))
-    return FolderStore(workspace, Archive(workspace.root))

@@ -1,4 +1,4 @@
-"""What a long-running reader of a workspace keeps between requests."""
+"""Holds what the page and the MCP server keep of a workspace between requests."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The settings that the pipeline is working with, which are not the file's while that is broken."""
+"""Finds the settings in force. While the settings file is broken, they are the last good ones."""
 
 import os
 from pathlib import Path
@@ -13,7 +13,7 @@ from e1brief.workers.workspace.settings import SETTINGS_FILE, Workspace, open_wo
 class InForce(NamedTuple):
     workspace: Workspace
     error: str | None = None
-    """What is wrong with the file."""
+    """It says what is wrong with the file, if anything is."""
 
 
 class SettingsInForce:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from e1brief.ops.browse.ledger import open_store
 from e1brief.ops.browse.previews import Previews
+from e1brief.ops.browse.store import open_store
 from e1brief.pipeline.stories.names import answers_to
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.brief import Brief, Increment, PassedOver
@@ -15,7 +15,7 @@ BRIEFS_A_TOPIC = 14
 
 
 def targets_of(workspace: Workspace, correction: Correction) -> list[str]:
-    """The stories' titles, or the text of the thing to verify, from the first brief that has any."""
+    """Give the matching stories' titles, or the thing to verify, from the first brief that has any."""
     found = (_targets_in(brief, correction) for brief in _briefs(workspace, correction))
     return next(filter(None, found), [])
 

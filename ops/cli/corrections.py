@@ -1,4 +1,4 @@
-"""The editor's last word: `pin`, `drop` and `resolve`."""
+"""The commands with which the editor corrects a brief: `pin`, `drop` and `resolve`."""
 
 import datetime as dt
 import re
@@ -99,7 +99,7 @@ def _correct(
 
 
 def _name_targets(workspace: "Workspace", correction: "Correction") -> None:
-    """Never a refusal: the story may be yet to come, or the brief a replay that is kept elsewhere."""
+    """Print what the correction matches. No match is only a warning, since the story may be yet to come."""
     from e1brief.ops.browse.targets import targets_of
 
     with suppress(E1briefError):

@@ -1,4 +1,4 @@
-"""`apply`: E2."""
+"""The `apply` command, which files a brief in the living document (E2)."""
 
 import re
 from collections.abc import Iterator

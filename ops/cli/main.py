@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 from e1brief.ops.cli import (
-    agents,
     audit,
     briefs,
     corrections,
     filing,
     ledger,
+    mcp,
     operate,
     service,
     setup,
@@ -28,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for group in (setup, briefs, corrections, audit, filing, sources, service, operate, ledger, agents):
+for group in (setup, briefs, corrections, audit, filing, sources, service, operate, ledger, mcp):
     app.add_typer(group.app)
 
 
@@ -50,7 +50,7 @@ def _options(
 
 
 def main() -> None:
-    _speak_utf8()
+    _use_utf8()
     arguments = sys.argv[1:] or ["--help"]
     try:
         sys.exit(app(arguments, prog_name="e1brief", standalone_mode=False))
@@ -69,8 +69,8 @@ def _fail(message: str, exit_code: int) -> None:
     sys.exit(exit_code)
 
 
-def _speak_utf8() -> None:
-    """Briefs are Chinese and English whatever the locale says."""
+def _use_utf8() -> None:
+    """Use UTF-8 whatever the locale says, because briefs hold Chinese."""
     if sys.getfilesystemencoding() == "ascii":
         # Python has already garbled the arguments, and would do the same to file names.
         os.execve(

@@ -129,7 +129,7 @@ def _log_to_stderr() -> None:
 
 
 def _check_unless_remote(folder: Path) -> None:
-    """A mistyped folder must not get a ledger of its own. Broken settings are the watcher's concern."""
+    """Refuse a mistyped folder, which would get a ledger of its own. The watcher checks the settings."""
     from e1brief.workers.ledger.connection import ledger_url
     from e1brief.workers.workspace.layout import LEDGER
     from e1brief.workers.workspace.settings import open_workspace

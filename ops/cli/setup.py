@@ -1,4 +1,4 @@
-"""`e1brief init`."""
+"""The `init` command, which makes a workspace."""
 
 import shlex
 from pathlib import Path

@@ -67,7 +67,7 @@ def check_ledger(workspace: Workspace) -> Iterator[Finding]:
 
 
 def file_system_of(file: Path, mounts: Path = MOUNTS) -> str:
-    """Empty where the system does not tell."""
+    """Name the file system that holds the file. The name is empty where the system does not tell."""
     with suppress(OSError):
         rows = [line.split() for line in mounts.read_text(errors="replace").splitlines()]
         kinds = {Path(row[1].replace(r"\040", " ")): row[2] for row in rows}
@@ -93,7 +93,7 @@ def check_broker() -> Iterator[Finding]:
 
 
 def check_pipeline(workspace: Workspace) -> Iterator[Finding]:
-    """Only warnings: a set-up that is not running yet can still be right."""
+    """It gives no errors, because a set-up that is not running yet can still be right."""
     status = gather_status(workspace)
     if status.last_run:
         yield Finding("pipeline", "ok", f"run from cron, last {ago(status.last_run, status.time)}")

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from e1brief.ops.auditing import baseline_of
-from e1brief.ops.browse.ledger import open_store
 from e1brief.ops.browse.reader import WorkspaceReader
 from e1brief.ops.browse.search import MOST_QUERY_CHARACTERS
+from e1brief.ops.browse.store import open_store
 from e1brief.ops.choices import one_topic
 from e1brief.ops.mcp.coverage import Coverage, CoverageIndex
 from e1brief.ops.mcp.submit import Receipt, submit_note
@@ -44,7 +44,7 @@ class Stories(Model):
 class Audited(Model):
     passed: bool
     topic: str | None
-    """Whose document and briefs it was checked against."""
+    """The topic whose document and briefs the draft was checked against."""
     findings: tuple[Finding, ...]
 
 

@@ -15,7 +15,7 @@ AGENTS = ("jay", "spark", "flyp", "tom", "stephen")
 
 
 def create_workspace(folder: Path, settings_text: str) -> list[str]:
-    """The paths that were written."""
+    """Write the settings, the inboxes and the documents, and return the paths of the new files."""
     _check_folder(folder)
     settings = check_settings(tomllib.loads(settings_text))
     documents = {topic.document: f"# {name}\n".encode() for name, topic in settings.topics.items()}

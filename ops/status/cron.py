@@ -1,4 +1,4 @@
-"""Tells a workspace that cron runs, and that needs no workers, from one whose workers have stopped."""
+"""Records that cron runs a workspace, so that `status` does not report its workers as down."""
 
 import datetime as dt
 from contextlib import closing
@@ -16,19 +16,19 @@ LEEWAY = dt.timedelta(hours=1)
 """How long after a cutoff cron may come, before the brief counts as overdue."""
 
 
-class Run(Model):
+class CronRun(Model):
     started: dt.datetime
 
 
 def note_run(root: Path) -> None:
-    """Beside a broker or a live process, a run is an operator's stopgap and must not hide what is down."""
+    """Record a run, unless there is a broker or a live process: then it must not hide what is down."""
     with open_ledger(root) as ledger, ledger.writing() as db:
         if Environment().broker_url is None and not roles_alive(db):
-            put_fact(db, FACT, Run(started=now()))
+            put_fact(db, FACT, CronRun(started=now()))
 
 
 def forget_runs(root: Path) -> None:
-    """For when the always-on pipeline takes over. Wrong variables are refused before a ledger is made."""
+    """Call it when the always-on pipeline starts. It refuses wrong variables before a ledger is made."""
     from e1brief.workers.service.process import open_runtime  # `status` has no use for the queues.
 
     with closing(open_runtime(root)) as site, site.ledger.writing() as db:
@@ -36,6 +36,6 @@ def forget_runs(root: Path) -> None:
 
 
 def last_run(db: Transaction) -> dt.datetime | None:
-    """None unless cron is in charge."""
-    run = get_fact(db, FACT, Run)
+    """Tell when cron last ran. The answer is None unless cron is in charge."""
+    run = get_fact(db, FACT, CronRun)
     return run.started if run and not roles_alive(db) else None

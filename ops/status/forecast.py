@@ -1,4 +1,4 @@
-"""What the queues mean for a cutoff."""
+"""Estimates whether the queues will be clear by the cutoff."""
 
 import datetime as dt
 from collections.abc import Iterator, Mapping
@@ -6,16 +6,16 @@ from collections.abc import Iterator, Mapping
 from e1brief.schemas.status import RoleStatus
 
 PERIOD = dt.timedelta(minutes=5)
-"""Over which throughput is measured."""
+"""Throughput is measured over this period."""
 ASSUMED_SECONDS_EACH = 1.0
-"""For a role that has finished nothing lately."""
+"""This is assumed for a role that has finished nothing lately."""
 COORDINATOR = "stephen"
 NOTE_ROLES = ("jay", "spark", "flyp")
-"""Each does one task a note, and hands it to the next."""
+"""Each of these does one task for a note, and hands the note to the next."""
 
 
 def is_stalled(role: RoleStatus) -> bool:
-    """Its worker beats, yet has finished nothing while work waited for a whole period."""
+    """A role is stalled if its worker is alive but finished nothing while work waited a whole period."""
     return role.up and role.lag_seconds >= PERIOD.total_seconds() and not role.throughput_per_minute
 
 
@@ -25,7 +25,7 @@ def blockers(roles: Mapping[str, RoleStatus]) -> list[str]:
 
 
 def seconds_to_clear(roles: Mapping[str, RoleStatus]) -> float | None:
-    """None where the backlog is not moving. The roles are added up, as if they shared one core."""
+    """Add up the roles' work as if they shared one core. The answer is None if the backlog is stuck."""
     if blockers(roles):
         return None
     return round(sum(tasks * _pace(role) for _, role, tasks in _loads(roles) if tasks), 1)
@@ -43,7 +43,7 @@ def _loads(roles: Mapping[str, RoleStatus]) -> Iterator[tuple[str, RoleStatus, i
 
 
 def _pace(role: RoleStatus) -> float:
-    """Seconds a task. A role that was never idle in the period has shown its real rate."""
+    """Estimate the seconds for each task. A role that was never idle lately has shown its real rate."""
     if role.lag_seconds >= PERIOD.total_seconds():
         return 60 / role.throughput_per_minute
     return (ASSUMED_SECONDS_EACH if role.seconds_each is None else role.seconds_each) / role.workers

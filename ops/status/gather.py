@@ -1,12 +1,12 @@
-"""Puts the status together. Whatever is down becomes a line of it, never an error."""
+"""Puts the status together. A part that is down is reported in it, and raises no error."""
 
 import datetime as dt
 from pathlib import PurePosixPath
 
 from e1brief.ops.status.broker import broker_state
 from e1brief.ops.status.forecast import PERIOD
+from e1brief.ops.status.ledger import LedgerFacts, read_facts
 from e1brief.ops.status.problems import problems_of
-from e1brief.ops.status.records import Records, read_records
 from e1brief.ops.status.topics import topic_statuses
 from e1brief.pipeline.notes.times import note_time
 from e1brief.pipeline.windows import day_of, local, sliding_window
@@ -27,42 +27,42 @@ def gather_status(
 ) -> Status:
     broker = broker_state()
     now = local(clock(), workspace.settings)
-    records = read_records(workspace, now)
-    published = [stored for stored in Archive(workspace.root, records.briefs).briefs() if stored.revision]
+    facts = read_facts(workspace, now)
+    published = [stored for stored in Archive(workspace.root, facts.briefs).briefs() if stored.revision]
     status = Status(
         time=now,
-        ledger=records.ledger,
+        ledger=facts.ledger,
         broker=broker,
         settings_error=settings_error,
-        roles={name: _role(name, records, now) for name in ROLES},
-        watcher=_process("watcher", records),
-        scheduler=_process("scheduler", records),
-        last_run=records.last_run,
-        dead_letters=tuple(FailedTask(**letter._asdict()) for letter in records.dead_letters),
+        roles={name: _role(name, facts, now) for name in ROLES},
+        watcher=_process("watcher", facts),
+        scheduler=_process("scheduler", facts),
+        last_run=facts.last_run,
+        dead_letters=tuple(FailedTask(**letter._asdict()) for letter in facts.dead_letters),
         topics={},
-        sources=tuple(records.sources),
-        agents=_agents(workspace, records, published, now),
-        deliveries={name: _channel(name, records) for name in channels_of(workspace.settings)},
+        sources=tuple(facts.sources),
+        agents=_agents(workspace, facts, published, now),
+        deliveries={name: _channel(name, facts) for name in channels_of(workspace.settings)},
     )
-    topics = dict(topic_statuses(workspace, status, records, published, language))
+    topics = dict(topic_statuses(workspace, status, facts, published, language))
     status = status.model_copy(update={"topics": topics})
     problems = problems_of(status, language)
     healthy = all(problem.severity != "error" for problem in problems)
     return status.model_copy(update={"problems": problems, "healthy": healthy})
 
 
-def _process(name: str, records: Records) -> Process:
-    newest = next((beat for beat in records.heartbeats if beat.role == name), None)
+def _process(name: str, facts: LedgerFacts) -> Process:
+    newest = next((beat for beat in facts.heartbeats if beat.role == name), None)
     if newest is None:
         return Process()
     return Process(up=newest.alive, heartbeat=newest.at, problem=newest.problem if newest.alive else None)
 
 
-def _role(name: str, records: Records, now: dt.datetime) -> RoleStatus:
-    backlog, process = records.backlogs.get(name, Backlog()), _process(name, records)
+def _role(name: str, facts: LedgerFacts, now: dt.datetime) -> RoleStatus:
+    backlog, process = facts.backlogs.get(name, Backlog()), _process(name, facts)
     return RoleStatus(
         **dict(process),
-        workers=max(sum(beat.role == name and beat.alive for beat in records.heartbeats), process.up),
+        workers=max(sum(beat.role == name and beat.alive for beat in facts.heartbeats), process.up),
         depth=backlog.depth,
         running=backlog.running,
         lag_seconds=lag_of(backlog, now),
@@ -72,10 +72,10 @@ def _role(name: str, records: Records, now: dt.datetime) -> RoleStatus:
 
 
 def _agents(
-    workspace: Workspace, records: Records, published: list[StoredBrief], now: dt.datetime
+    workspace: Workspace, facts: LedgerFacts, published: list[StoredBrief], now: dt.datetime
 ) -> dict[str, AgentStatus]:
-    last_notes = records.last_notes or _last_notes_on_disk(workspace, published)
-    silent = records.noon.silent_agents if records.noon else ()
+    last_notes = facts.last_notes or _last_notes_on_disk(workspace, published)
+    silent = facts.noon.silent_agents if facts.noon else ()
     opened = sliding_window(day_of(now, workspace.settings), workspace.settings).start
     return {
         name: AgentStatus(last_note=time, silent=name in silent and time <= opened)
@@ -84,7 +84,7 @@ def _agents(
 
 
 def _last_notes_on_disk(workspace: Workspace, published: list[StoredBrief]) -> dict[str, dt.datetime]:
-    """For a workspace whose notes no ledger has seen."""
+    """Find each agent's newest note in a workspace whose notes no ledger has seen."""
     ours = {brief_stem(stored.date, stored.topic) for stored in published}
     latest: dict[str, dt.datetime] = {}
     for file in list_notes(workspace.root):
@@ -96,9 +96,9 @@ def _last_notes_on_disk(workspace: Workspace, published: list[StoredBrief]) -> d
     return latest
 
 
-def _channel(name: str, records: Records) -> ChannelStatus:
-    unsent = [delivery for delivery in records.unsent if delivery.channel == name]
-    last_sent = records.last_sent.get(name)
+def _channel(name: str, facts: LedgerFacts) -> ChannelStatus:
+    unsent = [delivery for delivery in facts.unsent if delivery.channel == name]
+    last_sent = facts.last_sent.get(name)
     # A refusal stops counting once the channel has taken a later message.
     failing = [one for one in unsent if one.error and not (last_sent and one.tried and one.tried < last_sent)]
     return ChannelStatus(

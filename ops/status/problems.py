@@ -8,23 +8,23 @@ from e1brief.pipeline.phrases import say
 from e1brief.schemas.base import Language
 from e1brief.schemas.status import Problem, Status
 
-Finding = tuple[str, dict[str, object]]
+Phrase = tuple[str, dict[str, object]]
 """A phrase of `status.toml`, and its values."""
 
 
 def problems_of(status: Status, language: Language) -> tuple[Problem, ...]:
-    """Errors first. They endanger a brief; with warnings alone it comes out on time."""
+    """List the errors, which endanger a brief, and then the warnings, which do not."""
 
-    def worded(severity: Literal["error", "warning"], findings: Iterator[Finding]) -> list[Problem]:
+    def worded(severity: Literal["error", "warning"], phrases: Iterator[Phrase]) -> list[Problem]:
         return [
             Problem(code=code, severity=severity, message=say(language, f"status.{code}", **values))
-            for code, values in findings
+            for code, values in phrases
         ]
 
     return (*worded("error", _errors(status)), *worded("warning", _warnings(status)))
 
 
-def _errors(status: Status) -> Iterator[Finding]:
+def _errors(status: Status) -> Iterator[Phrase]:
     if status.broker.state == "down":
         yield "broker_down", {"error": status.broker.error}
     if status.settings_error:
@@ -42,7 +42,7 @@ def _errors(status: Status) -> Iterator[Finding]:
         yield "at_risk", {"topics": ", ".join(at_risk)}
 
 
-def _stopped(status: Status) -> Iterator[Finding]:
+def _stopped(status: Status) -> Iterator[Phrase]:
     if status.idle:
         yield "all_down", {}
         return
@@ -59,7 +59,7 @@ def _stopped(status: Status) -> Iterator[Finding]:
             yield "worker_stalled", {"role": name, "depth": role.depth}
 
 
-def _warnings(status: Status) -> Iterator[Finding]:
+def _warnings(status: Status) -> Iterator[Phrase]:
     if status.dead_letters:
         yield "dead_letters", {"count": len(status.dead_letters)}
     if silent := [name for name, agent in status.agents.items() if agent.silent]:

@@ -12,7 +12,7 @@ from e1brief.ops.output import printable
 from e1brief.ops.status.spans import ago, span
 from e1brief.schemas.status import Process, Status, TopicStatus
 
-Cell = str | Text
+TableCell = str | Text
 MOST_DEAD_LETTERS = 10
 PIPE_COLUMNS = 500
 
@@ -46,7 +46,7 @@ def _tables(status: Status) -> Iterator[Table]:
         ("topic", "last brief", "next cutoff", "candidates", "outlook"),
         ((name, *_topic_cells(topic, status)) for name, topic in status.topics.items()),
     )
-    roles: list[tuple[Cell, ...]] = [
+    roles: list[tuple[TableCell, ...]] = [
         (
             name,
             _state(role),
@@ -85,7 +85,7 @@ def _tables(status: Status) -> Iterator[Table]:
     )
 
 
-def _topic_cells(topic: TopicStatus, status: Status) -> tuple[Cell, ...]:
+def _topic_cells(topic: TopicStatus, status: Status) -> tuple[TableCell, ...]:
     last = topic.last_brief
     outlook = Text("on time", "green")
     if topic.at_risk:
@@ -108,7 +108,7 @@ def _beat(process: Process, status: Status) -> str:
     return ago(process.heartbeat, status.time) if process.heartbeat else "none"
 
 
-def _table(header: tuple[str, ...], rows: Iterable[tuple[Cell, ...]]) -> Table:
+def _table(header: tuple[str, ...], rows: Iterable[tuple[TableCell, ...]]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in header:
         table.add_column(name, overflow="fold")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from e1brief.ops.status.forecast import COORDINATOR, blockers, seconds_to_clear
-from e1brief.ops.status.records import Records
+from e1brief.ops.status.ledger import LedgerFacts
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.windows import next_cutoff
 from e1brief.schemas.base import Language
@@ -16,15 +16,15 @@ from e1brief.workers.workspace.settings import Workspace
 
 
 def topic_statuses(
-    workspace: Workspace, status: Status, records: Records, published: list[StoredBrief], language: Language
+    workspace: Workspace, status: Status, facts: LedgerFacts, published: list[StoredBrief], language: Language
 ) -> Iterator[tuple[str, TopicStatus]]:
     """`status` holds the state of the processes and queues, which all topics share."""
     cutoff = next_cutoff(status.time, workspace.settings)
     shared = [say(language, f"status.risk_{kind}", name=name) for kind, name in _risks(status, cutoff)]
     for topic in workspace.topics():
-        draft, overdue = records.drafts.get(topic), records.overdue.get(topic, ())
+        draft, overdue = facts.drafts.get(topic), facts.overdue.get(topic, ())
         risks = [*shared, say(language, "status.risk_overdue")] if overdue else shared
-        was_thin = records.noon is not None and topic in records.noon.thin_topics
+        was_thin = facts.noon is not None and topic in facts.noon.thin_topics
         state = TopicStatus(
             last_brief=_last_brief(workspace.root, [stored for stored in published if stored.topic == topic]),
             next_cutoff=cutoff,
@@ -40,7 +40,7 @@ def topic_statuses(
 
 
 def _risks(status: Status, cutoff: dt.datetime) -> Iterator[tuple[str, str]]:
-    """Each as its kind, and the part that it is about."""
+    """Yield each risk to the cutoff as its kind and the part of the pipeline that it is about."""
     if status.last_run:
         return
     if status.idle:

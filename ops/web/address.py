@@ -1,4 +1,4 @@
-"""Where the page may listen."""
+"""Opens the page's socket, and refuses a public address without a token."""
 
 import ipaddress
 import os
@@ -9,7 +9,7 @@ from e1brief.schemas.settings.environment import Environment
 
 
 def is_loopback(host: str) -> bool:
-    """By its spelling alone: what another name resolves to can change."""
+    """Judge by the spelling alone, because what a name resolves to can change."""
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

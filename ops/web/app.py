@@ -9,18 +9,18 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
 from starlette.exceptions import HTTPException
 
-from e1brief.ops.web.guards import HEADERS, Refusal
-from e1brief.ops.web.pages import actions, briefs, entrance, feed, operations, search, source
-from e1brief.ops.web.site import Site, site_of
-from e1brief.ops.web.visit import Visit
+from e1brief.ops.web.guards import HEADERS, PageError
+from e1brief.ops.web.pages import actions, briefs, feed, operations, public, search, source
+from e1brief.ops.web.state import AppState, app_state
+from e1brief.ops.web.view import View
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.workers.workspace.files import cause
 
 
 def create_app(root: Path) -> FastAPI:
     app = FastAPI(openapi_url=None)
-    app.state.site = Site(root)
-    app.include_router(entrance.router)
+    app.state.shared = AppState(root)
+    app.include_router(public.router)
     for part in (briefs, source, search, operations, feed, actions):
         app.include_router(part.router, dependencies=[Depends(_admitted)])
     app.middleware("http")(_guarded)
@@ -30,16 +30,16 @@ def create_app(root: Path) -> FastAPI:
 
 
 def _admitted(request: Request) -> None:
-    site_of(request).guard.check_reader(request)
+    app_state(request).guard.check_reader(request)
 
 
 async def _guarded(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
     """Runs before any of the body is read."""
-    guard = site_of(request).guard
+    guard = app_state(request).guard
     try:
         guard.check_size(request)
         guard.check_site(request)
-    except Refusal as refusal:
+    except PageError as refusal:
         response = await run_in_threadpool(_explain, request, refusal)
     else:
         response = await answer(request)
@@ -48,31 +48,31 @@ async def _guarded(request: Request, answer: Callable[[Request], Awaitable[Respo
 
 
 def _explain(request: Request, failure: Exception) -> Response:
-    visit, refusal = Visit(request), _as_refusal(failure)
+    view, refusal = View(request), _as_page_error(failure)
     if refusal.status_code != 401:
-        text = visit.say(refusal.reason, **refusal.values)
-        return visit.page("error", refusal.status_code, code=refusal.status_code, text=text)
-    response = visit.page("sign_in", 401, back=visit.here() if request.method == "GET" else "/", wrong=False)
+        text = view.say(refusal.reason, **refusal.values)
+        return view.page("error", refusal.status_code, code=refusal.status_code, text=text)
+    response = view.page("sign_in", 401, back=view.here() if request.method == "GET" else "/", wrong=False)
     # Feed readers answer this challenge. A browser would put its own dialog over the form.
     if request.url.path.endswith(".atom"):
         response.headers["WWW-Authenticate"] = 'Basic realm="e1brief", charset="UTF-8"'
     return response
 
 
-def _as_refusal(failure: Exception) -> Refusal:
+def _as_page_error(failure: Exception) -> PageError:
     match failure:
-        case Refusal():
+        case PageError():
             return failure
         case HTTPException(status_code=404 | 405):
-            return Refusal(failure.status_code, "no_page")
+            return PageError(failure.status_code, "no_page")
         case HTTPException():
-            return Refusal(failure.status_code, "failed", cause=failure.detail)
+            return PageError(failure.status_code, "failed", cause=failure.detail)
         case RequestValidationError():
             places = [error["loc"] for error in failure.errors()]
             if any(place[0] == "path" for place in places):
-                return Refusal(404, "no_page")
-            return Refusal(400, "bad_request", fields=", ".join(str(place[-1]) for place in places))
+                return PageError(404, "no_page")
+            return PageError(400, "bad_request", fields=", ".join(str(place[-1]) for place in places))
         case OSError():
-            return Refusal(503, "failed", cause=cause(failure))
+            return PageError(503, "failed", cause=cause(failure))
         case _:
-            return Refusal(400 if isinstance(failure, UsageError) else 503, "failed", cause=failure)
+            return PageError(400 if isinstance(failure, UsageError) else 503, "failed", cause=failure)

@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 from e1brief.schemas.brief import Brief, Reason
 
 
-class Stage(NamedTuple):
+class FunnelStep(NamedTuple):
     name: str
     total: int
     percent: float
@@ -15,7 +15,7 @@ class Stage(NamedTuple):
 
 
 class Funnel(NamedTuple):
-    stages: list[Stage]
+    stages: list[FunnelStep]
     passed_over: dict[Reason, int]
 
 
@@ -30,5 +30,7 @@ def funnel_of(brief: Brief) -> Funnel:
         "increments": len(brief.increments),
     }
     widest = max(*counts.values(), 1)
-    stages = [Stage(name, count, round(100 * math.sqrt(count / widest), 1)) for name, count in counts.items()]
+    stages = [
+        FunnelStep(name, count, round(100 * math.sqrt(count / widest), 1)) for name, count in counts.items()
+    ]
     return Funnel(stages, {reason: reasons[reason] for reason in get_args(Reason) if reasons[reason]})

@@ -1,4 +1,4 @@
-"""Who may ask, from which site, and how much."""
+"""Checks each request's size, the site that it comes from, and its token."""
 
 import base64
 import hmac
@@ -25,8 +25,8 @@ HEADERS = {
 }
 
 
-class Refusal(HTTPException):
-    """`reason` is a phrase of `web.toml`."""
+class PageError(HTTPException):
+    """A request that cannot be served. `reason` names a phrase of `web.toml`."""
 
     def __init__(self, status: int, reason: str, **values: object) -> None:
         super().__init__(status)
@@ -46,31 +46,31 @@ class Guard:
 
     def check_size(self, request: Request) -> None:
         if len(request.scope.get("raw_path", b"")) + len(request.scope["query_string"]) > MOST_ADDRESS_BYTES:
-            raise Refusal(414, "long_address", limit=MOST_ADDRESS_BYTES)
+            raise PageError(414, "long_address", limit=MOST_ADDRESS_BYTES)
         if "transfer-encoding" in request.headers:
-            raise Refusal(411, "long_body", limit=MOST_BODY_BYTES)
+            raise PageError(411, "long_body", limit=MOST_BODY_BYTES)
         if int(request.headers.get("content-length", 0)) > MOST_BODY_BYTES:
-            raise Refusal(413, "long_body", limit=MOST_BODY_BYTES)
+            raise PageError(413, "long_body", limit=MOST_BODY_BYTES)
 
     def check_site(self, request: Request) -> None:
         host = request.headers.get("host", "")
         name = _host_of(f"//{host}")
         # Without a token, another site could point its own name at 127.0.0.1 and read the page.
         if not self.has_token and not (name and (is_loopback(name) or name == self._public_host)):
-            raise Refusal(403, "foreign_host")
+            raise PageError(403, "foreign_host")
         if request.method not in ("GET", "HEAD") and not self._is_own(request, host):
-            raise Refusal(403, "foreign_site")
+            raise PageError(403, "foreign_site")
 
     def check_reader(self, request: Request) -> None:
         if not self.admits(request):
-            raise Refusal(401, "token_needed")
+            raise PageError(401, "token_needed")
 
     def check_form(self, key: str) -> None:
         if not _same(key, self.form_key):
-            raise Refusal(403, "stale_form")
+            raise PageError(403, "stale_form")
 
     def admits(self, request: Request) -> bool:
-        """By the cookie from signing in, a bearer token, or the token as a feed reader's password."""
+        """Accept the cookie from signing in, a bearer token, or the token as a feed reader's password."""
         if not self.has_token or _same(request.cookies.get(SESSION_COOKIE, ""), self.session):
             return True
         scheme, _, given = request.headers.get("authorization", "").partition(" ")

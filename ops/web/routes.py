@@ -24,13 +24,13 @@ def feed(name: str) -> str:
 
 
 def cited(workspace: Workspace, name: str, day: dt.date, path: str | None, lines: Lines) -> str | None:
-    """None for a file that the page does not serve."""
+    """Give the address of the cited lines, or None for a file that the page does not serve."""
     if path is None or name not in workspace.settings.topics or not is_citable(workspace, name, path):
         return None
     return f"{brief(name, day)}/source/{quote(path)}?lines={lines[0]}-{lines[1]}#L{lines[0]}"
 
 
 def own_or_home(address: str) -> str:
-    """Where to send a reader back to. Only a path on this site will do."""
+    """Give the address to send a reader back to. Anything but a path on this site becomes the home page."""
     is_path = address.startswith("/") and not address.startswith("//") and "\\" not in address
     return address if is_path and address.isprintable() else "/"

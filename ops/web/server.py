@@ -35,8 +35,8 @@ def run_web(root: Path, host: str, port: int) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
     with listen(host, port) as listener:
-        site = app.state.site
-        index = partial(site.stories.refresh, site.settings.read().workspace, with_previews=False)
+        shared = app.state.shared
+        index = partial(shared.stories.refresh, shared.settings.read().workspace, with_previews=False)
         threading.Thread(target=index, daemon=True).start()
         name = f"[{host}]" if ":" in host else host
         get_logger().info("serving the page", url=f"http://{name}:{listener.getsockname()[1]}/")

@@ -1,4 +1,4 @@
-"""Which versions of which notes belong to a topic's day."""
+"""Decides which of the ledger's notes belong to a topic's day."""
 
 import datetime as dt
 from typing import NamedTuple
@@ -24,7 +24,7 @@ def time_of(note: NoteVersion, settings: Settings) -> dt.datetime:
 def admit(
     db: Transaction, settings: Settings, day: dt.date, window: Window, progress: Progress | None
 ) -> list[Admitted]:
-    """The window's notes and, if this is the topic's next brief, those that earlier briefs missed."""
+    """Give the window's notes and, if this is the topic's next brief, those that earlier briefs missed."""
     if progress is None or progress.next_day != day:
         found = notes_between(db, window.start, window.end)
         return [Admitted(note, False) for note in found if holds(window, time_of(note, settings))]

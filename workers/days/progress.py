@@ -1,4 +1,4 @@
-"""How far each topic has got, and which of its days are owed."""
+"""Records the last day that each topic has dealt with, and tells which days still need a brief."""
 
 import datetime as dt
 
@@ -24,7 +24,7 @@ class Progress(Model):
 
 
 def progress_of(db: Transaction, topic: str) -> Progress | None:
-    """None until the topic's first start."""
+    """The answer is None until the pipeline first runs for the topic."""
     return get_fact(db, f"progress:{topic}", Progress)
 
 

@@ -7,9 +7,9 @@ from fastapi import APIRouter, Depends, Form
 from fastapi.responses import RedirectResponse, Response
 
 from e1brief.ops.web import routes
-from e1brief.ops.web.guards import Refusal
-from e1brief.ops.web.site import SiteOf
-from e1brief.ops.web.visit import VisitOf
+from e1brief.ops.web.guards import PageError
+from e1brief.ops.web.state import CurrentAppState
+from e1brief.ops.web.view import CurrentView
 from e1brief.pipeline.text.display import one_line
 from e1brief.schemas.inputs import Correction
 from e1brief.workers.ledger import backlog, deliveries
@@ -21,28 +21,28 @@ from e1brief.workers.workspace.corrections import add_correction, remove_correct
 Field = Annotated[str, Form()]
 
 
-def from_our_form(site: SiteOf, key: Field = "") -> None:
-    site.guard.check_form(key)
+def from_our_form(shared: CurrentAppState, key: Field = "") -> None:
+    shared.guard.check_form(key)
 
 
 router = APIRouter(dependencies=[Depends(from_our_form)])
 
 
 @router.post("/briefs/{topic}/{day}/corrections")
-def correct(visit: VisitOf, topic: str, day: dt.date, pin: Field = "", drop: Field = "") -> Response:
+def correct(view: CurrentView, topic: str, day: dt.date, pin: Field = "", drop: Field = "") -> Response:
     """The pressed button carries the story's key and then its title, which makes the file readable."""
-    visit.require_topic(topic)
+    view.require_topic(topic)
     if bool(pin) == bool(drop):
-        raise Refusal(400, "bad_request", fields="pin, drop")
+        raise PageError(400, "bad_request", fields="pin, drop")
     key, _, title = one_line(pin or drop).partition(" ")
     correction = Correction(action="pin" if pin else "drop", target=key, topic=topic, date=day, why=title)
-    add_correction(visit.workspace.root, correction)
+    add_correction(view.workspace.root, correction)
     return _see(f"{routes.brief(topic, day)}#corrections")
 
 
 @router.post("/corrections/undo")
 def undo(
-    visit: VisitOf,
+    view: CurrentView,
     action: Annotated[Literal["pin", "drop"], Form()],
     target: Field,
     topic: Field = "",
@@ -50,18 +50,18 @@ def undo(
     back: Field = "/",
 ) -> Response:
     remove_corrections(
-        visit.workspace.root, Correction(action=action, target=target, topic=topic or None, date=date)
+        view.workspace.root, Correction(action=action, target=target, topic=topic or None, date=date)
     )
     return _see(routes.own_or_home(back))
 
 
 @router.post(f"{OPERATIONS_ROUTE}/retry")
-def retry(visit: VisitOf, letter: Field = "", channel: Field = "") -> Response:
+def retry(view: CurrentView, letter: Field = "", channel: Field = "") -> Response:
     """`letter` is a dead letter's id, or `all`; `channel` is one whose pushes are failing."""
-    with open_ledger(visit.workspace.root) as ledger, ledger.writing() as db:
+    with open_ledger(view.workspace.root) as ledger, ledger.writing() as db:
         backlog.retry(db, [dead.id for dead in backlog.dead_letters(db) if letter in ("all", str(dead.id))])
-        if channel in channels_of(visit.workspace.settings):
-            deliveries.retry_channel(db, channel, visit.now)
+        if channel in channels_of(view.workspace.settings):
+            deliveries.retry_channel(db, channel, view.now)
     return _see(OPERATIONS_ROUTE)
 
 

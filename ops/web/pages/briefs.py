@@ -11,8 +11,8 @@ from markupsafe import Markup
 from e1brief.ops.browse.previews import first_day, past_ranges
 from e1brief.ops.web import routes
 from e1brief.ops.web.funnel import funnel_of
-from e1brief.ops.web.guards import Refusal
-from e1brief.ops.web.visit import Visit, VisitOf
+from e1brief.ops.web.guards import PageError
+from e1brief.ops.web.view import CurrentView, View
 from e1brief.pipeline.brief.render import brief_body, to_json
 from e1brief.pipeline.stories.names import answers_to
 from e1brief.schemas.brief import Brief, Increment, PassedOver, Reason
@@ -31,100 +31,100 @@ router = APIRouter()
 class ListedDay(NamedTuple):
     date: dt.date
     stored: StoredBrief | None
-    """None where the day has notes but no brief, so that the page can only preview it."""
+    """It is None where the day has notes but no brief, so that the page can only preview it."""
 
 
 @router.get("/")
-def home(visit: VisitOf) -> Response:
+def home(view: CurrentView) -> Response:
     cards = []
-    for topic in visit.workspace.topics():
-        days = _days(visit, topic)
-        newest = visit.store.archive.readable([day.stored for day in days if day.stored])
+    for topic in view.workspace.topics():
+        days = _days(view, topic)
+        newest = view.store.archive.readable([day.stored for day in days if day.stored])
         cards.append((topic, days[:DAYS_IN_STRIP], next((brief for _, brief in newest), None)))
-    return visit.page("home", cards=cards, status=visit.status())
+    return view.page("home", cards=cards, status=view.status())
 
 
 @router.get("/briefs/{topic}")
-def archive(visit: VisitOf, topic: str, before: dt.date = dt.date.max) -> Response:
-    visit.require_topic(topic)
-    days = [day for day in _days(visit, topic) if day.date < before]
+def archive(view: CurrentView, topic: str, before: dt.date = dt.date.max) -> Response:
+    view.require_topic(topic)
+    days = [day for day in _days(view, topic) if day.date < before]
     listed = days[:DAYS_A_PAGE]
-    briefs = dict(visit.store.archive.readable([day.stored for day in listed if day.stored]))
-    return visit.page("archive", topic=topic, days=listed, briefs=briefs, more=len(days) > len(listed))
+    briefs = dict(view.store.archive.readable([day.stored for day in listed if day.stored]))
+    return view.page("archive", topic=topic, days=listed, briefs=briefs, more=len(days) > len(listed))
 
 
 @router.get("/tonight")
-def tonight_of_first_topic(visit: VisitOf) -> Response:
-    return RedirectResponse(routes.tonight(visit.workspace.topics()[0]))
+def tonight_of_first_topic(view: CurrentView) -> Response:
+    return RedirectResponse(routes.tonight(view.workspace.topics()[0]))
 
 
 @router.get("/tonight/{topic}")
-def tonight(visit: VisitOf, topic: str) -> Response:
-    return one_day(visit, topic, visit.today)
+def tonight(view: CurrentView, topic: str) -> Response:
+    return one_day(view, topic, view.today)
 
 
 @router.get("/briefs/{topic}/{day}.json")
-def one_day_as_json(visit: VisitOf, topic: str, day: dt.date) -> Response:
-    text = to_json(_brief_of(visit, topic, day))
+def one_day_as_json(view: CurrentView, topic: str, day: dt.date) -> Response:
+    text = to_json(_brief_of(view, topic, day))
     return Response(text, headers={"Cache-Control": "no-cache"}, media_type="application/json")
 
 
 @router.get("/briefs/{topic}/{day}")
-def one_day(visit: VisitOf, topic: str, day: dt.date) -> Response:
-    brief, context = _open_day(visit, topic, day)
+def one_day(view: CurrentView, topic: str, day: dt.date) -> Response:
+    brief, context = _open_day(view, topic, day)
 
     def actions(increment: Increment) -> Markup:
-        return Markup(visit.render("actions.html", increment=increment))
+        return Markup(view.render("actions.html", increment=increment))
 
-    link = partial(routes.cited, visit.workspace, topic, day)
-    body = brief_body(brief, language=visit.language, link=link, actions=actions)
-    return visit.page("brief", body=body, **context)
+    link = partial(routes.cited, view.workspace, topic, day)
+    body = brief_body(brief, language=view.language, link=link, actions=actions)
+    return view.page("brief", body=body, **context)
 
 
 @router.get("/briefs/{topic}/{day}/passed-over/{reason}")
-def passed_over(visit: VisitOf, topic: str, day: dt.date, reason: Reason) -> Response:
-    return visit.page("passed_over", reason=reason, **_open_day(visit, topic, day)[1])
+def passed_over(view: CurrentView, topic: str, day: dt.date, reason: Reason) -> Response:
+    return view.page("passed_over", reason=reason, **_open_day(view, topic, day)[1])
 
 
-def _brief_of(visit: Visit, topic: str, day: dt.date) -> Brief:
+def _brief_of(view: View, topic: str, day: dt.date) -> Brief:
     """Give the stored brief, or else the preview or tonight's draft."""
-    visit.require_topic(topic)
-    if stored := visit.store.archive.find(topic, day):
-        return visit.store.archive.load(stored)
-    if day != visit.today and not any(day in days for days in past_ranges(visit.store)):
-        raise Refusal(404, "no_brief", topic=topic, date=day)
-    return visit.site.previews.brief(visit.store, topic, day)
+    view.require_topic(topic)
+    if stored := view.store.archive.find(topic, day):
+        return view.store.archive.load(stored)
+    if day != view.today and not any(day in days for days in past_ranges(view.store)):
+        raise PageError(404, "no_brief", topic=topic, date=day)
+    return view.shared.previews.brief(view.store, topic, day)
 
 
-def _open_day(visit: Visit, topic: str, day: dt.date) -> tuple[Brief, dict[str, object]]:
+def _open_day(view: View, topic: str, day: dt.date) -> tuple[Brief, dict[str, object]]:
     """Give the day's brief, and what every page about it shows around it."""
-    brief, days = _brief_of(visit, topic, day), _days(visit, topic)
+    brief, days = _brief_of(view, topic, day), _days(view, topic)
     at = next((index for index, each in enumerate(days) if each.date == day), 0)
     first = max(at - LATER_DAYS_IN_STRIP, 0)
     return brief, {
         "topic": topic,
         "brief": brief,
-        "stored": visit.store.archive.find(topic, day),
-        "first_day": first_day(visit.store, topic, day),
+        "stored": view.store.archive.find(topic, day),
+        "first_day": first_day(view.store, topic, day),
         "days": days[first : first + DAYS_IN_STRIP],
         "funnel": funnel_of(brief),
-        "corrections": _corrections(visit, brief),
+        "corrections": _corrections(view, brief),
     }
 
 
-def _days(visit: Visit, topic: str) -> list[ListedDay]:
+def _days(view: View, topic: str) -> list[ListedDay]:
     """List the days with a brief or with notes, the newest first. Tonight is listed once it is published."""
-    stored = {one.date: one for one in visit.store.archive.briefs(topic)}
-    dates = stored.keys() | {date for date in visit.store.days_with_notes if date < visit.today}
+    stored = {one.date: one for one in view.store.archive.briefs(topic)}
+    dates = stored.keys() | {date for date in view.store.days_with_notes if date < view.today}
     return [ListedDay(date, stored.get(date)) for date in sorted(dates, reverse=True)]
 
 
-def _corrections(visit: Visit, brief: Brief) -> list[tuple[Correction, str]]:
+def _corrections(view: View, brief: Brief) -> list[tuple[Correction, str]]:
     """The pins and drops that were made for this day or that took a story out of it, each with its title."""
     stories: tuple[Increment | PassedOver, ...] = (*brief.increments, *brief.passed_over)
     dropped = [story for story in brief.passed_over if story.reason == "dropped"]
     listed: list[tuple[Correction, str]] = []
-    for one in read_corrections(visit.workspace.root)[0]:
+    for one in read_corrections(view.workspace.root)[0]:
         if one.action != "resolve" and one.topic in (None, brief.topic):
             among = stories if one.date in (None, brief.date) else dropped if one.action == "drop" else ()
             title = next((s.title for s in among if answers_to(one.target, s.title, (s.key, *s.keys))), None)

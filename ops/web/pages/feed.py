@@ -6,7 +6,7 @@ import uuid
 from fastapi import APIRouter
 from fastapi.responses import Response
 
-from e1brief.ops.web.visit import VisitOf
+from e1brief.ops.web.view import CurrentView
 from e1brief.pipeline.brief.render import brief_body, first_screen
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.settings.environment import Environment
@@ -18,16 +18,16 @@ router = APIRouter()
 
 
 @router.api_route("/feeds/{topic}.atom", methods=["GET", "HEAD"])
-def feed(visit: VisitOf, topic: str) -> Response:
-    visit.require_topic(topic)
-    published = [stored for stored in visit.store.archive.briefs(topic) if stored.revision][:MOST_ENTRIES]
-    text = visit.render(
+def feed(view: CurrentView, topic: str) -> Response:
+    view.require_topic(topic)
+    published = [stored for stored in view.store.archive.briefs(topic) if stored.revision][:MOST_ENTRIES]
+    text = view.render(
         "feed.xml",
         topic=topic,
         id=_id(topic),
-        base=(Environment().public_url or str(visit.request.base_url)).rstrip("/"),
+        base=(Environment().public_url or str(view.request.base_url)).rstrip("/"),
         updated=max((stored.stored for stored in published), default=dt.datetime.fromtimestamp(0, dt.UTC)),
-        entries=[_entry(stored, brief) for stored, brief in visit.store.archive.readable(published)],
+        entries=[_entry(stored, brief) for stored, brief in view.store.archive.readable(published)],
     )
     return Response(text, media_type="application/atom+xml; charset=utf-8")
 

@@ -6,8 +6,8 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 
 from e1brief.ops.browse.search import MOST_QUERY_CHARACTERS
-from e1brief.ops.web.guards import Refusal
-from e1brief.ops.web.visit import VisitOf
+from e1brief.ops.web.guards import PageError
+from e1brief.ops.web.view import CurrentView
 
 MOST_RESULTS = 40
 
@@ -15,12 +15,12 @@ router = APIRouter()
 
 
 @router.get("/search")
-def search(visit: VisitOf, q: str = "", topic: str = "") -> Response:
+def search(view: CurrentView, q: str = "", topic: str = "") -> Response:
     if len(q) > MOST_QUERY_CHARACTERS:
-        raise Refusal(400, "long_query", limit=MOST_QUERY_CHARACTERS)
-    found = visit.site.stories.search(visit.workspace, q, topic or None, MOST_RESULTS + 1)
+        raise PageError(400, "long_query", limit=MOST_QUERY_CHARACTERS)
+    found = view.shared.stories.search(view.workspace, q, topic or None, MOST_RESULTS + 1)
     words = re.compile(f"({'|'.join(map(re.escape, q.split()))})", re.IGNORECASE)
-    return visit.page(
+    return view.page(
         "search",
         query=q.strip(),
         topic=topic,

@@ -9,8 +9,8 @@ from fastapi.responses import Response
 from e1brief.ops.browse.cited import cited_text
 from e1brief.ops.choices import YEARS
 from e1brief.ops.web import routes
-from e1brief.ops.web.guards import Refusal
-from e1brief.ops.web.visit import VisitOf
+from e1brief.ops.web.guards import PageError
+from e1brief.ops.web.view import CurrentView
 from e1brief.pipeline.text.decode import Unreadable
 
 LINES_BEFORE = 150
@@ -22,25 +22,25 @@ router = APIRouter()
 
 @router.get("/briefs/{topic}/{day}/source/{path:path}")
 def source(
-    visit: VisitOf,
+    view: CurrentView,
     topic: str,
     day: dt.date,
     path: str,
     lines: Annotated[str, Query(pattern=r"^[0-9]{1,9}-[0-9]{1,9}$")] = "0-0",
     start: Annotated[int | None, Query(ge=1)] = None,
 ) -> Response:
-    visit.require_topic(topic)
+    view.require_topic(topic)
     try:
-        cited = cited_text(visit.store, topic, day, path) if day.year in YEARS else None
+        cited = cited_text(view.store, topic, day, path) if day.year in YEARS else None
     except Unreadable as error:
-        raise Refusal(404, "unreadable", cause=error) from None
+        raise PageError(404, "unreadable", cause=error) from None
     if cited is None:
-        raise Refusal(404, "no_file")
+        raise PageError(404, "no_file")
     text = cited.text.removesuffix("\n").split("\n")
     first, last = map(int, lines.split("-"))
     start = min(start or max(first - LINES_BEFORE, 1), len(text))
     shown = text[start - 1 : start - 1 + LINES_A_PAGE]
-    return visit.page(
+    return view.page(
         "source",
         path=path,
         back=(routes.brief(topic, day), f"{topic} · {day}"),

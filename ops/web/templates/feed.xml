@@ -1,10 +1,10 @@
 <?xml version="1.0" encoding="utf-8"?>
-<feed xmlns="http://www.w3.org/2005/Atom" xml:lang="{{ visit.workspace.settings.language }}">
+<feed xmlns="http://www.w3.org/2005/Atom" xml:lang="{{ view.workspace.settings.language }}">
 <id>{{ id }}</id>
 <title>{{ topic }} · E1</title>
-<subtitle>{{ visit.workspace.settings.topics[topic].description }}</subtitle>
+<subtitle>{{ view.workspace.settings.topics[topic].description }}</subtitle>
 <updated>{{ updated.isoformat(timespec="seconds") }}</updated>
-<author><name>{{ visit.workspace.settings.topics[topic].owner }}</name></author>
+<author><name>{{ view.workspace.settings.topics[topic].owner }}</name></author>
 <generator>e1brief</generator>
 <link rel="self" href="{{ base }}{{ routes.feed(topic) }}"/>
 <link rel="alternate" type="text/html" href="{{ base }}{{ routes.topic(topic) }}"/>

@@ -4,7 +4,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from e1brief.ops.metrics import exposition
-from e1brief.ops.status import records
+from e1brief.ops.status import ledger as status_ledger
 from e1brief.ops.status.cron import note_run
 from e1brief.ops.status.gather import gather_status
 from e1brief.ops.web.app import create_app
@@ -36,7 +36,7 @@ def test_a_workspace_that_cron_runs_is_healthy_without_workers(e1brief, ran):
 @pytest.mark.parametrize(("minutes", "overdue"), [(30, False), (90, True)])
 def test_cron_has_an_hour_after_the_cutoff(ran, tonight, minutes, overdue):
     then = gather_status(ran).topics[TOPIC].next_cutoff + dt.timedelta(minutes=minutes)
-    assert records.read_records(ran, then).overdue[TOPIC] == ((tonight.day + DAY,) if overdue else ())
+    assert status_ledger.read_facts(ran, then).overdue[TOPIC] == ((tonight.day + DAY,) if overdue else ())
 
 
 @pytest.mark.slow

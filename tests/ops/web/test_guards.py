@@ -78,7 +78,7 @@ def test_with_a_token_nothing_of_the_workspace_is_served_without_it(root, open_p
         )
     refused = client.get("/feeds/storage.atom")
     assert refused.headers["www-authenticate"].startswith("Basic")
-    assert client.app.state.site.guard.form_key not in refused.text
+    assert client.app.state.shared.guard.form_key not in refused.text
     assert client.get("/feeds/storage.atom", auth=("reader", TOKEN)).status_code == 200
     assert client.get("/healthz").json() == {"status": "ok"}
 

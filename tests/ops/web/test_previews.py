@@ -39,7 +39,7 @@ def outcomes(client, day):
 
 
 def searched(client, workspace, key):
-    found = client.app.state.site.stories.search(workspace, key, "inference")
+    found = client.app.state.shared.stories.search(workspace, key, "inference")
     return {seen.date: seen.fate for story in found if story.key == key for seen in story.appearances}
 
 

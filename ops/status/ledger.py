@@ -1,4 +1,4 @@
-"""What the ledger holds about the running pipeline, read in one transaction."""
+"""Reads what the ledger holds about the running pipeline, in one transaction."""
 
 import datetime as dt
 from dataclasses import dataclass, field
@@ -24,7 +24,7 @@ from e1brief.workers.workspace.settings import Workspace
 
 
 @dataclass(frozen=True)
-class Records:
+class LedgerFacts:
     """The defaults are those of a workspace whose ledger is absent or down."""
 
     ledger: Server
@@ -38,30 +38,30 @@ class Records:
     overdue: dict[str, tuple[dt.date, ...]] = field(default_factory=dict)
     last_notes: dict[str, dt.datetime] = field(default_factory=dict)
     noon: NoonCheck | None = None
-    """Today's, once it has run."""
+    """Today's noon check, once it has run."""
     unsent: list[deliveries.Delivery] = field(default_factory=list)
     last_sent: dict[str, dt.datetime] = field(default_factory=dict)
 
 
-def read_records(workspace: Workspace, now: dt.datetime) -> Records:
+def read_facts(workspace: Workspace, now: dt.datetime) -> LedgerFacts:
     settings = workspace.settings
     try:
         ledger = find_ledger(workspace.root)
         if ledger is None:
-            return Records(Server(state="absent"), source_health(settings, None))
+            return LedgerFacts(Server(state="absent"), source_health(settings, None))
         with ledger:
             sources = source_health(settings, ledger)
             with ledger.reading() as db:
-                return _records(db, settings, sources, now)
+                return _facts(db, settings, sources, now)
     except E1briefError as error:
-        return Records(Server(state="down", error=str(error)), source_health(settings, None))
+        return LedgerFacts(Server(state="down", error=str(error)), source_health(settings, None))
 
 
-def _records(db: Transaction, settings: Settings, sources: list[SourceHealth], now: dt.datetime) -> Records:
+def _facts(db: Transaction, settings: Settings, sources: list[SourceHealth], now: dt.datetime) -> LedgerFacts:
     briefs, noon, today = list_briefs(db), last_noon_check(db), day_of(now, settings)
     last_run = cron.last_run(db)
     late = now - allowance(settings) - (cron.LEEWAY if last_run else dt.timedelta())
-    return Records(
+    return LedgerFacts(
         Server(state="up"),
         sources,
         backlogs=backlogs(db, PERIOD),

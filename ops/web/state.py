@@ -9,15 +9,15 @@ from e1brief.ops.browse.reader import WorkspaceReader
 from e1brief.ops.web.guards import Guard
 
 
-class Site(WorkspaceReader):
+class AppState(WorkspaceReader):
     def __init__(self, root: Path) -> None:
         super().__init__(root)
         self.guard = Guard()
 
 
-def site_of(request: Request) -> Site:
-    site: Site = request.app.state.site
-    return site
+def app_state(request: Request) -> AppState:
+    shared: AppState = request.app.state.shared
+    return shared
 
 
-SiteOf = Annotated[Site, Depends(site_of)]
+CurrentAppState = Annotated[AppState, Depends(app_state)]

@@ -1,4 +1,4 @@
-"""`mcp`: the workspace as tools for the user's own agents."""
+"""The `mcp` command, which serves the workspace as tools for the user's own agents."""
 
 import typer
 

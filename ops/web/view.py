@@ -1,4 +1,4 @@
-"""One request: its workspace, its language, and the rendering of its answer."""
+"""Holds one request's workspace and language, and renders its answer."""
 
 import datetime as dt
 from functools import cache, cached_property, partial
@@ -10,12 +10,12 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from e1brief.ops.browse.ledger import open_store
+from e1brief.ops.browse.store import open_store
 from e1brief.ops.status.gather import gather_status
 from e1brief.ops.status.spans import ago, span
 from e1brief.ops.web import routes
-from e1brief.ops.web.guards import Refusal
-from e1brief.ops.web.site import site_of
+from e1brief.ops.web.guards import PageError
+from e1brief.ops.web.state import app_state
 from e1brief.pipeline.links.sites import label_of
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.display import INVISIBLE, is_web_address
@@ -29,11 +29,11 @@ LANGUAGE_COOKIE = "e1brief_language"
 YEAR_SECONDS = 365 * 24 * 3600
 
 
-class Visit:
+class View:
     def __init__(self, request: Request) -> None:
         self.request = request
-        self.site = site_of(request)
-        self.workspace, self._settings_error = self.site.settings.read()
+        self.shared = app_state(request)
+        self.workspace, self._settings_error = self.shared.settings.read()
         self.now = local(now(), self.workspace.settings)
         self.today = day_of(self.now, self.workspace.settings)
         wishes = (request.query_params.get("lang"), request.cookies.get(LANGUAGE_COOKIE))
@@ -46,13 +46,13 @@ class Visit:
 
     def require_topic(self, topic: str) -> None:
         if topic not in self.workspace.settings.topics:
-            raise Refusal(404, "no_topic")
+            raise PageError(404, "no_topic")
 
     def status(self, language: Language | None = None) -> Status:
         return gather_status(self.workspace, language or self.language, settings_error=self._settings_error)
 
     def say(self, phrase: str, /, **values: object) -> str:
-        """A phrase of `web.toml`, unless it names another file."""
+        """Give a phrase in the reader's language. A name without a dot is looked up in `web.toml`."""
         return say(self.language, phrase if "." in phrase else f"web.{phrase}", **values)
 
     def page(self, name: str, status_code: int = 200, /, **context: object) -> HTMLResponse:
@@ -65,7 +65,7 @@ class Visit:
 
     def render(self, template: str, /, **context: object) -> str:
         helpers = {
-            "visit": self,
+            "view": self,
             "say": self.say,
             "span": partial(span, language=self.language),
             "ago": partial(ago, now=self.now, language=self.language),
@@ -82,7 +82,7 @@ class Visit:
         return f"{local(moment, self.workspace.settings):%Y-%m-%d %H:%M}"
 
 
-VisitOf = Annotated[Visit, Depends()]
+CurrentView = Annotated[View, Depends()]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""What needs no token: signing in, the stylesheet, the icon and the health check."""
+"""Serves what needs no token: signing in, the stylesheet, the icon and the health check."""
 
 import hashlib
 from functools import cache
@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse, RedirectResponse, Response
 
 from e1brief.ops.web import routes
 from e1brief.ops.web.guards import SESSION_COOKIE
-from e1brief.ops.web.visit import VisitOf
+from e1brief.ops.web.view import CurrentView
 from e1brief.pipeline.brief.render import stylesheet
 
 SESSION_SECONDS = 30 * 24 * 3600
@@ -26,13 +26,13 @@ async def health() -> Response:
 
 @router.post("/sign-in")
 def sign_in(
-    visit: VisitOf, token: Annotated[str, Form()] = "", back: Annotated[str, Form()] = "/"
+    view: CurrentView, token: Annotated[str, Form()] = "", back: Annotated[str, Form()] = "/"
 ) -> Response:
-    guard = visit.site.guard
+    guard = view.shared.guard
     if not guard.is_token(token):
-        return visit.page("sign_in", 401, back=back, wrong=True)
+        return view.page("sign_in", 401, back=back, wrong=True)
     response = RedirectResponse(routes.own_or_home(back), 303)
-    secure = visit.request.headers.get("origin", "").startswith("https:")
+    secure = view.request.headers.get("origin", "").startswith("https:")
     # Lax, so that a link in a chat message opens the brief without signing in again.
     response.set_cookie(
         SESSION_COOKIE, guard.session, SESSION_SECONDS, secure=secure, httponly=True, samesite="lax"
