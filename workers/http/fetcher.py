@@ -37,7 +37,7 @@ class HostRules(NamedTuple):
     """Where all its hosts count as one, the least pause between any two requests to them."""
 
 
-def host_of(url: str, known: Mapping[str, HostRules]) -> tuple[str, HostRules]:
+def rate_limit_of(url: str, known: Mapping[str, HostRules]) -> tuple[str, HostRules]:
     """The name under which requests to this address take turns, and the rules that hold for them."""
     _, host, port = origin(url)
     domain = next((domain for domain in known if is_under(url, domain)), "")
@@ -73,7 +73,7 @@ class Fetcher:
 
     def _request(self, url: str, headers: Mapping[str, str]) -> Response:
         pinned = self.admit(url)
-        host, rules = host_of(url, self.known_hosts)
+        host, rules = rate_limit_of(url, self.known_hosts)
         self._wait_for_turn(host)
         started, back_off = time.monotonic(), 0.0
         try:

@@ -9,7 +9,7 @@ from e1brief.workers.ledger.backup import back_up
 from e1brief.workers.ledger.connection import Ledger, LedgerError, find_ledger, ledger_url, open_ledger
 from e1brief.workers.ledger.notes import current_notes
 from e1brief.workers.ledger.sources import forget_entries, known_entries
-from e1brief.workers.outside.sources.source import sources_of
+from e1brief.workers.outside.sources.source import configured_sources
 from tests.support.servers import free_port
 from tests.support.tonight import DAY, take
 
@@ -56,7 +56,7 @@ def test_the_secrets_of_webhooks_and_sources_never_reach_the_ledger(tonight, sit
     site.close()
     assert site.workspace().settings.deliveries
     assert b"hunter2" not in site.ledger.file.read_bytes()
-    in_ledger, in_file = sources_of(site.settings()), sources_of(site.workspace().settings)
+    in_ledger, in_file = configured_sources(site.settings()), configured_sources(site.workspace().settings)
     assert [source.id for source in in_ledger] == [source.id for source in in_file]
     assert len(in_file) == 2
 

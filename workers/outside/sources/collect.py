@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from e1brief.workers.clock import now
-from e1brief.workers.http.fetcher import host_of
+from e1brief.workers.http.fetcher import rate_limit_of
 from e1brief.workers.ledger.briefs import brief_records
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.sources import backdate_polls, source_states, sources_with_unwritten_notes
 from e1brief.workers.outside.sources.hosts import KNOWN_HOSTS
 from e1brief.workers.outside.sources.note_files import backdate_notes
 from e1brief.workers.outside.sources.poller import Poller, PollOutcome
-from e1brief.workers.outside.sources.source import Source, sources_of
+from e1brief.workers.outside.sources.source import Source, configured_sources
 from e1brief.workers.workspace.settings import Workspace
 
 HOSTS_AT_ONCE = 6
@@ -27,7 +27,7 @@ def collect_all(
     `closing` is a past cutoff whose brief is about to be written: the notes get that time, and so
     go into that brief.
     """
-    sources = sources_of(workspace.settings)
+    sources = configured_sources(workspace.settings)
     if closing:
         _bring_forward(workspace, ledger, sources, closing)
     return _collect(workspace, ledger, sources, closing)
@@ -39,7 +39,7 @@ def collect_due(workspace: Workspace, ledger: Ledger) -> list[PollOutcome]:
         states, owing = source_states(db), sources_with_unwritten_notes(db)
     due = [
         source
-        for source in sources_of(workspace.settings)
+        for source in configured_sources(workspace.settings)
         if (state := states.get(source.id)) is None
         or source.next_poll(state, workspace.settings) <= now()
         or (source.id in owing and not state.error)
@@ -63,7 +63,7 @@ def _collect(
 ) -> list[PollOutcome]:
     by_host = defaultdict(list)
     for source in sources:
-        by_host[host_of(source.url, KNOWN_HOSTS)[0]].append(source)
+        by_host[rate_limit_of(source.url, KNOWN_HOSTS)[0]].append(source)
 
     def poll_in_turn(group: Sequence[Source]) -> dict[str, PollOutcome]:
         return {source.id: Poller(workspace, ledger, source, closing).poll() for source in group}

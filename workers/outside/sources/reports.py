@@ -8,7 +8,7 @@ from e1brief.schemas.settings import Settings
 from e1brief.schemas.sources import SourceHealth
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.sources import PollRecord, SourceState, polls_in, source_states
-from e1brief.workers.outside.sources.source import Source, sources_of
+from e1brief.workers.outside.sources.source import Source, configured_sources
 
 
 def source_reports(settings: Settings, ledger: Ledger, window: Window) -> tuple[SourceReport, ...]:
@@ -18,7 +18,7 @@ def source_reports(settings: Settings, ledger: Ledger, window: Window) -> tuple[
         _report(source, own)
         if (own := [poll for poll in polls if poll.source == source.id])
         else _unpolled(source, states.get(source.id), settings, window)
-        for source in sources_of(settings)
+        for source in configured_sources(settings)
     )
 
 
@@ -41,7 +41,7 @@ def source_health(settings: Settings, ledger: Ledger | None) -> list[SourceHealt
     if ledger:
         with ledger.reading() as db:
             states = source_states(db)
-    return [_health(source, states.get(source.id), settings) for source in sources_of(settings)]
+    return [_health(source, states.get(source.id), settings) for source in configured_sources(settings)]
 
 
 def _health(source: Source, state: SourceState | None, settings: Settings) -> SourceHealth:

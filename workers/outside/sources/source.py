@@ -62,6 +62,6 @@ class Source:
         return regular if wait > dt.timedelta(days=1) else min(regular, before_cutoff)
 
 
-def sources_of(settings: Settings) -> list[Source]:
+def configured_sources(settings: Settings) -> list[Source]:
     """List the sources in the order of the settings. One that is listed twice counts once."""
     return list({source.id: source for source in map(Source, settings.sources)}.values())

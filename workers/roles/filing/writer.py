@@ -1,4 +1,4 @@
-"""A topic's document, open for one writer. A change to several of its files is all or nothing."""
+"""Writes a topic's document, one process at a time. A change to several files is all or nothing."""
 
 import datetime as dt
 import os
@@ -67,7 +67,7 @@ class DocumentWriter(NamedTuple):
             raise
 
     def roll_back(self, changes: Iterable[Change]) -> None:
-        """A file that somebody has edited since stays as it is."""
+        """Put the old bytes back. A file that somebody has edited since stays as it is."""
         assert self.ledger
         for path, before, after in changes:
             if _bytes(self.workspace.root, path) == after:

@@ -1,4 +1,4 @@
-"""A topic's first start: the workspace's history is read, but no backlog is published."""
+"""Sets where a new topic's briefs begin: earlier notes are read as history, but get no briefs."""
 
 import datetime as dt
 
@@ -21,7 +21,7 @@ CRON_DELAY = dt.timedelta(hours=1)
 
 
 def begin_topics(runtime: Runtime, settings: Settings, moment: dt.datetime) -> None:
-    """Call it once the notes that were there at that moment are in the ledger."""
+    """Start the topics that are new. Call it once the notes that were there at `moment` are in the ledger."""
     with runtime.ledger.writing() as db:
         closed = day_of(moment, settings) - DAY
         for topic in settings.topics:

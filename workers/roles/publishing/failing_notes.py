@@ -12,7 +12,7 @@ from e1brief.workers.ledger.work import Job, bury
 
 
 def set_aside_failing_notes(runtime: Runtime, topic: str, date: dt.date, job: Job) -> None:
-    """They become dead letters. If the day fails even without notes, the fault lies elsewhere."""
+    """Make dead letters of such notes. If the day fails even without notes, none is to blame."""
     day = gather_day(runtime.ledger, topic, date)
     if not _failure(day, day.inputs.notes) or _failure(day, ()):
         return

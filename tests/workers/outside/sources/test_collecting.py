@@ -13,7 +13,7 @@ from e1brief.workers.ledger.sources import SourceState, known_entries
 from e1brief.workers.outside.sources import feed_parser, poller
 from e1brief.workers.outside.sources.collect import collect_due
 from e1brief.workers.outside.sources.reports import source_health, source_reports
-from e1brief.workers.outside.sources.source import sources_of
+from e1brief.workers.outside.sources.source import configured_sources
 from tests.support.services import BLOCK_PAGE, Answer, Scouted, ago, post, rss
 
 
@@ -109,7 +109,7 @@ def test_entries_that_are_no_longer_listed_are_forgotten_but_never_written_again
         server.routes["/feed"] = rss(*posts)
         assert blog.collect()[0].error is None
         with open_ledger(blog.root) as ledger, ledger.reading() as db:
-            return len(known_entries(db, sources_of(blog.settings)[0].id))
+            return len(known_entries(db, configured_sources(blog.settings)[0].id))
 
     first, undated = post("First post"), post("Undated", date="")
     assert poll_after(0, first, undated) == 2
@@ -264,7 +264,7 @@ def test_each_source_keeps_its_own_schedule(tmp_path, server):
 )
 def test_failures_back_off_and_the_cutoff_gets_a_last_poll(blog, attempt, failures, due):
     last = dt.datetime.fromisoformat(f"2026-03-10T{attempt}Z")
-    [source] = sources_of(blog.settings)
+    [source] = configured_sources(blog.settings)
     state = SourceState(source.id, last, last, None, failures, None, {})
 
     assert source.next_poll(state, blog.settings) == dt.datetime.fromisoformat(f"2026-03-10T{due}Z")

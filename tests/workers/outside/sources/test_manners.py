@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from e1brief.workers.http.fetcher import Fetcher, host_of
+from e1brief.workers.http.fetcher import Fetcher, rate_limit_of
 from e1brief.workers.http.rate_limits import seconds_to_wait
 from e1brief.workers.http.response import FetchError, Response
 from e1brief.workers.ledger.connection import open_ledger
@@ -40,7 +40,7 @@ def ledger(tmp_path):
 )
 def test_each_services_back_off_is_understood(host, status, headers, seconds):
     response = Response(f"https://{host}/", status, headers)
-    _, rules = host_of(response.url, KNOWN_HOSTS)
+    _, rules = rate_limit_of(response.url, KNOWN_HOSTS)
     assert seconds_to_wait(response, NOW, rules.unstated_wait) == seconds
 
 
@@ -74,7 +74,7 @@ def test_workers_share_one_rate_limit_for_a_host(tmp_path, ledger, server):
     assert len(gaps) == 2
     assert min(gaps) >= 0.3
     arxiv = "https://rss.arxiv.org/rss/cs", "https://export.arxiv.org/api/query"
-    assert {host_of(url, KNOWN_HOSTS)[0] for url in arxiv} == {"arxiv.org"}
+    assert {rate_limit_of(url, KNOWN_HOSTS)[0] for url in arxiv} == {"arxiv.org"}
 
 
 @pytest.mark.parametrize(
