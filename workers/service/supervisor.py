@@ -1,13 +1,15 @@
 """Keeps child processes running, and takes them along when it ends, however it ends."""
 
 import multiprocessing
+import os
+import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from multiprocessing.process import BaseProcess
 
 from e1brief.schemas.errors import E1briefError
-from e1brief.workers.children import end_with_parent
 from e1brief.workers.logs import configure_logging, get_logger, is_configured
 from e1brief.workers.service.process import stop_event
 
@@ -41,7 +43,7 @@ def supervise(parts: Mapping[str, ChildMain], preload: Sequence[str]) -> None:
 
 
 def run_child(part: ChildMain) -> None:
-    end_with_parent()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     if not is_configured():
         configure_logging()
     try:
@@ -49,6 +51,13 @@ def run_child(part: ChildMain) -> None:
     except (E1briefError, OSError) as error:
         log.error("cannot run", part=multiprocessing.current_process().name, error=str(error))
         sys.exit(1)
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed outright cannot stop its children, so each watches for that."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGKILL)
 
 
 def _stop(children: Sequence[BaseProcess]) -> None:

@@ -31,7 +31,8 @@ def publish_day(runtime: Runtime, topic: str, day: dt.date, notices: Sequence[No
     gathered = gather_day(runtime.ledger, topic, day, notices)
     if gathered.unfinished:
         raise Postponed
-    decision = None if _is_out(runtime, gathered.inputs.settings, topic, day) else _decide(runtime, gathered)
+    done = _is_published(runtime, gathered.inputs.settings, topic, day)
+    decision = None if done else _decide(runtime, gathered)
     with runtime.owing() as (db, owed):
         if _advance(db, gathered) and decision and store_brief(db, decision, published=True):
             owed.append(Owed("write", topic=topic, date=day))
@@ -51,7 +52,7 @@ def _decide(runtime: Runtime, day: GatheredDay) -> Decision:
 
 
 def _stored_answers(runtime: Runtime, inputs: Inputs) -> Answers | None:
-    """Those that `apply` got for the same notes, so that what is published is what was filed."""
+    """Reuse the answers that `apply` got for the same notes, so that what is published is what was filed."""
     stages = Stages(runtime.ledger, inputs.settings)
     with runtime.ledger.reading() as db:
         record = find_brief(db, inputs.topic, inputs.date)
@@ -71,8 +72,8 @@ def _advance(db: Transaction, day: GatheredDay) -> bool:
     return True
 
 
-def _is_out(runtime: Runtime, settings: Settings, topic: str, day: dt.date) -> bool:
-    """By `replay --publish`, or before the ledger was deleted or restored from a backup."""
+def _is_published(runtime: Runtime, settings: Settings, topic: str, day: dt.date) -> bool:
+    """Tell whether the day has a brief: from `replay --publish`, or from before the ledger was replaced."""
     cutoff = cutoff_on(day, settings)
     with runtime.ledger.reading() as db:
         record = find_brief(db, topic, day)
