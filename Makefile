@@ -33,6 +33,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.extremes
 	$(BIN)/python -m benchmarks.always_on
+	$(BIN)/python -m benchmarks.growth
 	$(BIN)/python -m benchmarks.web
 
 # Pins what is installed now. Upgrade inside .venv and run the tests first.

@@ -13,10 +13,24 @@ import pytest
 from e1brief.pipeline.brief.render.data import json_schema
 from e1brief.schemas.brief import Brief
 from e1brief.workers.days.replay import replay
+from e1brief.workers.ledger import states
+from e1brief.workers.ledger.backup import copy_tables
 from e1brief.workers.ledger.briefs import find_brief, load_brief
-from e1brief.workers.ledger.connection import open_ledger
-from e1brief.workers.ledger.frozen import load_inputs, load_state
+from e1brief.workers.ledger.connection import (
+    SCHEMA,
+    Ledger,
+    LedgerError,
+    find_ledger,
+    ledger_url,
+    open_ledger,
+)
+from e1brief.workers.ledger.documents import document_at
+from e1brief.workers.ledger.filings import filings_since
+from e1brief.workers.ledger.frozen import load_document, load_inputs, load_state
 from e1brief.workers.workspace.settings import open_workspace
+from tests.support.servers import postgres_server, postgres_url
+
+__all__ = ["postgres_server", "postgres_url"]
 
 SAMPLES = sorted((Path(__file__).parent / "samples").glob("published-*"))
 DAY = dt.date(2026, 3, 2)
@@ -64,6 +78,56 @@ def test_the_ledger_gives_back_the_brief_its_inputs_and_the_memory(root):
     assert "v1.4" in inputs.document.files[0].text
     assert [told.keys[0] for told in after.told] == TOLD
     assert [check.kind for check in after.checks] == ["caveat"]
+
+
+def restore_released_ledger(tmp_path):
+    root = shutil.copytree(Path(__file__).parent / "samples" / "published-0.1", tmp_path / "workspace")
+    restore_ledger(root)
+    with Ledger(ledger_url(root)) as ledger:
+        ledger.migrate("0005")
+    return root
+
+
+def contents(ledger):
+    states.last_used.clear()
+    with ledger, ledger.reading() as db:
+        record = find_brief(db, "storage", DAY)
+        frozen = [load_brief(db, record), load_inputs(db, record), load_document(db, record)]
+        memory = [load_state(db, record, when) for when in ("before", "after")]
+        return ledger.schema(), [
+            *frozen,
+            *memory,
+            document_at(db, "storage"),
+            filings_since(db, "storage", DAY),
+        ]
+
+
+@pytest.mark.parametrize("database", ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
+def test_a_released_ledger_reads_the_same_before_and_after_its_migration(
+    tmp_path, database, request, monkeypatch
+):
+    root = restore_released_ledger(tmp_path)
+    if database == "postgresql":
+        with find_ledger(root) as file, file.reading() as source:
+            monkeypatch.setenv("E1BRIEF_DATABASE_URL", request.getfixturevalue("postgres_url"))
+            with Ledger(ledger_url(root)) as server:
+                server.migrate("0005")
+                with server.writing() as target:
+                    copy_tables(source, target)
+    schema, before = contents(find_ledger(root))
+    assert schema == "0005"
+    assert all(before)
+    assert contents(open_ledger(root)) == (SCHEMA, before)
+
+
+def test_a_migration_that_fails_late_changes_nothing(tmp_path):
+    root = restore_released_ledger(tmp_path)
+    with closing(sqlite3.connect(root / ".e1brief" / "ledger.db", isolation_level=None)) as db:
+        db.execute("UPDATE filing_changes SET after = X'7800'")
+        before = list(db.iterdump())
+        with pytest.raises(LedgerError, match="restore a backup"):
+            open_ledger(root)
+        assert list(db.iterdump()) == before
 
 
 def test_a_filing_can_still_be_undone(root, e1brief):

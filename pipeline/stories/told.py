@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from e1brief.pipeline.links.key import Key, identifying, numbered_apart
-from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.stories.likeness import Wording, WordingIndex, wording
 from e1brief.schemas.stories import Told
 
@@ -47,6 +46,9 @@ class ToldIndex:
         return WordingIndex([wording_of_told(one) for one in self.told])
 
 
-@by_identity
 def wording_of_told(told: Told) -> Wording:
-    return wording(told.keys[:1], told.title, told.text)
+    return _kept_wording(told.keys[:1], told.title, told.text)
+
+
+_kept_wording = lru_cache(maxsize=1 << 15)(wording)
+"""Every night needs the wording of every story told, so a busy day must not push them out."""

@@ -23,11 +23,11 @@ def back_up(ledger: Ledger, target: Path) -> None:
         with Ledger(sa.URL.create("sqlite", database=str(draft))) as copy:
             copy.migrate(ledger.schema() or SCHEMA)
             with ledger.reading() as source, copy.writing() as db:
-                _copy_tables(source, db)
+                copy_tables(source, db)
         draft.replace(target)
 
 
-def _copy_tables(source: Transaction, target: Transaction) -> None:
+def copy_tables(source: Transaction, target: Transaction) -> None:
     schema = sa.MetaData()
     schema.reflect(target)
     for table in schema.sorted_tables:

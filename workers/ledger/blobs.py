@@ -1,16 +1,27 @@
-"""Compressed bytes, stored once under their SHA-256."""
+"""Bytes that are stored once, under their SHA-256.
+
+A row holds its bytes in one of two packed forms: compressed with zlib, or as a list of other blobs to be
+joined. Lists let the versions of a state or a document share all that did not change between them.
+"""
 
 import hashlib
 import zlib
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from e1brief.workers.ledger.connection import LedgerError, Transaction
+from e1brief.workers.ledger.chunks import Chunk, split
+from e1brief.workers.ledger.connection import LedgerError, Transaction, upsert
 from e1brief.workers.ledger.tables import blobs
 
 M = TypeVar("M", bound=BaseModel)
+
+LIST = b"L"
+"""The first byte of a list, which no zlib stream starts with. The members' digests follow, in binary."""
+DIGEST_BYTES = 32
+DIGESTS_PER_QUERY = 500
 
 
 def digest_of(data: bytes) -> str:
@@ -18,20 +29,25 @@ def digest_of(data: bytes) -> str:
 
 
 def put_blob(db: Transaction, data: bytes) -> str:
-    digest = digest_of(data)
-    if db.scalar(sa.select(blobs.c.digest).where(blobs.c.digest == digest)) is None:
-        db.execute(blobs.insert(), {"digest": digest, "data": zlib.compress(data, 4)})
-    return digest
+    """Store bytes in one piece, which compresses best, and return their digest."""
+    _store(db, [Chunk(data)])
+    return digest_of(data)
+
+
+def put_in_chunks(db: Transaction, data: bytes, separator: bytes) -> str:
+    """Store a version of something and return its digest. Only the chunks that are new take room."""
+    _store(db, [split(data, separator)])
+    return digest_of(data)
+
+
+def has_blob(db: Transaction, digest: str) -> bool:
+    return db.scalar(sa.select(blobs.c.digest).where(blobs.c.digest == digest)) is not None
 
 
 def get_blob(db: Transaction, digest: str) -> bytes | None:
-    """None where it was never stored, or retention has dropped it."""
+    """The bytes with that digest, or None if they were never stored or retention has dropped them."""
     packed = db.scalar(sa.select(blobs.c.data).where(blobs.c.digest == digest))
-    return None if packed is None else zlib.decompress(packed)
-
-
-def put_model(db: Transaction, value: BaseModel) -> str:
-    return put_blob(db, value.model_dump_json().encode())
+    return None if packed is None else unpack(db, packed)
 
 
 def get_model(db: Transaction, digest: str, kind: type[M]) -> M:
@@ -39,3 +55,60 @@ def get_model(db: Transaction, digest: str, kind: type[M]) -> M:
     if data is None:
         raise LedgerError(f"the ledger lacks a {kind.__name__} that it refers to: restore a backup")
     return kind.model_validate_json(data)
+
+
+def list_of(digests: Iterable[str]) -> bytes:
+    """The packed form that stands for these blobs, joined."""
+    return LIST + bytes.fromhex("".join(digests))
+
+
+def members_of(packed: bytes) -> list[str]:
+    """The digests that a list names. Compressed bytes name none."""
+    starts = range(len(LIST), len(packed), DIGEST_BYTES) if packed.startswith(LIST) else ()
+    return [packed[start : start + DIGEST_BYTES].hex() for start in starts]
+
+
+def unpack(db: Transaction, packed: bytes) -> bytes:
+    pieces = [packed]
+    while wanted := {digest for piece in pieces for digest in members_of(piece)}:
+        found: dict[str, bytes] = {}
+        for batch in _batches(wanted):
+            found.update(db.execute(sa.select(blobs).where(batch)).all())
+        if len(found) < len(wanted):
+            raise LedgerError("the ledger lacks a chunk of something that it stored: restore a backup")
+        pieces = [each for piece in pieces for each in [found[one] for one in members_of(piece)] or [piece]]
+    try:
+        return b"".join(map(zlib.decompress, pieces))
+    except zlib.error as error:
+        raise LedgerError("something that the ledger stored is damaged: restore a backup") from error
+
+
+def keep_only(db: Transaction, needed: Iterable[str]) -> None:
+    """Delete every blob that is neither one of these nor a chunk of one."""
+    lists = db.execute(sa.select(blobs).where(sa.func.substr(blobs.c.data, 1, len(LIST)) == LIST))
+    members = {digest: members_of(packed) for digest, packed in lists}
+    kept: set[str] = set()
+    reached = set(needed)
+    while reached:
+        kept |= reached
+        reached = {member for digest in reached for member in members.get(digest, ())} - kept
+    for batch in _batches(set(db.scalars(sa.select(blobs.c.digest))) - kept):
+        db.execute(blobs.delete().where(batch))
+
+
+def _store(db: Transaction, chunks: Sequence[Chunk]) -> None:
+    new = {digest_of(chunk.data): chunk for chunk in chunks}
+    for batch in _batches(new):
+        for digest in db.scalars(sa.select(blobs.c.digest).where(batch)):
+            del new[digest]
+    for digest, (data, members) in new.items():
+        packed = list_of(digest_of(one.data) for one in members) if members else zlib.compress(data, 4)
+        upsert(db, blobs, digest=digest, data=packed)
+    if smaller := [member for chunk in new.values() for member in chunk.members]:
+        _store(db, smaller)
+
+
+def _batches(digests: Collection[str]) -> Iterator[sa.ColumnElement[bool]]:
+    listed = list(digests)
+    for start in range(0, len(listed), DIGESTS_PER_QUERY):
+        yield blobs.c.digest.in_(listed[start : start + DIGESTS_PER_QUERY])

@@ -14,7 +14,7 @@ from e1brief.schemas.settings.environment import Environment
 from e1brief.workers.ledger.engines import create_engine, file_of
 from e1brief.workers.workspace.layout import LEDGER
 
-SCHEMA = "0005"
+SCHEMA = "0006"
 """The newest migration. Known here so that opening a current ledger need not import Alembic."""
 READABLE = "0004"
 """The oldest schema that has all that `replay`, `status` and the page read, none of which may migrate."""

@@ -6,14 +6,16 @@ import sqlalchemy as sa
 
 from e1brief.schemas.document import Snapshot
 from e1brief.workers.clock import now
-from e1brief.workers.ledger.blobs import get_model, put_model
+from e1brief.workers.ledger.blobs import get_model, put_in_chunks
+from e1brief.workers.ledger.chunks import LINE_END_IN_JSON
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.tables import documents
 
 
 def put_snapshot(db: Transaction, snapshot: Snapshot) -> str:
     """Store the document and return its digest, which depends only on its paths and texts."""
-    return put_model(db, Snapshot(path=snapshot.path, files=snapshot.files))
+    text = Snapshot(path=snapshot.path, files=snapshot.files).model_dump_json()
+    return put_in_chunks(db, text.encode(), LINE_END_IN_JSON)
 
 
 def get_snapshot(db: Transaction, digest: str) -> Snapshot:

@@ -1,12 +1,13 @@
 """Each topic's filings in order, with the exact bytes of the files before and after."""
 
 import datetime as dt
-import zlib
 from collections.abc import Iterable, Sequence
 
 import sqlalchemy as sa
 
 from e1brief.schemas.filing import Change, Filing
+from e1brief.workers.ledger.blobs import list_of, members_of, put_in_chunks, unpack
+from e1brief.workers.ledger.chunks import LINE_END
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.tables import metadata
 
@@ -74,19 +75,28 @@ def set_journal(db: Transaction, topic: str, pending: Iterable[Change]) -> None:
     _put_changes(db, topic, JOURNAL, pending)
 
 
+def filed_blobs(db: Transaction) -> set[str]:
+    """The digests of the files that the filings and the journals refer to."""
+    rows = db.execute(sa.select(*changes.c["before", "after"]))
+    return {digest for row in rows for side in row if side for digest in members_of(side)}
+
+
 def _changes(db: Transaction, topic: str, position: int) -> tuple[Change, ...]:
     query = sa.select(*changes.c["path", "before", "after"]).where(
         changes.c.topic == topic, changes.c.position == position
     )
     return tuple(
-        Change(path, before and zlib.decompress(before), after and zlib.decompress(after))
+        Change(path, before and unpack(db, before), after and unpack(db, after))
         for path, before, after in db.execute(query)
     )
 
 
 def _put_changes(db: Transaction, topic: str, position: int, new: Iterable[Change]) -> None:
     for path, *sides in new:
-        before, after = (zlib.compress(side) if isinstance(side, bytes) else None for side in sides)
+        before, after = (
+            list_of([put_in_chunks(db, side, LINE_END)]) if isinstance(side, bytes) else None
+            for side in sides
+        )
         db.execute(
             changes.insert(),
             {"topic": topic, "position": position, "path": path, "before": before, "after": after},

@@ -12,10 +12,12 @@ from e1brief.schemas.inputs import Inputs, Note
 from e1brief.schemas.notes import Reading
 from e1brief.schemas.stories import State
 from e1brief.workers.clock import now
-from e1brief.workers.ledger.blobs import get_blob, get_model, put_blob, put_model
+from e1brief.workers.ledger.blobs import get_blob, get_model, put_blob, put_in_chunks
 from e1brief.workers.ledger.briefs import UNPUBLISHED, BriefRecord, find_brief, row_of
+from e1brief.workers.ledger.chunks import OBJECT_END
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.documents import get_snapshot, put_snapshot
+from e1brief.workers.ledger.states import get_state, put_state
 from e1brief.workers.ledger.tables import admissions, briefs
 
 # These settings do not affect a decision, and may hold secrets.
@@ -43,14 +45,15 @@ def store_brief(db: Transaction, decision: Decision, *, published: bool) -> bool
         return False
     key = {"topic": brief.topic, "date": brief.date, "revision": revision}
     summary = {"status": brief.status, "increments": len(brief.increments), "window_end": brief.window.end}
-    parts = {
-        "brief": put_model(db, brief),
+    frozen_inputs = _without_texts(inputs).model_dump_json(exclude=NOT_FROZEN)
+    digests = {
+        "brief": put_blob(db, brief.model_dump_json().encode()),
         "document": put_snapshot(db, inputs.document),
-        "inputs": put_blob(db, _without_texts(inputs).model_dump_json(exclude=NOT_FROZEN).encode()),
-        "state_before": put_model(db, decision.before),
-        "state_after": put_model(db, decision.after),
+        "inputs": put_in_chunks(db, frozen_inputs.encode(), OBJECT_END),
+        "state_before": put_state(db, brief.topic, decision.before),
+        "state_after": put_state(db, brief.topic, decision.after),
     }
-    db.execute(briefs.insert(), key | summary | parts | {"stored": now()})
+    db.execute(briefs.insert(), key | summary | digests | {"stored": now()})
     cited = _cited_paths(decision)
     if inputs.notes:
         rows = [{"path": n.path, "digest": n.digest, "cited": n.path in cited} for n in inputs.notes]
@@ -92,7 +95,7 @@ def frozen_document(db: Transaction, record: BriefRecord) -> str:
 def load_state(db: Transaction, record: BriefRecord, when: Literal["before", "after"]) -> State | None:
     """The state before or after that day. It is None if retention dropped it; the last day's is kept."""
     digest = db.scalar(sa.select(briefs.c[f"state_{when}"]).where(row_of(record)))
-    return None if digest is None else get_model(db, digest, State)
+    return None if digest is None else get_state(db, record.topic, digest)
 
 
 def _without_texts(inputs: Inputs) -> Inputs:

@@ -4,9 +4,11 @@ import datetime as dt
 
 import sqlalchemy as sa
 
+from e1brief.workers.ledger.blobs import keep_only
 from e1brief.workers.ledger.briefs import UNPUBLISHED
 from e1brief.workers.ledger.connection import Transaction
-from e1brief.workers.ledger.tables import admissions, blobs, briefs, documents, notes, results, work
+from e1brief.workers.ledger.filings import filed_blobs
+from e1brief.workers.ledger.tables import admissions, briefs, documents, notes, results, work
 
 FINISHED_WORK = dt.timedelta(days=1)
 RESULTS = dt.timedelta(days=3)
@@ -21,9 +23,7 @@ def prune(db: Transaction, now: dt.datetime, retention_days: int | None) -> None
         _thin_briefs(db, horizon)
         newest = sa.select(sa.func.max(documents.c.id)).group_by(documents.c.topic)
         db.execute(documents.delete().where(documents.c.seen < horizon, documents.c.id.not_in(newest)))
-        db.execute(
-            blobs.delete().where(blobs.c.digest.in_(sa.select(blobs.c.digest).except_(*_needed(horizon))))
-        )
+        keep_only(db, {*db.scalars(sa.union(*_needed(horizon))), *filed_blobs(db)})
 
 
 def _thin_briefs(db: Transaction, horizon: dt.datetime) -> None:
