@@ -19,5 +19,5 @@ class Filing(NamedTuple):
     revision: int
     """The revision of the brief that was filed."""
     numbers: tuple[int, ...]
-    """The increments that it filed."""
+    """The numbers of the increments that it filed."""
     changes: tuple[Change, ...]

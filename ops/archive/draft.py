@@ -17,8 +17,8 @@ from e1brief.workers.days.replay import replay
 from e1brief.workers.ledger.backlog import backlogs
 from e1brief.workers.ledger.connection import Transaction, find_ledger
 from e1brief.workers.ledger.drafts import load_draft
-from e1brief.workers.ledger.facts import get_fact
 from e1brief.workers.ledger.heartbeats import roles_alive
+from e1brief.workers.ledger.named_values import get_value
 from e1brief.workers.workspace.corrections import read_corrections
 from e1brief.workers.workspace.documents import read_snapshot
 from e1brief.workers.workspace.inbox import NoteFile, list_notes
@@ -80,7 +80,7 @@ def _live(workspace: Workspace, topic: str, day: dt.date) -> Brief | None:
 
 
 def _current_draft(db: Transaction, topic: str, corrections: tuple[Correction, ...]) -> Brief | None:
-    side_files = get_fact(db, "extras", SideFiles) or SideFiles()
+    side_files = get_value(db, "extras", SideFiles) or SideFiles()
     return (
         load_draft(db, topic)
         if side_files.corrections == corrections and not backlogs(db)["tom"].depth

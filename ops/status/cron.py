@@ -8,8 +8,8 @@ from e1brief.schemas.base import Model
 from e1brief.schemas.settings.environment import Environment
 from e1brief.workers.clock import now
 from e1brief.workers.ledger.connection import Transaction, open_ledger
-from e1brief.workers.ledger.facts import drop_fact, get_fact, put_fact
 from e1brief.workers.ledger.heartbeats import roles_alive
+from e1brief.workers.ledger.named_values import drop_value, get_value, put_value
 
 FACT = "cron"
 LEEWAY = dt.timedelta(hours=1)
@@ -24,7 +24,7 @@ def note_run(root: Path) -> None:
     """Record a run, unless there is a broker or a live process: then it must not hide what is down."""
     with open_ledger(root) as ledger, ledger.writing() as db:
         if Environment().broker_url is None and not roles_alive(db):
-            put_fact(db, FACT, CronRun(started=now()))
+            put_value(db, FACT, CronRun(started=now()))
 
 
 def forget_runs(root: Path) -> None:
@@ -32,10 +32,10 @@ def forget_runs(root: Path) -> None:
     from e1brief.workers.service.process import open_runtime  # `status` has no use for the queues.
 
     with closing(open_runtime(root)) as site, site.ledger.writing() as db:
-        drop_fact(db, FACT)
+        drop_value(db, FACT)
 
 
 def last_run(db: Transaction) -> dt.datetime | None:
     """Tell when cron last ran. The answer is None unless cron is in charge."""
-    run = get_fact(db, FACT, CronRun)
+    run = get_value(db, FACT, CronRun)
     return run.started if run and not roles_alive(db) else None

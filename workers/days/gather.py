@@ -28,8 +28,8 @@ from e1brief.workers.ledger.blobs import get_blob
 from e1brief.workers.ledger.briefs import brief_records, find_brief
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.documents import document_digest, get_snapshot
-from e1brief.workers.ledger.facts import get_fact
 from e1brief.workers.ledger.frozen import frozen_document
+from e1brief.workers.ledger.named_values import get_value
 from e1brief.workers.ledger.notes import NoteVersion, brief_notes_since, history_notes, last_note_id
 from e1brief.workers.ledger.work import jobs
 from e1brief.workers.ledger.workspace_copy import last_workspace_copy, settings_in_force
@@ -84,7 +84,7 @@ class LedgerStore:
             record = find_brief(db, topic, day)
             self._digest = frozen_document(db, record) if record else digest
             self._document = get_snapshot(db, self._digest)
-            self.side_files = get_fact(db, "extras", SideFiles) or SideFiles()
+            self.side_files = get_value(db, "extras", SideFiles) or SideFiles()
             admitted = admit(
                 db, self.settings, day, day_window(self.settings, day, self._document), self._progress
             )

@@ -8,7 +8,7 @@ from e1brief.schemas.settings import Settings
 from e1brief.schemas.settings.environment import Environment
 from e1brief.workers.ledger.briefs import last_published
 from e1brief.workers.ledger.connection import Transaction
-from e1brief.workers.ledger.facts import drop_fact, get_fact, put_fact
+from e1brief.workers.ledger.named_values import drop_value, get_value, put_value
 
 DECIDING_SECONDS = 25
 
@@ -25,16 +25,16 @@ class Progress(Model):
 
 def progress_of(db: Transaction, topic: str) -> Progress | None:
     """The answer is None until the pipeline first runs for the topic."""
-    return get_fact(db, f"progress:{topic}", Progress)
+    return get_value(db, f"progress:{topic}", Progress)
 
 
 def put_progress(db: Transaction, topic: str, progress: Progress) -> None:
-    put_fact(db, f"progress:{topic}", progress)
+    put_value(db, f"progress:{topic}", progress)
 
 
 def forget_topic(db: Transaction, topic: str) -> None:
     """A topic that is taken out of the settings owes nothing for the time until it returns."""
-    drop_fact(db, f"progress:{topic}")
+    drop_value(db, f"progress:{topic}")
 
 
 def follow_cutoff(db: Transaction, settings: Settings, topic: str, now: dt.datetime) -> None:

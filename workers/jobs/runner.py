@@ -15,7 +15,7 @@ from e1brief.workers.jobs.time_limit import OutOfTime, time_limit
 from e1brief.workers.ledger import work
 from e1brief.workers.ledger.connection import LedgerError
 from e1brief.workers.ledger.notes import note_version
-from e1brief.workers.ledger.work import Job, JobFilter, Owed
+from e1brief.workers.ledger.work import Job, JobFilter, NewJob
 from e1brief.workers.ledger.workspace_copy import settings_in_force
 from e1brief.workers.logs import get_logger
 
@@ -71,7 +71,7 @@ def _attempt(runtime: Runtime, settings: Settings, job: Job, most_attempts: int)
         _record_failure(runtime, job, error, most_attempts)
 
 
-def _handle(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
+def _handle(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
     def renew() -> None:
         with runtime.ledger.writing() as db:
             work.renew(db, job)

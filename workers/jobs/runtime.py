@@ -12,7 +12,7 @@ from e1brief.schemas.errors import UsageError
 from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
 from e1brief.workers.ledger.connection import Ledger, Transaction
-from e1brief.workers.ledger.work import Job, Owed, Task, owe
+from e1brief.workers.ledger.work import Job, NewJob, Task, add_job
 from e1brief.workers.ledger.workspace_copy import last_scan, settings_in_force
 from e1brief.workers.workspace.files import write_new
 from e1brief.workers.workspace.layout import STATE_FOLDER
@@ -20,7 +20,7 @@ from e1brief.workers.workspace.settings import Workspace, open_workspace
 
 FOLDER_MARK = f"{STATE_FOLDER}/folder.id"
 
-Handlers = Mapping[Task, Callable[["Runtime", Settings, Job], list[Owed]]]
+Handlers = Mapping[Task, Callable[["Runtime", Settings, Job], list[NewJob]]]
 """A handler does one job, and returns the work that follows from it."""
 
 
@@ -83,11 +83,11 @@ class Runtime:
         return f"{mark.read_bytes()[:32].hex()}:{mark.stat().st_ino}"
 
     @contextmanager
-    def owing(self) -> Iterator[tuple[Transaction, list[Owed]]]:
+    def owing(self) -> Iterator[tuple[Transaction, list[NewJob]]]:
         """Open a write transaction. Work added to the list is stored with the commit and sent after it."""
-        owed: list[Owed] = []
+        owed: list[NewJob] = []
         with self.ledger.writing() as db:
             yield db, owed
-            added = [owe(db, each, sending=True) for each in owed]
+            added = [add_job(db, each, sending=True) for each in owed]
         if self.broker:
             self.broker.send(job for job in added if job and job.sent)

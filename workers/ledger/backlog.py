@@ -10,7 +10,7 @@ from e1brief.workers.clock import now
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.notes import add_note, note_version
 from e1brief.workers.ledger.tables import notes, work
-from e1brief.workers.ledger.work import PENDING, Owed, owe
+from e1brief.workers.ledger.work import PENDING, NewJob, add_job
 
 ROLES = ("jay", "spark", "flyp", "tom", "stephen")
 """The roles, in the order in which a note passes through them."""
@@ -69,8 +69,8 @@ def retry(db: Transaction, ids: Collection[int]) -> int:
     letters = db.execute(buried.returning(*work.c["task", "note", "topic", "date"])).all()
     for task, note, topic, date in letters:
         if note is None:
-            owe(db, Owed(task, topic=topic, date=date))
+            add_job(db, NewJob(task, topic=topic, date=date))
         elif version := note_version(db, note):
             # It arrives anew, so that it counts as late if its brief is out already.
-            owe(db, Owed("read", note=add_note(db, version)))
+            add_job(db, NewJob("read", note=add_note(db, version)))
     return len(letters)

@@ -11,7 +11,7 @@ from e1brief.workers.clock import now
 from e1brief.workers.ledger.connection import Transaction, upsert
 from e1brief.workers.ledger.heartbeats import roles_alive
 from e1brief.workers.ledger.tables import drafts
-from e1brief.workers.ledger.work import Owed, owe
+from e1brief.workers.ledger.work import NewJob, add_job
 
 
 class DraftSummary(NamedTuple):
@@ -41,7 +41,7 @@ def discard_draft(db: Transaction, topic: str) -> None:
     """Call it when a command stores a brief or a document, since the watcher then sees no change."""
     db.execute(drafts.delete().where(drafts.c.topic == topic))
     if roles_alive(db):
-        owe(db, Owed("draft", topic=topic))
+        add_job(db, NewJob("draft", topic=topic))
 
 
 def draft_summaries(db: Transaction) -> dict[str, DraftSummary]:

@@ -4,7 +4,7 @@ import datetime as dt
 
 from e1brief.schemas.base import Model
 from e1brief.workers.ledger.connection import Transaction
-from e1brief.workers.ledger.facts import get_fact, put_fact
+from e1brief.workers.ledger.named_values import get_value, put_value
 
 
 class NoonCheck(Model):
@@ -15,8 +15,8 @@ class NoonCheck(Model):
 
 
 def last_noon_check(db: Transaction) -> NoonCheck | None:
-    return get_fact(db, "noon", NoonCheck)
+    return get_value(db, "noon", NoonCheck)
 
 
 def put_noon_check(db: Transaction, check: NoonCheck) -> None:
-    put_fact(db, "noon", check)
+    put_value(db, "noon", check)

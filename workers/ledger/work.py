@@ -48,7 +48,7 @@ WORKER_DIED = "its worker died"
 PENDING = work.c.state.in_(("waiting", "running"))
 
 
-class Owed(NamedTuple):
+class NewJob(NamedTuple):
     """A job to be added, which may start after `delay` seconds."""
 
     task: Task
@@ -163,12 +163,12 @@ def make_due(db: Transaction, *, clear_errors: bool = False, **which: Unpack[Job
     db.execute(work.update().where(work.c.state == "waiting", *_where(**which)), values)
 
 
-def _like(owed: Owed) -> sa.ColumnElement[bool]:
+def _like(owed: NewJob) -> sa.ColumnElement[bool]:
     subject = work.c.note == owed.note, work.c.topic == owed.topic, work.c.date == owed.date
     return sa.and_(work.c.role == ROLE_OF[owed.task], work.c.task == owed.task, *subject)
 
 
-def owe(db: Transaction, owed: Owed, *, sending: bool = False) -> Job | None:
+def add_job(db: Transaction, owed: NewJob, *, sending: bool = False) -> Job | None:
     """Add a job, or return None if the same one is waiting already.
 
     `sending` says that the caller will send it to the broker after the commit.
@@ -224,7 +224,7 @@ def fail(db: Transaction, job: Job, error: str, most_attempts: int) -> None:
     db.execute(work.update().where(_still_ours(job)), values)
 
 
-def bury(db: Transaction, job: Job, note: int, error: str) -> None:
+def add_dead_letter(db: Transaction, job: Job, note: int, error: str) -> None:
     """Record that this note makes the job fail, so that the next attempt leaves the note out."""
     values = {
         "role": job.role,
@@ -237,7 +237,7 @@ def bury(db: Transaction, job: Job, note: int, error: str) -> None:
     db.execute(work.insert(), values | times | {"note": note, "state": "dead"})
 
 
-def last_run(db: Transaction, owed: Owed) -> tuple[dt.datetime, dt.datetime] | None:
+def last_run(db: Transaction, owed: NewJob) -> tuple[dt.datetime, dt.datetime] | None:
     """When that task last started and ended, if it was done within about a day."""
     query = sa.select(work.c.started, work.c.ended).where(_like(owed), work.c.state == "done")
     row = db.execute(query.order_by(work.c.id.desc()).limit(1)).first()

@@ -6,7 +6,7 @@ from e1brief.schemas.base import Model
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.settings import Settings
 from e1brief.workers.ledger.connection import Transaction
-from e1brief.workers.ledger.facts import get_fact, put_fact
+from e1brief.workers.ledger.named_values import get_value, put_value
 
 
 class WorkspaceCopy(Model):
@@ -34,11 +34,11 @@ class Scan(Model):
 
 def put_settings(db: Transaction, settings: Settings) -> bool:
     """Store settings from which the caller has removed the secrets. Returns True if they changed."""
-    return put_fact(db, "settings", settings)
+    return put_value(db, "settings", settings)
 
 
 def find_settings(db: Transaction) -> Settings | None:
-    return get_fact(db, "settings", Settings)
+    return get_value(db, "settings", Settings)
 
 
 def settings_in_force(db: Transaction) -> Settings:
@@ -50,8 +50,8 @@ def settings_in_force(db: Transaction) -> Settings:
 
 
 def last_workspace_copy(db: Transaction) -> WorkspaceCopy | None:
-    return get_fact(db, "mirror", WorkspaceCopy)
+    return get_value(db, "mirror", WorkspaceCopy)
 
 
 def last_scan(db: Transaction) -> Scan | None:
-    return get_fact(db, "scan", Scan)
+    return get_value(db, "scan", Scan)

@@ -6,13 +6,13 @@ from e1brief.workers.days.gather import gather_day
 from e1brief.workers.days.stages import Stages
 from e1brief.workers.jobs.outcomes import Obsolete, note_of, topic_of
 from e1brief.workers.jobs.runtime import Runtime
-from e1brief.workers.ledger.work import Job, Owed
+from e1brief.workers.ledger.work import Job, NewJob
 from e1brief.workers.roles.tom import redrafts
 
 VERIFY_SECONDS = 30
 
 
-def weigh(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
+def weigh(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
     note = note_of(runtime, job)
     stages = Stages(runtime.ledger, settings)
     stages.evidence(note, stages.reading(note))
@@ -20,7 +20,7 @@ def weigh(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
     return redrafts(settings)
 
 
-def verify(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
+def verify(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
     """Look up the shortlist early. The ledger caches the answers, so the cutoff need not wait for them."""
     from e1brief.workers.outside.primary import verify_shortlist
 

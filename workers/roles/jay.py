@@ -11,10 +11,10 @@ from e1brief.workers.days.stages import Stages, as_note
 from e1brief.workers.jobs.outcomes import note_of
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.notes import update_note
-from e1brief.workers.ledger.work import Job, Owed
+from e1brief.workers.ledger.work import Job, NewJob
 
 
-def read(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
+def read(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
     version = note_of(runtime, job)
     stages = Stages(runtime.ledger, settings)
     reading = stages.reading(version)
@@ -27,7 +27,7 @@ def read(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
     wanted = any(is_candidate(note, topic, settings) for topic in settings.topics)
     if not wanted or _is_history(runtime, settings, version.id, note.time):
         return []
-    return [Owed("match", note=version.id)]
+    return [NewJob("match", note=version.id)]
 
 
 def _is_history(runtime: Runtime, settings: Settings, note: int, time: dt.datetime) -> bool:

@@ -11,7 +11,7 @@ from e1brief.workers.jobs.outcomes import Postponed, topic_of
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.drafts import store_draft
 from e1brief.workers.ledger.heartbeats import roles_alive
-from e1brief.workers.ledger.work import Job, Owed, first_job, last_run
+from e1brief.workers.ledger.work import Job, NewJob, first_job, last_run
 
 GATHERING_SECONDS = 2
 """Notes come in bunches, and one draft serves a whole bunch."""
@@ -20,11 +20,11 @@ REST_FACTOR = 3
 LONGEST_REST = dt.timedelta(minutes=5)
 
 
-def redrafts(settings: Settings) -> list[Owed]:
-    return [Owed("draft", topic=topic, delay=GATHERING_SECONDS) for topic in settings.topics]
+def redrafts(settings: Settings) -> list[NewJob]:
+    return [NewJob("draft", topic=topic, delay=GATHERING_SECONDS) for topic in settings.topics]
 
 
-def draft(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
+def draft(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
     _rest(runtime, job)
     give_way(runtime, job)
     day = gather_day(runtime.ledger, topic_of(settings, job), day_of(now(), settings))
@@ -52,7 +52,7 @@ def _rest(runtime: Runtime, job: Job) -> None:
     if runtime.alone:
         return
     with runtime.ledger.reading() as db:
-        last = last_run(db, Owed("draft", topic=job.topic))
+        last = last_run(db, NewJob("draft", topic=job.topic))
     if last:
         started, ended = last
         left = ended + min((ended - started) * REST_FACTOR, LONGEST_REST) - now()

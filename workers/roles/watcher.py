@@ -9,28 +9,28 @@ from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.briefs import BriefRecord, find_brief, load_brief
 from e1brief.workers.ledger.documents import record_document
 from e1brief.workers.ledger.frozen import load_inputs
-from e1brief.workers.ledger.work import Job, Owed
+from e1brief.workers.ledger.work import Job, NewJob
 from e1brief.workers.roles.publishing.files import write_brief
 from e1brief.workers.workspace.documents import read_snapshot
 
 
-def write(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
+def write(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
     record, brief = _published(runtime, job)
     write_brief(runtime.root, runtime.ledger, record, brief)
-    following = [Owed("push"), Owed("derive")]
+    following = [NewJob("push"), NewJob("derive")]
     if brief.topic in settings.topics and settings.topics[brief.topic].auto_apply:
-        following.append(Owed("apply"))
+        following.append(NewJob("apply"))
     return [owed._replace(topic=job.topic, date=job.date) for owed in following]
 
 
-def push(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
+def push(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
     from e1brief.workers.outside.delivery.outbox import enqueue_brief
 
     enqueue_brief(runtime.ledger, runtime.workspace().settings, _published(runtime, job)[1], now())
     return []
 
 
-def derive(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
+def derive(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
     from e1brief.workers.roles.derived import write_derived
 
     topic_of(settings, job)
@@ -42,7 +42,7 @@ def derive(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
     return []
 
 
-def apply(runtime: Runtime, settings: Settings, job: Job) -> list[Owed]:
+def apply(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
     from e1brief.workers.roles.filing.nightly import file_nightly
 
     workspace, topic = runtime.workspace(), topic_of(settings, job)

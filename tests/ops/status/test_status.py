@@ -98,7 +98,7 @@ def test_a_backlog_too_long_for_the_time_left_is_a_risk(site, tonight):
     take(site)
     with site.ledger.writing() as db:
         for note in range(300):
-            work.owe(db, work.Owed("read", note=note))
+            work.add_job(db, work.NewJob("read", note=note))
     topic = status_of(site).topics[TOPIC]
     assert topic.clears_in_seconds > 600
     assert topic.risks == ("the backlog will not clear in time",)

@@ -23,7 +23,7 @@ from e1brief.workers.ledger.connection import SCHEMA, Ledger, LedgerError, find_
 from e1brief.workers.ledger.frozen import load_document, load_inputs, load_state
 from e1brief.workers.ledger.retention import prune
 from e1brief.workers.ledger.tables import metadata
-from e1brief.workers.ledger.work import Owed, fail, finish, owe, start_job
+from e1brief.workers.ledger.work import NewJob, add_job, fail, finish, start_job
 from e1brief.workers.service.once import run_once
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.tonight import DAY, TOPIC, take
@@ -75,7 +75,7 @@ def test_reading_only_creates_nothing_and_refuses_writes(tmp_path):
         with reader.reading() as db:
             assert backlogs(db)["jay"].depth == 0
         with pytest.raises(LedgerError), reader.writing() as db:
-            owe(db, Owed("prune"))
+            add_job(db, NewJob("prune"))
     assert sorted(tmp_path.rglob("*")) == files
 
 
@@ -88,8 +88,8 @@ def test_a_ledger_from_a_later_version_is_refused(ledger, tmp_path):
 
 def test_of_many_workers_one_gets_the_job(ledger):
     with ledger.writing() as db:
-        job = owe(db, Owed("prune"))
-        assert owe(db, Owed("prune")) is None
+        job = add_job(db, NewJob("prune"))
+        assert add_job(db, NewJob("prune")) is None
     claims = []
 
     def compete():
@@ -107,7 +107,7 @@ def test_of_many_workers_one_gets_the_job(ledger):
 
 def test_lag_counts_running_work_and_throughput_counts_finished(ledger):
     with ledger.writing() as db:
-        first, second, _ = (owe(db, Owed("draft", topic=topic)) for topic in "abc")
+        first, second, _ = (add_job(db, NewJob("draft", topic=topic)) for topic in "abc")
         finish(db, start_job(db, id=first.id, startable=True))
         start_job(db, id=second.id, startable=True)
         tom = backlogs(db)["tom"]
@@ -118,7 +118,7 @@ def test_lag_counts_running_work_and_throughput_counts_finished(ledger):
 def test_retries_are_bounded_except_for_publishing(ledger):
     with ledger.writing() as db:
         for task in ("derive", "publish"):
-            job = owe(db, Owed(task, topic=TOPIC))
+            job = add_job(db, NewJob(task, topic=TOPIC))
             for _ in range(2):
                 fail(db, start_job(db, id=job.id, pending=True), "it broke", 2)
         (letter,) = dead_letters(db)

@@ -3,7 +3,7 @@
 from e1brief.schemas.base import Model
 from e1brief.schemas.brief import Brief
 from e1brief.workers.ledger.connection import Ledger
-from e1brief.workers.ledger.facts import get_fact, put_fact
+from e1brief.workers.ledger.named_values import get_value, put_value
 from e1brief.workers.logs import get_logger
 from e1brief.workers.roles.filing.apply import apply_day
 from e1brief.workers.roles.filing.writer import open_writer
@@ -26,9 +26,9 @@ def file_nightly(workspace: Workspace, ledger: Ledger, brief: Brief) -> None:
     fact, this = f"auto_apply:{brief.topic}", LastFiled(date=brief.date.isoformat(), revision=brief.revision)
     with open_writer(workspace, ledger, brief.topic) as writer:
         with ledger.reading() as db:
-            if get_fact(db, fact, LastFiled) == this:
+            if get_value(db, fact, LastFiled) == this:
                 return
         applied = apply_day(writer, brief.date)
         with ledger.writing() as db:
-            put_fact(db, fact, this)
+            put_value(db, fact, this)
     get_logger().info("brief filed", date=this.date, files=[change.path for change in applied.changes])

@@ -20,7 +20,7 @@ from e1brief.workers.ledger.notes import (
     remove_note,
     update_note,
 )
-from e1brief.workers.ledger.work import Owed
+from e1brief.workers.ledger.work import NewJob
 from e1brief.workers.logs import get_logger
 from e1brief.workers.roles.intake.settling import Settling, file_state
 from e1brief.workers.roles.tom import redrafts
@@ -69,7 +69,7 @@ def _take_batch(runtime: Runtime, settings: Settings, arrivals: list[Arrival]) -
         for version, data in batch:
             put_blob(db, data)
             if (note := _record(db, settings, version)) is not None:
-                owed.append(Owed("read", note=note))
+                owed.append(NewJob("read", note=note))
                 log.info("note taken", note=version.path, size=version.size)
 
 

@@ -14,9 +14,9 @@ from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.blobs import digest_of
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.documents import record_document
-from e1brief.workers.ledger.facts import put_fact
+from e1brief.workers.ledger.named_values import put_value
 from e1brief.workers.ledger.notes import finished_notes_since
-from e1brief.workers.ledger.work import Owed
+from e1brief.workers.ledger.work import NewJob
 from e1brief.workers.ledger.workspace_copy import (
     WorkspaceCopy,
     find_settings,
@@ -92,17 +92,17 @@ def _copy(runtime: Runtime, workspace: Workspace, signature: str, problems: list
         ]
         if any(changes):
             owed.extend(_stale_results(db))
-        if put_fact(db, "extras", side_files) or any(changes):
+        if put_value(db, "extras", side_files) or any(changes):
             owed.extend(redrafts(settings))
             log.info("workspace changes taken")
-        put_fact(db, "mirror", WorkspaceCopy(signature=signature, problems=tuple(problems)))
+        put_value(db, "mirror", WorkspaceCopy(signature=signature, problems=tuple(problems)))
     for problem in problems:
         log.error("workspace problem", error=problem)
 
 
-def _stale_results(db: Transaction) -> list[Owed]:
+def _stale_results(db: Transaction) -> list[NewJob]:
     """Owe tonight's notes their stages again, so that the work is not left until the cutoff."""
-    return [Owed("match", note=note.id) for note in finished_notes_since(db, now() - DAY)]
+    return [NewJob("match", note=note.id) for note in finished_notes_since(db, now() - DAY)]
 
 
 def _without_secrets(settings: Settings) -> Settings:

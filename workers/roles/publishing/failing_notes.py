@@ -8,7 +8,7 @@ from e1brief.workers.days.gather import GatheredDay, gather_day
 from e1brief.workers.jobs.outcomes import describe
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.notes import last_version
-from e1brief.workers.ledger.work import Job, bury
+from e1brief.workers.ledger.work import Job, add_dead_letter
 
 
 def set_aside_failing_notes(runtime: Runtime, topic: str, date: dt.date, job: Job) -> None:
@@ -21,7 +21,7 @@ def set_aside_failing_notes(runtime: Runtime, topic: str, date: dt.date, job: Jo
             with runtime.ledger.writing() as db:
                 version = last_version(db, note.path)
                 if version and not version.removed and version.digest == note.digest:
-                    bury(db, job, version.id, error)
+                    add_dead_letter(db, job, version.id, error)
 
 
 def _failure(day: GatheredDay, only: tuple[Note, ...]) -> str | None:

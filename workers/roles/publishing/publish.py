@@ -20,7 +20,7 @@ from e1brief.workers.ledger.briefs import UNPUBLISHED, find_brief
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.frozen import Decision, load_inputs, store_brief
 from e1brief.workers.ledger.notes import brief_notes_around
-from e1brief.workers.ledger.work import Owed
+from e1brief.workers.ledger.work import NewJob
 from e1brief.workers.logs import get_logger
 from e1brief.workers.outside.consult import consult
 
@@ -35,7 +35,7 @@ def publish_day(runtime: Runtime, topic: str, day: dt.date, notices: Sequence[No
     decision = None if done else _decide(runtime, gathered)
     with runtime.owing() as (db, owed):
         if _advance(db, gathered) and decision and store_brief(db, decision, published=True):
-            owed.append(Owed("write", topic=topic, date=day))
+            owed.append(NewJob("write", topic=topic, date=day))
             brief = decision.brief
             log.info("brief decided", date=str(day), status=brief.status, increments=len(brief.increments))
     if runtime.has_folder():

@@ -8,7 +8,7 @@ from e1brief.schemas.settings import Settings
 from e1brief.workers.days.progress import owed_days, progress_of
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.connection import Transaction
-from e1brief.workers.ledger.work import Owed, first_job, jobs
+from e1brief.workers.ledger.work import NewJob, first_job, jobs
 from e1brief.workers.ledger.workspace_copy import find_settings
 
 NOON = dt.time(12)
@@ -23,7 +23,7 @@ def tick(runtime: Runtime, now: dt.datetime) -> None:
         owed.extend(_called_for(db, now))
 
 
-def _called_for(db: Transaction, now: dt.datetime) -> Iterator[Owed]:
+def _called_for(db: Transaction, now: dt.datetime) -> Iterator[NewJob]:
     settings = find_settings(db)
     if settings is None or not all(progress_of(db, topic) for topic in settings.topics):
         return
@@ -31,20 +31,20 @@ def _called_for(db: Transaction, now: dt.datetime) -> Iterator[Owed]:
         if owed_days(db, settings, topic, now) and not first_job(
             db, task="publish", topic=topic, pending=True
         ):
-            yield Owed("publish", topic=topic)
-    daily = {Owed(job.task, job.note, job.topic, job.date) for job in jobs(db, date=day_of(now, settings))}
+            yield NewJob("publish", topic=topic)
+    daily = {NewJob(job.task, job.note, job.topic, job.date) for job in jobs(db, date=day_of(now, settings))}
     yield from (owed for owed in _once_a_day(settings, now) if owed not in daily)
 
 
-def _once_a_day(settings: Settings, now: dt.datetime) -> Iterator[Owed]:
+def _once_a_day(settings: Settings, now: dt.datetime) -> Iterator[NewJob]:
     day = day_of(now, settings)
-    yield Owed("prune", date=day)
+    yield NewJob("prune", date=day)
     noon, last_minutes = _noon_of(day, settings), cutoff_on(day, settings) - LAST_MINUTES
     # A check that was missed is made up for, unless the brief is about to say it all.
     if noon <= now < max(last_minutes, noon + LAST_MINUTES):
-        yield Owed("noon", date=day)
+        yield NewJob("noon", date=day)
     if settings.verify and last_minutes <= now < last_minutes + LAST_MINUTES / 2:
-        yield from (Owed("verify", topic=topic, date=day) for topic in settings.topics)
+        yield from (NewJob("verify", topic=topic, date=day) for topic in settings.topics)
 
 
 def _noon_of(day: dt.date, settings: Settings) -> dt.datetime:

@@ -11,7 +11,7 @@ from e1brief.workers.ledger.tables import facts
 M = TypeVar("M", bound=BaseModel)
 
 
-def put_fact(db: Transaction, name: str, value: BaseModel) -> bool:
+def put_value(db: Transaction, name: str, value: BaseModel) -> bool:
     """Store the value under that name. Returns True if it differs from the one before."""
     text = value.model_dump_json()
     if text == _text(db, name):
@@ -20,12 +20,12 @@ def put_fact(db: Transaction, name: str, value: BaseModel) -> bool:
     return True
 
 
-def get_fact(db: Transaction, name: str, kind: type[M]) -> M | None:
+def get_value(db: Transaction, name: str, kind: type[M]) -> M | None:
     text = _text(db, name)
     return None if text is None else kind.model_validate_json(text)
 
 
-def drop_fact(db: Transaction, name: str) -> None:
+def drop_value(db: Transaction, name: str) -> None:
     db.execute(facts.delete().where(facts.c.name == name))
 
 
