@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from e1brief.pipeline.filing.revise import Files, Order, revise
+from e1brief.pipeline.filing.revise import Files, FilingRequest, revise
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.filing import Change, Filing
 from e1brief.schemas.settings import Settings
@@ -26,7 +26,7 @@ def still_standing(filings: Sequence[Filing], files: Files) -> Sequence[Filing]:
 
 
 def take_back(
-    files: Files, filings: Sequence[Filing], order_of: Callable[[Filing], Order], settings: Settings
+    files: Files, filings: Sequence[Filing], request_of: Callable[[Filing], FilingRequest], settings: Settings
 ) -> tuple[dict[str, bytes], list[Filing]]:
     """The files without the first filing's day, and the later filings as they then stand.
 
@@ -41,7 +41,7 @@ def take_back(
     remaining = []
     for filing in filings:
         if filing.date != day and filing in involved:
-            revised = revise(restored, order_of(filing), settings).files
+            revised = revise(restored, request_of(filing), settings).files
             remaining.append(filing._replace(changes=changes_between(restored, revised)))
             restored = revised
         elif filing.date != day:

@@ -21,7 +21,7 @@ Files = Mapping[str, bytes]
 """A document's files by path, in reading order."""
 
 
-class Order(NamedTuple):
+class FilingRequest(NamedTuple):
     """What to file."""
 
     brief: Brief
@@ -38,7 +38,7 @@ class Outcome(NamedTuple):
     entry: Entry
 
 
-class Revision(NamedTuple):
+class RevisedDocument(NamedTuple):
     files: dict[str, bytes]
     """All the document's files, whether or not they changed."""
     outcomes: list[Outcome]
@@ -46,11 +46,11 @@ class Revision(NamedTuple):
     after: Document
 
 
-def revise(files: Files, order: Order, settings: Settings) -> Revision:
+def revise(files: Files, request: FilingRequest, settings: Settings) -> RevisedDocument:
     """File those of the increments that the document lacks. It raises an error rather than file only some."""
-    brief, path = order.brief, settings.topics[order.brief.topic].document
-    prior, before = read_document(order.prior, settings.cues), _read(path, files, settings.cues)
-    chosen = {number: brief.increments[number - 1] for number in order.numbers}
+    brief, path = request.brief, settings.topics[request.brief.topic].document
+    prior, before = read_document(request.prior, settings.cues), _read(path, files, settings.cues)
+    chosen = {number: brief.increments[number - 1] for number in request.numbers}
     lacking = {number: one for number, one in chosen.items() if not _entry_for(one, brief, prior, before)}
     revised = dict(files)
     if lacking:
@@ -67,7 +67,7 @@ def revise(files: Files, order: Order, settings: Settings) -> Revision:
                 "close the code fence or HTML comment that is open there. Nothing was changed"
             )
         outcomes.append(Outcome(number, increment, "filed" if number in lacking else "present", entry))
-    return Revision(revised, outcomes, before, after)
+    return RevisedDocument(revised, outcomes, before, after)
 
 
 def _read(path: str, files: Files, cues: Cues) -> Document:

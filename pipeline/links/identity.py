@@ -9,6 +9,7 @@ from urllib.parse import parse_qs, unquote, urlsplit, urlunsplit
 from e1brief.pipeline.catalogue import catalogue
 from e1brief.pipeline.links.id_types import ID_TYPES, Kind
 from e1brief.pipeline.links.key import Key
+from e1brief.pipeline.text.cues import NO_CUES, Cues
 
 LONGEST_URL = 2000
 _RULES = catalogue("links")["addresses"]
@@ -75,10 +76,10 @@ def key_of(url: str) -> Key | None:
     return Key.of_page(page + (f"?{'&'.join(sorted(query.split('&')))}" if query else "") + route)
 
 
-def kind_of(url: str | None) -> Kind:
+def kind_of(url: str | None, cues: Cues = NO_CUES) -> Kind:
     """What kind of thing an address leads to."""
     key = key_of(url) if url else None
-    return key.kind if key else "unlinked"
+    return key.kind_with(cues) if key else "unlinked"
 
 
 def urls_in(text: str) -> Iterator[Mention]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from e1brief.pipeline.catalogue import catalogue
 from e1brief.pipeline.links.id_types import ID_TYPES, IdType, Kind
 from e1brief.pipeline.links.site_table import SiteTable, split_site
-from e1brief.pipeline.text.cues import built_in_cues
+from e1brief.pipeline.text.cues import NO_CUES, Cues, built_in_cues
 
 _PAGE, _UNLINKED = "url", "text"
 _INDEX = re.compile("|".join(catalogue("links")["addresses"]["indexes"]))
@@ -50,9 +50,14 @@ class Key(str):
 
     @property
     def kind(self) -> Kind:
+        """The kind by the built-in data alone."""
+        return self.kind_with(NO_CUES)
+
+    def kind_with(self, cues: Cues) -> Kind:
+        """The kind, where the user's cues may make a plain page a paper or a thread."""
         if id_type := _parse(self)[0]:
             return id_type.kind
-        return "unlinked" if self.scheme == _UNLINKED else _kind_of_page(self.name)
+        return "unlinked" if self.scheme == _UNLINKED else _kind_of_page(self.name, cues)
 
     @property
     def is_numbered(self) -> bool:
@@ -121,13 +126,14 @@ def _parse(key: str) -> tuple[IdType | None, dict[str, str]]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _kind_of_page(address: str) -> Kind:
-    return _sites().get(address) or ("index" if _INDEX.fullmatch(address) else "page")
+def _kind_of_page(address: str, cues: Cues) -> Kind:
+    return _sites(cues).get(address) or ("index" if _INDEX.fullmatch(address) else "page")
 
 
 @lru_cache(maxsize=8)
-def _sites() -> SiteTable[Kind]:
-    return SiteTable([("paper", built_in_cues()["site_paper"]), ("thread", built_in_cues()["site_thread"])])
+def _sites(cues: Cues) -> SiteTable[Kind]:
+    names: dict[Kind, str] = {"paper": "site_paper", "thread": "site_thread"}
+    return SiteTable((kind, cues.get(name, ()) + built_in_cues()[name]) for kind, name in names.items())
 
 
 def arxiv_ids_of(keys: Iterable[str]) -> list[str]:

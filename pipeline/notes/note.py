@@ -73,18 +73,18 @@ def stamp_of(text: str) -> str | None:
     return next((stamp for stamp in stamps if ":" in stamp), stamps[0] if stamps else None)
 
 
-def _source(fields: dict[str, str]) -> Ref | None:
+def _source(fields: dict[str, str], cues: Cues) -> Ref | None:
     for value in (fields[name] for name in SOURCE_FIELDS if name in fields):
         urls = [found.value for found in urls_in(value)] + [
             Key(found.value).url or "" for found in ids_in(value)
         ]
-        if urls and (ref := ref_to(clean_url(urls[0]) or "")) and ref.kind != "index":
+        if urls and (ref := ref_to(clean_url(urls[0]) or "", cues)) and ref.kind != "index":
             return ref
     return None
 
 
 def _cut(root: Node, fields: dict[str, str]) -> Cutter:
-    note, source = _under_title(root, fields.get("title", "")), _source(fields)
+    note, source = _under_title(root, fields.get("title", "")), _source(fields, root.cues)
     decide_scope(note, is_note=True, source=source)
     cutter = Cutter(note)
     if not note.whole:

@@ -27,7 +27,7 @@ LONGEST_NAVIGATION = 200
 
 
 def outline(root: Block, cues: Cues) -> Node:
-    projects = Projects(block.body for block in root.walk() if block.body.links)
+    projects = Projects((block.body for block in root.walk() if block.body.links), cues)
     children = _Outliner(projects, cues).sections(root.children, projects.only)
     return Node("section", Part(NO_TEXT, [], cues), root.first, root.last, children).closed()
 

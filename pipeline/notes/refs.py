@@ -8,6 +8,7 @@ from e1brief.pipeline.links.id_types import Kind
 from e1brief.pipeline.links.identity import ids_in, key_of
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.inline import Text
+from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.limits import MOST_LINKS, Unreadable
 from e1brief.pipeline.text.sentences import sentence_around
 
@@ -31,15 +32,16 @@ class Ref(NamedTuple):
         return "/pull/" in self.url
 
 
-def ref_to(url: str, start: int = 0, end: int = 0) -> Ref | None:
+def ref_to(url: str, cues: Cues, start: int = 0, end: int = 0) -> Ref | None:
     key = key_of(url)
-    return Ref(key, url, key.kind, start, end) if key else None
+    return Ref(key, url, key.kind_with(cues), start, end) if key else None
 
 
 class Projects:
     """The repositories and the issues that a note links, by which its bare numbers are resolved."""
 
-    def __init__(self, texts: Iterable[Text]) -> None:
+    def __init__(self, texts: Iterable[Text], cues: Cues) -> None:
+        self._cues = cues
         self._by_name: dict[str, set[Key]] = {}
         self._by_number: dict[str, dict[Key, str]] = {}
         urls = dict.fromkeys(link.url for text in texts for link in text.links)
@@ -64,7 +66,7 @@ class Projects:
 
     def refs_in(self, text: Text, project: Key | None) -> list[Ref]:
         """In order. An id or number within a link's words is that link."""
-        refs = [ref for link in text.links if (ref := ref_to(*link))]
+        refs = [ref for url, *span in text.links if (ref := ref_to(url, self._cues, *span))]
         bare = [
             Ref(key, url, key.kind, start, end, "id")
             for written, start, end in ids_in(text.text)

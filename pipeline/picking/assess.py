@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from e1brief.pipeline.links.kinds import form_of
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.corrections import in_force, last_word
 from e1brief.pipeline.picking.document_terms import document_terms_of
@@ -81,7 +81,8 @@ class Assessor:
         self._corrections = in_force(inputs)
 
     def assess(self, story: Story) -> Assessment:
-        story_text, form = text_of(story, self.inputs.settings.cues), form_of(story.key)
+        cues = self.inputs.settings.cues
+        story_text, form = text_of(story, cues), Key(story.key).kind_with(cues)
         fit = self.topic.fit(story_text, form)
         named = form != "ticket" and self._names_something_known(story)
         fit += _NAMED_IN_DOCUMENT * named

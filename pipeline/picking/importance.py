@@ -58,7 +58,7 @@ def signals_of(story: Story, story_text: StoryText, cues: Cues) -> list[str]:
 
 
 def _kind(story: Story, own: list[Telling], cues: Cues) -> str:
-    form = Key(story.key).kind
+    form = Key(story.key).kind_with(cues)
     if form == "release":
         return _kind_of_release(Key(story.key).tag, cues)
     if form in ("paper", "ticket"):

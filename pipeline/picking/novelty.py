@@ -46,7 +46,7 @@ class Baselines:
         """Comparing wording and versions costs more than comparing ids, so it is kept for likely stories."""
         match = self._match(story)
         told = self.told.by_id(story.keys)
-        if told is None and (near_topic or Key(story.key).kind != "paper"):
+        if told is None and (near_topic or Key(story.key).kind_with(self._settings.cues) != "paper"):
             told = self.told.by_wording(wording_of(story))
         if match or told:
             return self._revisited(story, match, told)
@@ -83,7 +83,7 @@ class Baselines:
 
     def _later_version(self, story: Story) -> Novelty | None:
         """A release of a project that is known in another version."""
-        form, versions = Key(story.key).kind, versions_in(story.title)
+        form, versions = Key(story.key).kind_with(self._settings.cues), versions_in(story.title)
         if form in ("paper", "ticket") or not (form == "release" or versions):
             return None
         project, name = Key(story.key).project, leading_name(story.title)

@@ -29,10 +29,11 @@ def day_statistics(
     """
     seen = {key for one in earlier for key in one.seen}
     fresh = [story for story in stories if story.key not in seen and not story.tellings[0].commentary]
+    papers = {story.key for story in fresh if Key(story.key).kind_with(cues) == "paper"}
     return DayStatistics(
         day=day,
-        papers=_count([text_of(story, cues) for story in fresh if Key(story.key).kind == "paper"], keywords),
-        others=_count([text_of(story, cues) for story in fresh if Key(story.key).kind != "paper"], keywords),
+        papers=_count([text_of(story, cues) for story in fresh if story.key in papers], keywords),
+        others=_count([text_of(story, cues) for story in fresh if story.key not in papers], keywords),
         seen=tuple(story.key for story in stories),
     )
 

@@ -22,9 +22,9 @@ def join_stories(tellings: Iterable[Telling], cues: Cues) -> list[Story]:
     """The result does not depend on the order of `tellings`."""
     by_key = _by_main_key(sorted(tellings, key=_fullest_first))
     groups = _Groups(by_key)
-    for one, other in (*_linked_pairs(by_key), *_alike_pairs(by_key, cues)):
+    for one, other in (*_linked_pairs(by_key, cues), *_alike_pairs(by_key, cues)):
         groups.merge(one, other)
-    return [_story(*(telling for key in keys for telling in by_key[key])) for keys in groups.all()]
+    return [_story(cues, *(telling for key in keys for telling in by_key[key])) for keys in groups.all()]
 
 
 def main_key(item: Item) -> str:
@@ -81,12 +81,12 @@ class _Groups:
         return [group for key, group in self._group.items() if group[0] == key]
 
 
-def _linked_pairs(by_key: dict[str, list[Telling]]) -> Iterator[tuple[str, str]]:
+def _linked_pairs(by_key: dict[str, list[Telling]], cues: Cues) -> Iterator[tuple[str, str]]:
     """An item's further links, such as its code or its discussion thread, lead to the same thing."""
     claimed = {key: key for key in by_key}
     for key, tellings in by_key.items():
         for further in _further_keys(tellings):
-            if Key(further).kind == "repository" and Key(key).kind != "paper":
+            if Key(further).kind == "repository" and Key(key).kind_with(cues) != "paper":
                 continue
             if claimed.setdefault(further, key) != key:
                 yield claimed[further], key
@@ -113,13 +113,13 @@ def _alike_pairs(by_key: dict[str, list[Telling]], cues: Cues) -> Iterator[tuple
         elif others:
             # A remark about two things must not make them one: it joins a single story.
             placed.add(key)
-            yield min(others, key=_primacy), key
+            yield min(others, key=lambda other: _primacy(other, cues)), key
 
 
 @by_identity
-def _story(*group: Telling) -> Story:
+def _story(cues: Cues, *group: Telling) -> Story:
     by_key, tellings = _by_main_key(group), sorted(group, key=_fullest_first)
-    key = min(by_key, key=lambda key: (_primacy(key), _fullest_first(by_key[key][0])))
+    key = min(by_key, key=lambda key: (_primacy(key, cues), _fullest_first(by_key[key][0])))
     lead = by_key[key][0].item
     url = None if lead.roundup else lead.url or Key(key).url
     links: dict[str | None, str] = {
@@ -140,9 +140,9 @@ def _further_keys(tellings: list[Telling]) -> list[str]:
     return list({key: None for t in tellings if not t.item.roundup for key in t.item.keys[1:]})
 
 
-def _primacy(key: str) -> tuple[int, bool]:
+def _primacy(key: str, cues: Cues) -> tuple[int, bool]:
     """The key that sorts first stands for the story. An identifier outlasts an address."""
-    return _PRIMACY.get(Key(key).kind, _ANY_PAGE), not Key(key).is_numbered
+    return _PRIMACY.get(Key(key).kind_with(cues), _ANY_PAGE), not Key(key).is_numbered
 
 
 def _fullest_first(telling: Telling) -> tuple[tuple[bool, ...], int, str, tuple[int, int], str]:

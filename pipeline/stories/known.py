@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from e1brief.pipeline.document.cache import per_document
-from e1brief.pipeline.links.kinds import form_of, identifying, numbered_apart, project_of
+from e1brief.pipeline.links.key import Key, identifying, numbered_apart
 from e1brief.pipeline.stories.names import coined_names, introduced_name, leading_name, name_key, versions_in
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.terms import fold, terms_of
@@ -29,7 +29,7 @@ class DocumentIndex:
         for entry in sorted(document.entries, key=lambda entry: entry.standing != "anchored"):
             for key in entry.keys:
                 self.by_key.setdefault(key, entry)
-                if project := project_of(key):
+                if project := Key(key).project:
                     self.by_project.setdefault(project, []).append(entry)
             if entry.title and len(title := name_key(entry.title)) >= _SHORTEST_TITLE:
                 self.by_title.setdefault(title, entry)
@@ -62,7 +62,7 @@ def match_note(reading: Reading, document: Document) -> tuple[Match | None, ...]
 
 def _is_the_named_thing(item: Item, entry: Entry, cues: Cues) -> bool:
     """The item presents what the entry names, and is not news about it or a namesake."""
-    form = form_of(item.keys[0]) if item.keys else "unlinked"
+    form = Key(item.keys[0]).kind_with(cues) if item.keys else "unlinked"
     if form == "ticket" or not versions_in(item.title) <= versions_in(entry.text):
         return False
     if len(entry.names) <= 2 and numbered_apart(item.keys[:1], entry.keys):

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from e1brief.pipeline.links.arxiv import ANY_ARXIV_ID
 from e1brief.pipeline.links.identity import keys_in
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.memo import A_DAY
 from e1brief.pipeline.text.names import VERSION, WORD, is_coined
 from e1brief.pipeline.text.terms import fold
@@ -17,7 +19,6 @@ _VERSION = re.compile(
     r"(?![\d.]* ?(?:[x×%倍]|[kmgt]?b\b|ms\b|s\b|tok))"
 )
 _LAST_VERSION = re.compile(r" [vV]?\d+(?:\.\d+)*$")
-_ARXIV_NUMBER = re.compile(r"\d{4}\.\d{4,5}")
 _DIGIT = re.compile(r"\d")
 _NOT_IN_KEY = re.compile(r"[^\w+]+|_")
 
@@ -54,15 +55,15 @@ def versions_in(title: str) -> frozenset[str]:
     """Version numbers without trailing zeros, so that 1.2 and v1.2.0 agree."""
     folded = fold(title)
     numbers = _VERSION.findall(folded) if _DIGIT.search(folded) else ()
-    return frozenset(re.sub(r"(?:\.0)+$", "", n) for n in numbers if not _ARXIV_NUMBER.fullmatch(n))
+    return frozenset(re.sub(r"(?:\.0)+$", "", n) for n in numbers if not ANY_ARXIV_ID.fullmatch(n))
 
 
 def keys_of_query(query: str) -> list[str]:
     """The identities in what a user typed: a link, an id or one of our keys."""
     query = query.strip()
-    if re.fullmatch(r"[\w.-]+/[\w.-]+(?:[#@]\S+)?", query):
-        return [*keys_in(f"https://{query}"), f"github:{query.lower()}"]
-    return keys_in(f"arXiv:{query}" if _ARXIV_NUMBER.match(query) else query) or [query, query.lower()]
+    if found := re.fullmatch(r"([\w.-]+)/([\w.-]+(?:[#@]\S+)?)", query.lower()):
+        return [*keys_in(f"https://{query}"), Key.of("github_repository", owner=found[1], name=found[2])]
+    return keys_in(f"arXiv:{query}" if ANY_ARXIV_ID.match(query) else query) or [query, query.lower()]
 
 
 def answers_to(query: str, title: str, keys: Iterable[str]) -> bool:
@@ -73,5 +74,5 @@ def answers_to(query: str, title: str, keys: Iterable[str]) -> bool:
         return True
     words = fold(query).strip()
     if re.fullmatch(r"#\d+", words):
-        return any(key.endswith(words) for key in keys)
+        return any(Key(key).number == words[1:] for key in keys)
     return bool(words) and re.search(rf"(?<![a-z0-9]){re.escape(words)}(?![a-z0-9])", fold(title)) is not None

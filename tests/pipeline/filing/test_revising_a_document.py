@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from e1brief.pipeline.document.read import read_document, trail_of
 from e1brief.pipeline.filing.diff import to_diff
 from e1brief.pipeline.filing.history import changes_between, take_back
-from e1brief.pipeline.filing.revise import Order, revise
+from e1brief.pipeline.filing.revise import FilingRequest, revise
 from e1brief.pipeline.filing.saved import as_read
 from e1brief.schemas.base import Cite
 from e1brief.schemas.brief import Target, Window
@@ -44,7 +44,7 @@ def order_for(files, heading="Compaction", *, nth=0, days=0, brief=None, **chang
     } | changes
     end = CUTOFF + dt.timedelta(days)
     dated = {"date": DAY + dt.timedelta(days), "window": Window(start=end - dt.timedelta(1), end=end)}
-    return Order(
+    return FilingRequest(
         a_brief(increments=[an_increment(days + 1, **fields)], **dated, **(brief or {})), [1], snapshot(files)
     )
 

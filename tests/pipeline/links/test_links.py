@@ -3,6 +3,8 @@ import pytest
 from e1brief.pipeline.links.identity import clean_url, key_of, keys_in, kind_of
 from e1brief.pipeline.links.key import Key, numbered_apart
 from e1brief.pipeline.links.sites import label_of, publisher_of
+from e1brief.pipeline.notes.note import read_note
+from e1brief.schemas.settings.cues import Cues
 from e1brief.schemas.settings.rating import RatingSettings
 
 KEYS = {
@@ -102,6 +104,15 @@ def test_numbers_are_not_ids():
 )
 def test_a_link_has_one_kind_and_a_label(address, kind, label):
     assert (kind_of(f"https://{address}"), label_of(f"https://{address}")) == (kind, label)
+
+
+def test_users_name_the_paper_sites_and_forums_of_their_field():
+    cues = Cues(site_paper=("brewing.example/articles",), site_thread=("talk.example/t/*",))
+    assert kind_of("https://www.brewing.example/articles/7", cues) == "paper"
+    assert kind_of("https://brewing.example/shop/7", cues) == "page"
+    note = b"## Cold mashing saves power\n\nSource: https://talk.example/t/1 https://a.example/mash\n"
+    assert read_note(note).items[0].url == "https://talk.example/t/1"
+    assert read_note(note, cues).items[0].url == "https://a.example/mash"
 
 
 def test_a_stored_key_gives_its_parts():

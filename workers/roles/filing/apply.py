@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from e1brief.pipeline.filing.corrections import is_dropped, without_resolved
 from e1brief.pipeline.filing.history import changes_between, still_standing, take_back
-from e1brief.pipeline.filing.revise import Order, Revision, revise
+from e1brief.pipeline.filing.revise import FilingRequest, RevisedDocument, revise
 from e1brief.pipeline.windows import cutoff_on
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.filing import Change, Filing
@@ -21,7 +21,7 @@ from e1brief.workers.workspace.documents import read_snapshot
 
 
 class Applied(NamedTuple):
-    revision: Revision
+    revision: RevisedDocument
     changes: tuple[Change, ...]
     dropped: list[int]
     """Increments that were left out because the editor has dropped them since."""
@@ -52,7 +52,7 @@ def apply_day(
     chosen = sorted(set(only)) or [
         number for number in numbers if number not in done and number not in dropped
     ]
-    revision = revise(files, _order(writer, basis, chosen), writer.workspace.settings)
+    revision = revise(files, _request(writer, basis, chosen), writer.workspace.settings)
     changes = changes_between(files, revision.files)
     if write and changes:
         filed = tuple(outcome.number for outcome in revision.outcomes if outcome.result == "filed")
@@ -66,16 +66,16 @@ def apply_day(
 def undo_day(writer: DocumentWriter, day: dt.date) -> tuple[Change, ...]:
     """Take all the day's entries out of the document, and return the changes that this made."""
 
-    def order_of(filing: Filing) -> Order:
+    def request_of(filing: Filing) -> FilingRequest:
         if basis := stored_basis(writer, filing.date, filing.revision):
-            return _order(writer, basis, filing.numbers)
+            return _request(writer, basis, filing.numbers)
         raise E1briefError(f"the brief of {filing.date} is no longer in the ledger: undo that day first")
 
     files, history = writer.files(), _history(writer, day)
     standing = still_standing(history, files)
     if not standing:
         return ()
-    restored, remaining = take_back(files, standing, order_of, writer.workspace.settings)
+    restored, remaining = take_back(files, standing, request_of, writer.workspace.settings)
     assert writer.ledger
     night = _night_of(writer, day)
     with writer.ledger.reading() as db:
@@ -99,6 +99,6 @@ def _history(writer: DocumentWriter, day: dt.date) -> list[Filing]:
         return filings_since(db, writer.topic, day)
 
 
-def _order(writer: DocumentWriter, basis: FrozenDay, numbers: Sequence[int]) -> Order:
+def _request(writer: DocumentWriter, basis: FrozenDay, numbers: Sequence[int]) -> FilingRequest:
     corrections, _ = read_corrections(writer.workspace.root)
-    return Order(without_resolved(basis.brief, corrections), numbers, basis.document)
+    return FilingRequest(without_resolved(basis.brief, corrections), numbers, basis.document)

@@ -1,36 +1,32 @@
 """Writes a brief's files. A name that someone else's file holds is left alone."""
 
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from e1brief.pipeline.brief.audit import audit
 from e1brief.pipeline.brief.render import to_html, to_json, to_markdown
+from e1brief.pipeline.brief_names import BriefName
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.brief import Brief
 from e1brief.workers.ledger.briefs import BriefRecord, mark_written
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.logs import get_logger
 from e1brief.workers.workspace.files import on_disk, read_file, write_atomic, write_new
-from e1brief.workers.workspace.layout import BRIEFS, INBOX, brief_stem
+from e1brief.workers.workspace.layout import BRIEFS
 
 log = get_logger()
-
-
-def stem_of(brief: Brief) -> str:
-    return brief_stem(brief.date, brief.topic) + (f"-r{brief.revision}" if brief.revision > 1 else "")
 
 
 def write_brief(root: Path, ledger: Ledger, record: BriefRecord, brief: Brief) -> str:
     """Write the files and return the Markdown's path. It comes last, so whoever sees it finds the others."""
     if record.written and record.path:
         return record.path
-    write_atomic(on_disk(root, f"{BRIEFS}/{stem_of(brief)}.json"), to_json(brief).encode())
-    write_atomic(on_disk(root, f"{BRIEFS}/{stem_of(brief)}.html"), to_html(brief).encode())
+    name = BriefName.of(brief)
+    write_atomic(on_disk(root, f"{BRIEFS}/{name.stem}.json"), to_json(brief).encode())
+    write_atomic(on_disk(root, f"{BRIEFS}/{name.stem}.html"), to_html(brief).encode())
     markdown = to_markdown(brief)
     _audit(markdown)
-    path = next(path for path in _names(brief) if _place(root, path, markdown.encode()))
+    path = next(path for path in name.inbox_paths(brief.owner) if _place(root, path, markdown.encode()))
     with ledger.writing() as db:
         mark_written(db, record, path)
     log.info("brief published", topic=brief.topic, path=path)
@@ -46,14 +42,6 @@ def _audit(markdown: str) -> None:
         return
     for finding in findings:
         log.warning("the brief's audit found something", **finding.model_dump(mode="json"))
-
-
-def _names(brief: Brief) -> Iterator[str]:
-    start = f"{INBOX}/{brief.owner}/{stem_of(brief)}"
-    yield f"{start}.md"
-    yield f"{start}-e1brief.md"
-    for number in count(2):
-        yield f"{start}-e1brief-{number}.md"
 
 
 def _place(root: Path, path: str, markdown: bytes) -> bool:

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from e1brief.pipeline.brief_names import BriefName
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.errors import E1briefError, UsageError
@@ -13,9 +14,9 @@ from e1brief.workers.ledger.briefs import brief_records, find_brief
 from e1brief.workers.ledger.connection import Ledger, Transaction, open_ledger
 from e1brief.workers.ledger.drafts import discard_draft
 from e1brief.workers.ledger.frozen import Decision, store_brief
-from e1brief.workers.roles.publishing.files import stem_of, write_brief
+from e1brief.workers.roles.publishing.files import write_brief
 from e1brief.workers.workspace.files import on_disk, read_file
-from e1brief.workers.workspace.layout import BRIEFS, INBOX
+from e1brief.workers.workspace.layout import BRIEFS
 from e1brief.workers.workspace.settings import Workspace
 
 if TYPE_CHECKING:
@@ -47,8 +48,9 @@ def _next_revision(db: Transaction, workspace: Workspace, brief: Brief) -> Brief
     # The files count too: they outlive a deleted ledger.
     while True:
         brief = brief.model_copy(update={"revision": revision})
-        names = f"{INBOX}/{brief.owner}/{stem_of(brief)}.md", f"{BRIEFS}/{stem_of(brief)}.json"
-        if not any(os.path.lexists(on_disk(workspace.root, name)) for name in names):
+        name = BriefName.of(brief)
+        paths = name.inbox_path(brief.owner), f"{BRIEFS}/{name.stem}.json"
+        if not any(os.path.lexists(on_disk(workspace.root, path)) for path in paths):
             return brief
         revision += 1
 
