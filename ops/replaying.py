@@ -11,13 +11,14 @@ import typer
 
 from e1brief.pipeline.brief.audit import audit
 from e1brief.pipeline.brief.render import to_html, to_json, to_markdown
+from e1brief.pipeline.brief_names import BriefName
 from e1brief.pipeline.plurals import counted
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.errors import UsageError
 from e1brief.workers.days.replay import replay
 from e1brief.workers.outside.consult import consult
 from e1brief.workers.workspace.files import write_atomic
-from e1brief.workers.workspace.layout import CARDS, INBOX, KNOWLEDGE, STATE_FOLDER, brief_stem
+from e1brief.workers.workspace.layout import CARDS, INBOX, KNOWLEDGE, STATE_FOLDER
 from e1brief.workers.workspace.settings import Workspace
 
 ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
@@ -71,7 +72,7 @@ def _check_folder(out: Path, workspace: Workspace) -> None:
 
 
 def _write(brief: Brief, markdown: str, out: Path) -> Path:
-    stem = brief_stem(brief.date, brief.topic)
+    stem = BriefName(brief.date, brief.topic).stem
     for ending, text in (("json", to_json(brief)), ("html", to_html(brief)), ("md", markdown)):
         write_atomic(out / f"{stem}.{ending}", text.encode(), durable=False)
     return out / f"{stem}.md"

@@ -8,6 +8,7 @@ from e1brief.ops.status.forecast import PERIOD
 from e1brief.ops.status.ledger import LedgerFacts, read_facts
 from e1brief.ops.status.problems import problems_of
 from e1brief.ops.status.topics import topic_statuses
+from e1brief.pipeline.brief_names import BriefName
 from e1brief.pipeline.notes.times import note_time
 from e1brief.pipeline.windows import day_of, local, sliding_window
 from e1brief.schemas.base import Language
@@ -18,7 +19,6 @@ from e1brief.workers.ledger.backlog import ROLES, Backlog
 from e1brief.workers.ledger.lag import lag_of
 from e1brief.workers.outside.delivery.channels import channels_of
 from e1brief.workers.workspace.inbox import list_notes
-from e1brief.workers.workspace.layout import brief_stem
 from e1brief.workers.workspace.settings import Workspace
 
 
@@ -85,7 +85,7 @@ def _agents(
 
 def _last_notes_on_disk(workspace: Workspace, published: list[StoredBrief]) -> dict[str, dt.datetime]:
     """Find each agent's newest note in a workspace whose notes no ledger has seen."""
-    ours = {brief_stem(stored.date, stored.topic) for stored in published}
+    ours = {BriefName(stored.date, stored.topic).stem for stored in published}
     latest: dict[str, dt.datetime] = {}
     for file in list_notes(workspace.root):
         path = PurePosixPath(file.path)

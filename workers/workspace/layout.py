@@ -1,9 +1,6 @@
 """Where things lie in a workspace, and which names do not count."""
 
-import datetime as dt
 import re
-
-from e1brief.schemas.settings import Settings
 
 INBOX = "inbox"
 KNOWLEDGE = "knowledge"
@@ -20,14 +17,6 @@ LITTER = re.compile(
     r"|\.sync-conflict-\d|conflicted copy|的冲突副本|\.(?:tmp|swp|bak|part|orig)\.\w+$",
     re.IGNORECASE,
 )
-
-
-def brief_stem(day: dt.date, topic: str) -> str:
-    return f"{day.isoformat()}-{topic}-e1prep"
-
-
-def brief_path(settings: Settings, topic: str, day: dt.date) -> str:
-    return f"{INBOX}/{settings.topics[topic].owner}/{brief_stem(day, topic)}.md"
 
 
 def is_litter(name: str) -> bool:
