@@ -1,4 +1,4 @@
-"""The answer of `e1brief why`, also for a story that the day's notes do not hold."""
+"""Answers `e1brief why`, even for a story that is not in the day's notes."""
 
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.explain import explain

@@ -7,7 +7,7 @@ needs no migration and works on a workspace that cannot be written to.
 import datetime as dt
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from e1brief.ops.browse.previews import Previews, past_ranges
@@ -78,7 +78,7 @@ class StoryIndex:
         matches = MATCHES.format(
             words=" AND ".join(["instr(text, ?)"] * len(words)), keys=",".join("?" * len(keys))
         )
-        self.refresh(workspace)
+        self.refresh(workspace, [name for name in workspace.topics() if topic in (None, name)])
         found: list[StoryHistory] = []
         shown: set[str] = set()
         with self._lock:
@@ -89,13 +89,11 @@ class StoryIndex:
                     found.append(_history(key, rows))
         return found
 
-    def refresh(self, workspace: Workspace, *, with_previews: bool = True) -> None:
-        """Index what each day's page shows. A brief that cannot be read is tried again next time."""
+    def refresh(self, workspace: Workspace, topics: Sequence[str] = ()) -> None:
+        """Index the stored briefs, and the previews of `topics`. A failure is tried again next time."""
         with self._lock, self._db:
             store = open_store(workspace)
-            wanted: dict[tuple[str, dt.date], StoredBrief | Brief] = (
-                dict(self._previewed(store)) if with_previews else {}
-            )
+            wanted: dict[tuple[str, dt.date], StoredBrief | Brief] = dict(self._previewed(store, topics))
             wanted |= {(stored.topic, stored.date): stored for stored in store.archive.briefs()}
             for day in [day for day, held in self._held.items() if wanted.get(day) != held]:
                 self._db.execute("DELETE FROM seen WHERE topic = ? AND date = ?", [day[0], str(day[1])])
@@ -109,10 +107,12 @@ class StoryIndex:
                     )
                     self._held[day] = one
 
-    def _previewed(self, store: FolderStore) -> Iterator[tuple[tuple[str, dt.date], Brief]]:
+    def _previewed(
+        self, store: FolderStore, topics: Sequence[str]
+    ) -> Iterator[tuple[tuple[str, dt.date], Brief]]:
         """Yield the previews of the latest range of days, and tonight's drafts."""
         for day in (*next(iter(past_ranges(store)), ()), day_of(now(), store.settings)):
-            for topic in store.settings.topics:
+            for topic in topics:
                 with suppress(E1briefError):
                     if not store.archive.find(topic, day):
                         yield (topic, day), self._previews.brief(store, topic, day)

@@ -3,6 +3,7 @@
 import typer
 
 from e1brief.ops.cli.options import WorkspaceArgument
+from e1brief.ops.garbage import collect_garbage_rarely
 
 app = typer.Typer()
 
@@ -14,4 +15,5 @@ def mcp(workspace: WorkspaceArgument) -> None:
     from e1brief.workers.logs import configure_logging
 
     configure_logging()
+    collect_garbage_rarely()
     build_server(workspace).run("stdio")

@@ -1,6 +1,5 @@
 """What an operator runs: `status` and `doctor`."""
 
-import gc
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from e1brief.ops.cli.options import AsJson, WorkspaceArgument
+from e1brief.ops.garbage import collect_garbage_rarely
 from e1brief.ops.output import json_text
 
 if TYPE_CHECKING:
@@ -30,8 +30,7 @@ def status(
     ] = False,
 ) -> None:
     """Show queue lag, workers, sources and the next cutoff. Exit 1 when unhealthy."""
-    # Importing makes next to no garbage, and looking for it would take a quarter of this command's time.
-    gc.set_threshold(100_000)
+    collect_garbage_rarely()
     read = _status_reader(workspace)
     current = read()
     if watch:

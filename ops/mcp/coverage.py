@@ -18,7 +18,7 @@ from e1brief.workers.days.state import told_before
 QUOTED_COLUMNS = 400
 
 
-class Place(Quote):
+class CoveredAt(Quote):
     topic: str
     within: Literal["document", "brief"]
     section: str | None = None
@@ -27,7 +27,7 @@ class Place(Quote):
 
 class Coverage(Model):
     covered: bool
-    places: tuple[Place, ...]
+    places: tuple[CoveredAt, ...]
 
 
 class CoverageIndex:
@@ -38,7 +38,7 @@ class CoverageIndex:
 
     def look_up(self, store: FolderStore, query: str, topics: Sequence[str]) -> Coverage:
         briefs = *store.archive.briefs(), *(one for one in store.files if one.mark)
-        places: list[Place] = []
+        places: list[CoveredAt] = []
         for topic in topics:
             if (state := self._told.get(key := (topic, hash(briefs), store.settings.cues))) is None:
                 state = self._told[key] = told_before(store, topic, dt.date.max)
@@ -47,8 +47,8 @@ class CoverageIndex:
         return Coverage(covered=bool(places), places=tuple(places))
 
 
-def _place(quote: Quote, topic: str, document: Document) -> Place:
-    place = Place(
+def _place(quote: Quote, topic: str, document: Document) -> CoveredAt:
+    place = CoveredAt(
         topic=topic, within="brief", path=quote.path, lines=quote.lines, text=clip(quote.text, QUOTED_COLUMNS)
     )
     line = quote.lines[0]

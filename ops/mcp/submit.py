@@ -20,7 +20,7 @@ SLUG_CHARACTERS = 40
 class Receipt(Model):
     path: str
     date: dt.date
-    """Of the brief whose window it falls in."""
+    """The date of the brief whose window the note falls in."""
     items: tuple[str, ...]
     """The titles of the items that were read in it."""
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import uvicorn
 
+from e1brief.ops.garbage import collect_garbage_rarely
 from e1brief.ops.web.address import listen
 from e1brief.ops.web.app import create_app
 from e1brief.workers.logs import get_logger
@@ -17,6 +18,7 @@ STOP_SECONDS = 3
 
 
 def run_web(root: Path, host: str, port: int) -> None:
+    collect_garbage_rarely()
     app = create_app(root)
     config = uvicorn.Config(
         app,
@@ -36,7 +38,7 @@ def run_web(root: Path, host: str, port: int) -> None:
         signal.signal(stop, server.handle_exit)
     with listen(host, port) as listener:
         shared = app.state.shared
-        index = partial(shared.stories.refresh, shared.settings.read().workspace, with_previews=False)
+        index = partial(shared.stories.refresh, shared.settings.read().workspace)
         threading.Thread(target=index, daemon=True).start()
         name = f"[{host}]" if ":" in host else host
         get_logger().info("serving the page", url=f"http://{name}:{listener.getsockname()[1]}/")
