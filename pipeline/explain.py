@@ -1,4 +1,4 @@
-"""What became of a story, and why: the answer to `e1brief why`."""
+"""Says what became of a story and why, as the answer to `e1brief why`."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ _MOST_STORIES = 8
 
 
 def explain(brief: Brief, query: str) -> str | None:
-    """None where no story of that day answers to the link, id or name."""
+    """Describe the stories that the link, id or name means, or give None where that day has none."""
     accounts = [
         *(
             _lines_for_increment(number, one)

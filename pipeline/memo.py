@@ -1,8 +1,8 @@
-"""Remembering what was derived from immutable values that are too large to hash or compare."""
+"""Caches what is derived from immutable values that are too large to hash or compare."""
 
 from collections.abc import Callable
-from functools import wraps
-from typing import TypeVar, TypeVarTuple
+from functools import lru_cache, wraps
+from typing import Any, TypeVar, TypeVarTuple
 
 Values = TypeVarTuple("Values")
 Derived = TypeVar("Derived")
@@ -12,19 +12,20 @@ A_DAY = 1 << 12
 
 
 def by_identity(derive: Callable[[*Values], Derived]) -> Callable[[*Values], Derived]:
-    """Gives the same result for the very same objects, while they are among the latest."""
-    # The objects are kept too, so that no others can take their ids.
-    kept: dict[tuple[int, ...], tuple[Derived, object]] = {}
+    """Give the same result for the very same objects, while they are among the latest used."""
 
     @wraps(derive)
     def cached(*values: *Values) -> Derived:
-        key = (*map(id, values),)
-        if (found := kept.get(key)) is None:
-            if len(kept) >= A_DAY:
-                # Only the older half goes: the rest may be today's.
-                for old in list(kept)[: -A_DAY // 2]:
-                    kept.pop(old, None)
-            found = kept[key] = derive(*values), values
-        return found[0]
+        if not (kept := slot(derive, *map(id, values))):
+            # The objects are kept too, so that no others can take their ids.
+            kept += derive(*values), values
+        derived: Derived = kept[0]
+        return derived
 
     return cached
+
+
+@lru_cache(maxsize=8 * A_DAY)
+def slot(derive: object, *ids: int) -> list[Any]:
+    """The place for one result. It is empty at first, and is dropped once it is the least recently used."""
+    return []

@@ -81,7 +81,7 @@ def observe_day(state: State, settings: Settings, topic: str, day: dt.date, note
 
 
 def recent_statistics(state: State, day: dt.date, settings: Settings) -> tuple[DayStatistics, ...]:
-    """Those of the trailing period before `day`."""
+    """The statistics of the trailing period before `day`."""
     return tuple(one for one in state.statistics if 0 < (day - one.day).days <= settings.picking.history_days)
 
 
@@ -90,7 +90,7 @@ def with_day(state: State, statistics: DayStatistics, settings: Settings) -> tup
 
 
 def with_told(known: Sequence[Told], more: Iterable[Told]) -> tuple[Told, ...]:
-    """A story told again keeps its first date, takes the words of its latest telling, and gains the facts."""
+    """Add to the told stories. A story that is told again keeps its first date and gains the new facts."""
     by_key = {one.keys[0]: one for one in known}
     for one in more:
         if before := by_key.get(one.keys[0]):
@@ -137,7 +137,7 @@ def as_told(candidate: Candidate, earlier: Told | None, inputs: Inputs) -> Told:
 
 
 def carried(told: Iterable[Told], inputs: Inputs, document: Document) -> tuple[Carried, ...]:
-    """Lately told, and still not in the document."""
+    """The stories that were told lately and are still not in the document."""
     index = index_of(document)
     waiting = [
         one
@@ -174,7 +174,7 @@ def _told_in(item: Item, path: str, day: dt.date, cues: Cues) -> Told:
 
 
 def _carried_in(note: Note, day: dt.date, known: set[str], cues: Cues) -> Iterator[Told]:
-    """Others' briefs also list by id what they told before, or found in the document."""
+    """The stories that another author's brief lists by id as told before or as already filed."""
     for passage in note.reading.asides:
         keys = keys_in(passage.text)
         if len(keys) == 1 and keys[0] not in known and cue("marked_told", cues).search(fold(passage.text)):

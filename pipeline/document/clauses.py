@@ -45,7 +45,7 @@ def clauses_of(body: Text, cues: Cues, *, commas: bool) -> list[MarkedClause]:
 
 
 def _standings(texts: list[str], cues: Cues) -> Iterator[Standing | None]:
-    """A mark before a colon holds for what follows; one that ends the sentence, for what went before."""
+    """Give each clause its standing, also from a mark before a colon or at the end of the sentence."""
     last = standing_marks(texts[-1], cues)
     bracketed = bool(last) and any(bracket in texts[-1][: last[-1].start] for bracket in "(（[【")
     shared = (

@@ -29,7 +29,7 @@ def keys_of(bodies: Iterable[Text]) -> tuple[str, ...]:
 
 
 def is_navigation(body: Text) -> bool:
-    """A line of a table of contents, or a link back to it."""
+    """Whether the text is a line of a table of contents, or a link back to one."""
     linked = sum(link.end - link.start for link in body.links)
     return 2 * linked > len(body.text) and all(link.url == "#" for link in body.links)
 
@@ -77,7 +77,7 @@ class EntryReader:
             yield from self.read(block.children, standing)
 
     def _filed(self, block: Block, filed: Filed) -> Entry:
-        """One entry, whatever its points mention: only the links on its first line are its own."""
+        """Read what E2 filed as one entry. Only the links on its first line count as its own."""
         bodies = [leaf.body for leaf in block.walk() if leaf.text or leaf.body.links]
         links = (
             link
@@ -166,7 +166,7 @@ class EntryReader:
 
 
 def _bare_title(text: str, vouched: bool, cues: Cues) -> str | None:
-    """Unmarked words are a title if a link or a mark vouches for them, or if they are little but a name."""
+    """Take unmarked words as a title if they come with a link or a mark, or are little but a name."""
     title = plain_title(text, cues)
     if title is None or vouched:
         return title
@@ -179,11 +179,11 @@ def _bare_title(text: str, vouched: bool, cues: Cues) -> str | None:
 
 
 def _enumerates(clauses: Sequence[MarkedClause]) -> bool:
-    """Most of the passage is a run of names."""
+    """Whether most of the passage is a list of names."""
     named = sum(len(clause.body.text) for clause in clauses if clause.listed and names_in(clause.body.text))
     return 2 * named > sum(len(clause.body.text) for clause in clauses)
 
 
 def _is_only_a_mark(text: str, cues: Cues) -> bool:
-    """Such as `Status: preparatory`."""
+    """Whether the text only gives a standing, as `Status: preparatory` does."""
     return len(text) <= 24 and bool(standing_marks(text, cues)) and not any(map(is_coined, names_in(text)))

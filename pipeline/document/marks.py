@@ -46,19 +46,19 @@ def standing_marks(text: str, cues: Cues = NO_CUES) -> list[StandingMark]:
 
 
 def standing_in(text: str, cues: Cues) -> Standing | None:
-    """The last mark counts, as in "preparatory, now anchored"."""
+    """The standing that a text gives. The last mark counts, as in "preparatory, now anchored"."""
     marks = standing_marks(text, cues)
     return marks[-1].standing if marks else None
 
 
 def filed_comment(date: dt.date, key: str | None) -> str:
-    """Follows the entry's visible mark. Nothing in the key can end the comment."""
+    """The comment that E2 puts after an entry's visible mark. Nothing in the key can end it."""
     named = " " + quote(key, safe=":/#@").replace("--", "%2D%2D") if key else ""
     return f"<!-- e1brief {date}{named} -->"
 
 
 def filed_on(line: str, cues: Cues) -> Filed | None:
-    """The visible mark decides the standing, so that an editor can change or delete it by hand."""
+    """Read E2's comment on a line. The visible mark gives the standing, so an editor can change it."""
     found = FILED.search(line)
     if not found:
         return None

@@ -1,4 +1,4 @@
-"""A living document's sections, entries, version and cutoff."""
+"""Reads a living document's sections, entries, version and cutoff."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ def read_document(snapshot: Snapshot, cues: Cues = NO_CUES) -> Document:
 
 
 def parts_of(file: DocumentFile) -> list[SectionBlocks]:
-    """One part for each of the file's sections."""
+    """Group a file's blocks by section."""
     try:
         root = parse(file.text)
     except Unreadable as error:
@@ -123,7 +123,7 @@ def _passages(blocks: Sequence[Block]) -> Iterator[Passage]:
 
 
 def _with_promotions(entries: list[Entry]) -> Iterator[Entry]:
-    """What E2 has anchored is anchored, even where an older mention stands under a shared mark."""
+    """Mark an entry as anchored where E2 has anchored the same thing elsewhere in the document."""
     anchored = [entry for entry in entries if entry.filed and entry.standing == "anchored"]
     keys = {entry.keys[0] for entry in anchored if entry.keys}
     for entry in entries:

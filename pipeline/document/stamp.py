@@ -89,7 +89,7 @@ def _stamp_of(file: DocumentFile, cues: Cues) -> Stamp:
 
 
 def _edges(text: str, cues: Cues) -> Iterator[tuple[int, str, bool]]:
-    """The lines before the first section, and those of a short last paragraph. None that E2 wrote."""
+    """The lines that may hold a stamp: those before the first section, and a short last paragraph."""
     lines = text.rstrip().split("\n")
     head = list(takewhile(lambda line: not _ends_the_head(line, cues), lines[:HEAD_LINES]))
     if not head and SUBHEADING.match(lines[0]):  # The document's title, at any depth.
@@ -134,7 +134,7 @@ def _is_version(found: re.Match[str], cues: Cues) -> bool:
 
 
 def _cutoff_rank(found: re.Match[str], version: re.Match[str] | None, cues: Cues) -> int | None:
-    """0 for a time that is called the cutoff, 1 for one beside the version, 2 for "last updated"."""
+    """Rank a time as the cutoff: 0 if it is called that, 1 beside the version, 2 as "last updated"."""
     before = found.string[: found.start()].rstrip(FILLER)
     in_prose = (
         len(found.string[found.end() :].strip(FILLER + "\r.。")) > 0 and not found["hour"] and not version

@@ -1,4 +1,4 @@
-"""The title under which an entry introduces something."""
+"""Finds the title under which an entry introduces something."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Markdown to a tree of blocks, each with its lines, its plain text and its links."""
+"""Parses Markdown into a tree of blocks, each with its lines, its plain text and its links."""
 
 import re
 from bisect import bisect_right

@@ -25,7 +25,7 @@ UNSAFE_IN_ADDRESS = re.compile(r"[\s\x00-\x1f\x7f<>\"`|\\\ud800-\udfff]")
 
 
 def escape(text: str) -> str:
-    """For use anywhere within a line, a table's cell included."""
+    """Escape a text for use anywhere within a line, a table's cell included."""
     text = one_line(text)
     tildes_can_pair = text.count("~") > 1
     return ACTIVE.sub(lambda found: _disarm(found, tildes_can_pair), text)
@@ -43,12 +43,12 @@ def _disarm(found: re.Match[str], tildes_can_pair: bool) -> str:
 
 
 def escape_label(text: str) -> str:
-    """For use between the brackets of a link."""
+    """Escape a text for use between the brackets of a link."""
     return re.sub(r"(\\.)|[\[\]]", lambda found: found[1] or f"\\{found[0]}", escape(text))
 
 
 def escape_opening(markdown: str) -> str:
-    """For escaped text that opens a block, where it could start a heading, a list or a definition."""
+    """Escape the start of a block, where escaped text could still open a heading, list or definition."""
     markdown = markdown.lstrip()
     opening = BLOCK_OPENING.match(markdown)
     return f"{opening[0]}\\{markdown[opening.end() :]}" if opening else markdown
@@ -60,7 +60,7 @@ def escape_address(url: str) -> str:
 
 
 def escape_comment(text: str) -> str:
-    """One word that can neither end a comment nor start a line. `unquote` gives the text back."""
+    """Encode a text as one word that cannot end a comment or start a line. `unquote` reverses it."""
     return re.sub(
         r"[^\w:/#@.+-]|(?<=-)-",
         lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode(errors="replace")),

@@ -92,7 +92,7 @@ class Text(NamedTuple):
 
 
 def is_wide(character: str) -> bool:
-    """Chinese and Japanese characters and their punctuation, which are written without spaces."""
+    """Whether it is a Chinese or Japanese character or punctuation mark, which takes no spaces."""
     return "\u2e80" <= character <= "\u9fff" or "\uff00" <= character <= "\uffef"
 
 
@@ -124,7 +124,7 @@ class TextBuilder:
         self.length += len(piece)
 
     def _add_space(self) -> None:
-        """The space ends the line before: what was opened just here starts after it."""
+        """Add a space that belongs to the text before, so a link or bold span opened here starts after it."""
         here = self.length
         self.pieces.append(" ")
         self.length += 1
@@ -136,7 +136,7 @@ class TextBuilder:
             self._bold = self.length
 
     def wrap(self, line: int) -> None:
-        """What follows stands on this source line."""
+        """Record that the text which follows stands on this source line."""
         if (more := line - self.line - len(self.breaks)) > 0:
             self.breaks.extend([self.length] * more)
             self._wrapped = True

@@ -31,7 +31,7 @@ class Pauses(NamedTuple):
 
 
 def clauses(part: Part) -> list[LinkedClause]:
-    """Nothing, if the text is about one thing or its things cannot be told apart."""
+    """Give a clause for each linked thing, or none if there is one thing or they cannot be told apart."""
     things = _things(part)
     if len(things) < 2:
         return []
@@ -80,7 +80,7 @@ def _things(part: Part) -> list[Ref]:
 
 
 def _is_enumeration(part: Part, refs: list[Ref]) -> bool:
-    """ "[A] does this; [B] does that": the first link only seems to be the title."""
+    """Whether it reads "[A] does this; [B] does that", where the first link is not a title."""
     opening = part.text.text[max(0, refs[1].start - 3) : refs[1].start].rstrip()
     return refs[0].kind == refs[1].kind and refs[1].start < part.end and opening.endswith((";", "；"))
 
@@ -161,7 +161,7 @@ def _says_enough(part: Part, start: int, end: int) -> bool:
 
 
 def _paired_in_order(part: Part, things: list[Ref], pauses: Pauses) -> list[LinkedClause]:
-    """ "This; that. [PR 1] [PR 2]": as many statements as links, one for each."""
+    """Pair statements with trailing links where their numbers agree: "This; that. [PR 1] [PR 2]"."""
     cuts = [part.start, *pauses.statements, part.end]
     spans = [(start, end) for start, end in pairwise(cuts) if _says_enough(part, start, end)]
     if (

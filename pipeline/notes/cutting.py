@@ -1,4 +1,4 @@
-"""Walks a settled outline, and sorts its text into items and asides."""
+"""Sorts the text of an outline into items and asides, once `decide_scope` has marked its nodes."""
 
 from dataclasses import replace
 
@@ -21,6 +21,8 @@ LEAST_PROSE = 30
 
 
 class Cutter:
+    """Collects a note's items, and its asides: the passages that belong to no item."""
+
     def __init__(self, note: Node) -> None:
         self.items: list[Item] = []
         self.asides: list[Passage] = []
@@ -37,7 +39,7 @@ class Cutter:
         self.asides += [passage for place in places if (passage := passage_of(place))]
 
     def cut(self, parent: Node, context: Context) -> None:
-        """Take in what stands under a node that is only context."""
+        """Collect the items under a node that only gives them their context, such as a digest's heading."""
         part = parent.part
         if name := clean_title(part.label if part.marked else part.words, parent.cues):
             context = (*context, name)
@@ -90,7 +92,7 @@ class Cutter:
         return True
 
     def _take_cells(self, row: Node, context: Context) -> bool:
-        """A row whose cells each tell of their own things, as in a comparison."""
+        """Make an item of each cell where the cells tell of different things, as in a comparison."""
         telling = [
             cell
             for cell in row.children
@@ -115,7 +117,7 @@ class Cutter:
 
 
 def _only_repeats(node: Node) -> bool:
-    """The link lines under a text give addresses for several things that it names, and for no other."""
+    """Whether the link lines under a text only give addresses for things that the text names."""
     below = {ref.key for child in node.children for ref in child.part.refs}
     return len(below) > 1 and below <= {ref.key for ref in node.part.refs}
 
@@ -129,7 +131,7 @@ def _source_lists(node: Node) -> list[Node]:
 
 
 def _is_navigation(draft: ItemDraft) -> bool:
-    """A project's or a site's name, linked, with nothing said about it."""
+    """Whether it is only the linked name of a project or a site, with nothing said about it."""
     kind = draft.links.own[0].kind
     return (
         kind in ("repository", "index")

@@ -26,7 +26,7 @@ CLAUSE_END = " ,，、;；"
 
 
 class ItemDraft:
-    """An item in the making: its title, passages and links."""
+    """The title, passages and links of an item, which the cutter may still change or discard."""
 
     def __init__(self, node: Node, *, guess: bool = True) -> None:
         self.cues = node.cues
@@ -46,7 +46,7 @@ class ItemDraft:
 
     @property
     def prose(self) -> int:
-        """How much it says beyond its title."""
+        """The width of the text that it has besides its title."""
         return sum(width(passage.text[:200]) for passage in self.passages if passage.role == "body")
 
     def item(self, context: tuple[str, ...]) -> Item:
@@ -119,7 +119,7 @@ def clause_draft(node: Node, clause: LinkedClause) -> ItemDraft:
 
 
 def _title_at(part: Part, ref: Ref) -> str:
-    """In untitled prose, the words of the main link, or the title that its address follows."""
+    """Find a title in untitled prose: the words of the main link, or those before its address."""
     words = part.text.text
     if is_linked_title(part, ref):
         return clean_title(words[ref.start : ref.end], part.cues)
@@ -139,7 +139,7 @@ def _title_at(part: Part, ref: Ref) -> str:
 
 
 def _identifies(ref: Ref) -> bool:
-    """A home page stands for its product, but a listing stands for nothing."""
+    """Whether the link can identify a story. A product's home page can, and a listing cannot."""
     return ref.kind != "index" or ref.key.is_home
 
 
@@ -174,7 +174,7 @@ def _given_title(node: Node) -> str:
 
 
 def _head_passages(node: Node, title: str) -> list[Passage]:
-    """The head's own words, and as a field whatever marks were taken off its title."""
+    """The passages of the item's first node. Marks that were taken off its title become a field."""
     part = node.part
     words = part.text.text
     if node.is_heading:

@@ -1,4 +1,4 @@
-"""What a label, a column's name or a heading says about the text under it."""
+"""Tells what a label, a column's name or a heading says about the text under it."""
 
 import re
 from functools import cache, lru_cache
@@ -71,13 +71,13 @@ def _labels(cues: Cues) -> re.Pattern[str]:
 
 @lru_cache(maxsize=4096)
 def is_generic_heading(heading: str, cues: Cues) -> bool:
-    """A heading such as "Today's highlights" or a date, which names a department and no thing."""
+    """Whether a heading names no thing, like "Today's highlights" or a date."""
     words = DATE.sub("", _bare(heading))
     return word_width(cue("heading_rubric", cues).sub("", words)) <= 0.25 * word_width(words)
 
 
 def names_digest(title: str, cues: Cues) -> bool:
-    """The title of a note that gathers several things: it says so, or is little more than a date."""
+    """Whether the title is that of a digest: it says so, or is little more than a date."""
     dated = (
         bool(DATE.search(title))
         and word_width(cue("heading_rubric", cues).sub("", DATE.sub("", _bare(title)))) < 10

@@ -1,4 +1,4 @@
-"""How a text presents a link, and whether two of its links are the same thing."""
+"""Judges how a text presents a link, and whether two of its links lead to the same thing."""
 
 import re
 from typing import NamedTuple
@@ -18,7 +18,7 @@ CUE_REACH = 36
 
 
 class Mention(NamedTuple):
-    """A reference in its text. `declared` ones are given as the item's address, not met in a sentence."""
+    """A reference with its text. It is `declared` if it is given as the item's address, not in prose."""
 
     ref: Ref
     part: Part
@@ -41,7 +41,7 @@ def is_declared(part: Part, ref: Ref) -> bool:
 
 
 def cued(name: str, part: Part, ref: Ref) -> bool:
-    """One of the cue's words comes just before the reference, in the same clause."""
+    """Whether one of the cue's words comes just before the reference, in the same clause."""
     floor = part.start if part.start <= ref.start else 0
     opening, _ = sentence_around(part.text.text, ref.start, ref.start, CUE_REACH)
     before = part.text.text[max(floor, opening) : ref.start]
@@ -52,7 +52,7 @@ def cued(name: str, part: Part, ref: Ref) -> bool:
 
 
 def is_fix(part: Part, ref: Ref) -> bool:
-    """ "Fixed by #2", "fixes #1", "PR #2 fixes it"; not "a fix for the cache (#2)"."""
+    """Whether the text calls the link a fix or what is fixed: "fixed by #2", "fixes #1", "#2 fixes it"."""
     words = part.text.text
     before = words[max(0, ref.start - CUE_REACH) : ref.end].lower()
     if any(FIX_TO_LINK.match(before, found.end()) for found in cue("link_fix", part.cues).finditer(before)):
@@ -68,7 +68,7 @@ def bears_name(mention: Mention, title: str) -> bool:
 
 
 def is_same_thing(main: Mention, other: Mention, title: str, issues: int) -> bool:
-    """`issues` counts the issues and pull requests that the item mentions besides its main link."""
+    """Whether `other` is the same thing as the main link. `issues` counts the item's other tickets."""
     ours, theirs = main.ref.kind, other.ref.kind
     if theirs == "index" or cued("link_related", other.part, other.ref):
         return False
@@ -90,7 +90,7 @@ def is_same_thing(main: Mention, other: Mention, title: str, issues: int) -> boo
 
 
 def _is_same_change(main: Mention, other: Mention, title: str, issues: int) -> bool:
-    """An issue and its fix, or a release and the one change that it ships."""
+    """Whether the links are an issue and its fix, or a release and the one change that it ships."""
     ours, theirs = main.ref, other.ref
     if ours.key.project != theirs.key.project:
         return False

@@ -1,4 +1,4 @@
-"""One entry of a note's outline."""
+"""The node of a note's outline: a heading, bullet, paragraph or row with all that stands under it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -56,7 +56,7 @@ class Node:
 
     @property
     def is_link_row(self) -> bool:
-        """`| URL | … |`, in a table of one thing's properties."""
+        """Whether it is a row such as `| URL | … |`, in a table of one thing's properties."""
         return len(self.children) == 2 and label_kind(self.children[0].part.text.text, self.cues) == "link"
 
     def closed(self) -> Self:

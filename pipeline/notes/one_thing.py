@@ -1,4 +1,4 @@
-"""The tests of whether a heading, a lead-in or a note is about one thing, given what is linked under it."""
+"""Tests whether a heading, a lead-in or a note is about one thing, given what is linked under it."""
 
 from typing import Literal, NamedTuple
 
@@ -18,7 +18,7 @@ class Thing(NamedTuple):
 
 
 def is_source_list(node: Node) -> bool:
-    """Sources, references or contents: nothing in it is an item."""
+    """Whether the node lists sources, references or contents, so that nothing in it is an item."""
     kind = node.part.kind
     if kind == "references" and node.shape != "cell":
         return node.is_heading or bool(node.children) or not node.part.refs
@@ -40,7 +40,7 @@ def _share(things: list[Thing], node: Node) -> float:
 
 
 def outweighs(entries: list[Thing], address: Ref, node: Node) -> bool:
-    """A node with an address of its own is context all the same when entries make up most of it."""
+    """Whether entries make up so much of a node that it is only their context, despite its own address."""
     plain = [thing for thing in entries if thing.form in ("listed", "titled", "headed")]
     if address.kind == "release":
         plain = [thing for thing in plain if thing.ref.key.project != address.key.project]
@@ -54,7 +54,7 @@ def outweighs(entries: list[Thing], address: Ref, node: Node) -> bool:
 
 
 def is_bare_list(node: Node, addresses: list[Ref]) -> bool:
-    """Nothing but addresses, one to a line."""
+    """Whether the node holds nothing but addresses, one to a line."""
     bare = node.is_heading and not node.part.refs and all(child.part.is_link_line for child in node.children)
     return bare and len({ref.key for ref in addresses if ref.kind == addresses[0].kind}) > 1
 
@@ -87,7 +87,7 @@ def is_single(node: Node, entries: list[Thing]) -> bool:
 
 
 def _leads_in(node: Node) -> bool:
-    """ "Three things stood out:", or a caption over a table."""
+    """Whether the text introduces a list, as "Three things stood out:" or a table's caption does."""
     if node.part.titled:
         return node.children[0].shape == "row" or is_generic_heading(node.part.label, node.cues)
     return node.part.text.text.endswith((":", "：")) and not node.part.numbered
@@ -98,7 +98,7 @@ def _has_aspects(subsections: list[Node]) -> bool:
 
 
 def _is_titled_list(node: Node) -> bool:
-    """Mostly entries with titles of their own, each longer than a label."""
+    """Whether the node consists mostly of entries with titles of their own."""
     titled = [
         child
         for child in node.children
@@ -108,7 +108,7 @@ def _is_titled_list(node: Node) -> bool:
 
 
 def _one_each(node: Node, entries: list[Thing]) -> bool:
-    """Every section, or nearly every paragraph, links a thing of its own."""
+    """Whether every section, or nearly every paragraph, links a thing of its own."""
     sections = [child for child in node.children if child.shape == "section" and not is_source_list(child)]
     if len(sections) > 2 and all(child.whole and child.linked for child in sections):
         return _count(entries) >= len(sections) and all(
@@ -156,7 +156,7 @@ def is_article(node: Node, entries: list[Thing]) -> bool:
 
 
 def _are_alike(subsections: list[Node]) -> bool:
-    """Sections that repeat the same labels are records, not chapters."""
+    """Whether the sections repeat the same labels, which makes them records rather than chapters."""
     labels = [
         tuple(child.part.label or child.part.text.text for child in section.children if child.kind)
         for section in subsections

@@ -1,4 +1,4 @@
-"""One paragraph, bullet or cell taken apart: its lead, its words, and the links that trail it."""
+"""Takes one paragraph, bullet or cell apart into its lead, its words and the links that trail it."""
 
 import re
 from dataclasses import dataclass
@@ -61,7 +61,7 @@ class Part:
 
     @property
     def is_link_line(self) -> bool:
-        """It gives an address for what stands above it, and tells nothing of its own."""
+        """Whether it only gives an address for what stands above it."""
         if not self.refs or self.titled or self.kind in ("field", "background"):
             return False
         first = self.refs[0]
@@ -96,7 +96,7 @@ def part_of(text: Text, refs: list[Ref], cues: Cues) -> Part:
 
 
 def is_citation(part: Part, ref: Ref) -> bool:
-    """Its words only say that it is a link: none, a number, an id, a host, or "PDF"."""
+    """Whether the link's words say nothing about its subject: none, a number, an id, a host or "PDF"."""
     words = part.text.text[ref.start : ref.end]
     if ref.written != "link" or not words:
         return True
@@ -110,7 +110,7 @@ def is_citation(part: Part, ref: Ref) -> bool:
 
 
 def is_linked_title(part: Part, ref: Ref) -> bool:
-    """Its words read as the full title of a paper or post."""
+    """Whether the link's words read as the full title of a paper or post."""
     words = part.text.text[ref.start : ref.end]
     quoted = "《" in part.text.text[max(0, ref.start - 1) : ref.start + 1]
     return (quoted or (words[:1].isupper() and len(re.findall(r"\w+", words)) > 3)) and not is_citation(
@@ -119,7 +119,7 @@ def is_linked_title(part: Part, ref: Ref) -> bool:
 
 
 def _is_tag(part: Part, ref: Ref) -> bool:
-    """ "[Thread](…) The title": the link only says where the thing stands."""
+    """Whether the link only says where the thing was found, as in "[Thread](…) The title"."""
     words = part.text.text
     opens = ref.start == part.start and ref.written == "link" and len(part.refs) == 1
     if not opens or label_kind(words[ref.start : ref.end], part.cues) != "link":
@@ -182,7 +182,7 @@ def _opens_sentence(words: str) -> bool:
 
 
 def _is_decoration(prefix: str, cues: Cues) -> bool:
-    """Scores, emoji and tags may stand before a title; words of a sentence may not."""
+    """Whether the text before a title is only scores, emoji or tags."""
     if len(prefix) > WIDEST_PREFIX:
         return False
     tags = re.sub(r"(?:🏷\ufe0f?|#) ?[\w-]+(?:, ?[\w-]+)*", "", prefix)
@@ -199,7 +199,7 @@ def _take_plain_lead(part: Part, found: re.Match[str]) -> None:
 
 
 def _names_a_thing(part: Part) -> bool:
-    """ "Paper: Attention is all you need", where "Paper: <address>" would be a link."""
+    """Whether a label such as "Paper:" is followed by a title rather than an address."""
     if not cue("label_names", part.cues).fullmatch(part.label.lower()):
         return False
     return word_width(clean_title(part.text.text[part.start : part.start + 200], part.cues)) >= 16

@@ -1,4 +1,4 @@
-"""An outline's text as passages to quote from, each with its label and role."""
+"""Turns the text of an outline into passages to quote from, each with its label and role."""
 
 import re
 from collections.abc import Iterator
@@ -80,7 +80,7 @@ def _role(node: Node, inherited: PassageRole) -> PassageRole:
 
 
 def _reads_as_field(node: Node) -> bool:
-    """A byline, a row of counts or a cell with a number: data without a label."""
+    """Whether the text is data without a label: a byline, a row of counts or a cell with a number."""
     words = node.part.text.text
     if len(words) > 600 or "。" in words or (words.endswith(".") and not words.endswith("et al.")):
         return False
@@ -132,6 +132,6 @@ def quoted(text: Text, start: int, end: int, label: str = "", role: PassageRole 
 
 
 def _is_call(found: re.Match[str]) -> bool:
-    """The brackets of `flush()` are the note's own."""
+    """Whether empty brackets belong to a call such as `flush()`, and were not left by a removed address."""
     before = found.string[found.start() - 1 : found.start()]
     return found[0] in ("()", "[]") and before.isascii() and before.isalnum()

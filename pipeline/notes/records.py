@@ -1,4 +1,4 @@
-"""Gives a title line or a lead-in the paragraphs, lists and link lines that follow it as siblings."""
+"""Groups under a title line or a lead-in the paragraphs, lists and link lines that follow it."""
 
 from e1brief.pipeline.notes.labels import label_kind, width
 from e1brief.pipeline.notes.nodes import Node
@@ -8,7 +8,7 @@ WIDEST_TITLE = 140
 
 
 def grouped(siblings: list[Node], *, inner: bool = False) -> list[Node]:
-    """Two levels deep at most: a lead-in over entries, and each entry over its lines."""
+    """Nest the siblings at most two levels deep: a lead-in over entries, and each entry over its lines."""
     if len(siblings) < 2:
         return siblings
     links_lead = _links_lead(siblings)
@@ -31,7 +31,7 @@ def grouped(siblings: list[Node], *, inner: bool = False) -> list[Node]:
 
 
 def _links_lead(siblings: list[Node]) -> bool:
-    """Each entry opens with its address, and the words come after it."""
+    """Whether each entry opens with its address, and has its words after that."""
     if len(siblings) < 4 or not siblings[0].part.is_link_line or siblings[0].shape != "paragraph":
         return False
     lines = [node.part.is_link_line for node in siblings]
@@ -98,7 +98,7 @@ def _takes_paragraph(node: Node, owner: Node, following: Node | None) -> bool:
 
 
 def is_title_line(node: Node) -> bool:
-    """It is a title and nothing more: all bold, all a link, or short and without a full stop."""
+    """Whether the node is only a title: all bold, all a link, or short and without a full stop."""
     part = node.part
     if part.titled:
         return part.kind == "title" or len(part.words.strip()) < 24

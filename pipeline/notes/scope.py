@@ -75,7 +75,7 @@ def _usable(part: Part) -> list[Ref]:
 
 
 def _pass_through(node: Node, below: list[Thing]) -> list[Thing]:
-    """A quote or a subheading such as "Results" is never a thing itself."""
+    """Handle a quote or a subheading such as "Results", which shows only what stands under it."""
     node.whole = False
     if node.kind == "background":
         return [thing for thing in below if thing.form == "headed" or thing.ref.kind == "thread"]
@@ -87,7 +87,7 @@ def _pass_through(node: Node, below: list[Thing]) -> list[Thing]:
 
 
 def _follow_siblings(siblings: list[Node]) -> None:
-    """Among departments, a section without a link is one more department."""
+    """Where most sections group several things, treat a section without a link as such a group too."""
     sections = [node for node in siblings if node.shape == "section" and not is_source_list(node)]
     linked = [node for node in sections if node.linked]
     if linked and 2 * sum(not node.whole for node in linked) >= len(linked):

@@ -1,4 +1,4 @@
-"""Whether two bits of text name the same thing, and the note's own source list by name."""
+"""Finds the link of an unlinked item in the note's own list of sources, by name."""
 
 import re
 from collections.abc import Iterable
@@ -65,7 +65,9 @@ class SourceList:
 
 
 def _fits(rest: list[str], ref: Ref, text: str) -> bool:
-    """A project's name alone does not say which of its releases or changes is meant."""
+    """Whether the text names the same release, ticket or version as the source. A project's name is too
+    little.
+    """
     if ref.kind in ("release", "ticket"):
         return re.split("[#@]v?", ref.key)[-1] in text
     return all(word in text for word in rest if VERSION.search(word)) and (

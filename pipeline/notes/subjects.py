@@ -1,4 +1,4 @@
-"""Which of an item's links is its main one, which are the same thing, and which it only refers to."""
+"""Decides which of an item's links is its main one, which are the same thing, and which are background."""
 
 from typing import NamedTuple
 
@@ -68,7 +68,7 @@ def links_of(title: str, places: list[Placed], *, guess: bool = True) -> Links:
 
 
 def _only_reference(places: list[Placed]) -> Ref | None:
-    """An entry with no other link is about the one thing that it lists as its references."""
+    """The one thing that an item without other links lists as its references, if there is just one."""
     listed = [
         ref
         for node, label, _, _ in places
@@ -79,7 +79,7 @@ def _only_reference(places: list[Placed]) -> Ref | None:
 
 
 def _too_many(own: list[Ref], main: Mention) -> set[str]:
-    """Several fixes make a tracker, and addresses all over an item a survey: they are not one thing."""
+    """The keys that are too many to be one thing: several fixes, or addresses all over the item."""
     changes = {ref.key for ref in own if ref.kind == "ticket"} - {main.ref.key}
     scattered = {ref.key for ref in own if ref.kind == "page"} - {ref.key for ref in main.part.refs}
     return (changes if len(changes) > 1 else set()) | (scattered if len(scattered) > 3 else set())
@@ -110,7 +110,7 @@ def _mentions(places: list[Placed]) -> tuple[list[Mention], list[Ref]]:
 
 
 def _is_title_link(part: Part, ref: Ref, places: list[Placed]) -> bool:
-    """A line that is one link and little else, right under the head or closing the item."""
+    """Whether the line is one link and little else, right under the head or at the item's end."""
     edge = part is places[1].node.part or part is places[-1].node.part
     return edge and len(part.refs) <= 3 and ref.start <= 4 and len(part.text.text) - part.refs[-1].end < 4
 
@@ -155,7 +155,7 @@ def _is_aside(mention: Mention) -> bool:
 
 
 def _first_of(mentions: list[Mention]) -> Mention:
-    """The first, except that a thread or a repository gives way to the thing that it accompanies."""
+    """Choose the first link, unless it is a thread or repository that accompanies another thing."""
     first = mentions[0]
     if first.ref.kind == "thread":
         return next((s for s in mentions if s.ref.kind != "thread"), first)

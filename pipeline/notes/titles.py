@@ -1,4 +1,4 @@
-"""Readable titles: without numbering, scores, emoji, an editor's marks or issue numbers."""
+"""Makes readable titles, without numbering, scores, emoji, verdicts or issue numbers."""
 
 import re
 from functools import lru_cache
@@ -38,7 +38,7 @@ NARROWEST_CLAUSE = 24
 
 @lru_cache(maxsize=4096)
 def clean_title(words: str, cues: Cues) -> str:
-    """It is empty where the words are nothing but marks."""
+    """Remove the marks from a title. The result is empty where the words are nothing but marks."""
     title = unnumbered(words[:LONGEST])
     if not title.isascii() and SYMBOLS.search(title):
         title = unnumbered(SYMBOLS.sub(" ", VOTES.sub("", title)).strip())
@@ -64,7 +64,7 @@ def _without_outer_ids(title: str) -> str:
 
 
 def _without_verdicts(title: str, cues: Cues) -> str:
-    """ "Must read: X", "X — Must read: Y" and "X — Must read"."""
+    """Remove a verdict as in "Must read: X", "X — Must read: Y" and "X — Must read"."""
     if (leading := LEADING_MARK.match(title)) and _is_mark(leading[1], cues):
         title = title[leading.end() :]
     if dash := DASH.search(title):
@@ -85,7 +85,7 @@ def _without_marks(found: re.Match[str], cues: Cues) -> str:
 
 
 def _is_mark(words: str, cues: Cues) -> bool:
-    """Also with a number after it: "Deep dive 2"."""
+    """Whether the words are only a mark, with or without a number after it, such as "Deep dive 2"."""
     return len(words) <= LONGEST_MARK and _is_short_mark(words.strip().lower(), cues)
 
 
@@ -96,7 +96,7 @@ def _is_short_mark(words: str, cues: Cues) -> bool:
 
 
 def _is_marks(inside: str, cues: Cues) -> bool:
-    """The inside of brackets such as "(PR #12, open)" or "[high / no fix]"."""
+    """Whether brackets hold only marks, as "(PR #12, open)" and "[high / no fix]" do."""
     first = re.split(r"[,，/、·]", inside.strip())[0]
     if not any(map(str.isalpha, first)) and not re.search(r"\d", first):
         return True

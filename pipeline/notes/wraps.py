@@ -49,7 +49,7 @@ def _starts_marked(line: Text) -> bool:
 
 
 def _ends_marked(line: Text) -> bool:
-    """It ends in an address, or is all one link or bold span."""
+    """Whether the line ends in an address, or is all one link or bold span."""
     size = len(line.text)
     spans = [*line.bold[-1:], *((link.start, link.end) for link in line.links[-1:])]
     return any(end == size and start in (0, size) for start, end in spans)

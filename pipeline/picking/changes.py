@@ -1,4 +1,4 @@
-"""What is materially different about a story that is already known."""
+"""Finds what is materially different about a story that is already known."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,7 @@ _MOST_FIGURES = 3
 
 
 class Changes:
-    """Today's story against the document's entry, the earlier brief, or both."""
+    """Compares today's story with the document's entry, the earlier brief, or both."""
 
     def __init__(self, story: Story, match: Match | None, told: Told | None, cues: Cues) -> None:
         self._match, self._told, self._cues = match, told, cues
@@ -30,7 +30,7 @@ class Changes:
         self.venue = next((one.evidence.venue for one in self._tellings if one.evidence.venue), None)
 
     def events(self) -> list[str]:
-        """Any of `withdrawn`, `refuted`, `accepted` and `read_in_full`."""
+        """List what has happened since: any of `withdrawn`, `refuted`, `accepted` and `read_in_full`."""
         now, before = facts_of(self._tellings), self._before
         tentative = self._told is not None or self.preparatory
         happened = {
@@ -75,7 +75,7 @@ class Changes:
                         yield figure
 
     def _venue_on_record(self) -> bool:
-        """A preparatory entry may name the venue that it was still waiting for."""
+        """Whether an anchored entry names the venue. A preparatory one may still have awaited it."""
         if self._match is None or self.venue is None or self.preparatory:
             return False
         return name_key(self.venue.split()[0]) in name_key(self._match.text)

@@ -1,4 +1,4 @@
-"""Putting the worthy stories in order, varied, and bounding the brief."""
+"""Puts the worthy stories in a varied order, and bounds the brief."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ _SAME_PROJECT = 0.05
 
 
 def in_varied_order(worthy: Sequence[Assessment], count: int) -> list[Assessment]:
-    """The first `count` are picked one by one, each marked down for resembling those before it."""
+    """Order the stories. Each of the first `count` is marked down for resembling those before it."""
     waiting = sorted(worthy, key=lambda one: (not one.pinned, -one.score, one.story.key))
     penalty = dict.fromkeys((one.story.key for one in waiting), 0.0)
     ordered: list[Assessment] = []
@@ -27,7 +27,7 @@ def in_varied_order(worthy: Sequence[Assessment], count: int) -> list[Assessment
 
 
 def choose(shortlist: Sequence[Candidate], settings: Settings) -> list[Candidate]:
-    """Pinned stories first, and never more than the maximum."""
+    """Take the pinned stories first, and never more than the maximum."""
     return sorted(shortlist, key=lambda one: not one.increment.pinned)[: settings.max_increments]
 
 

@@ -8,7 +8,7 @@ from e1brief.schemas.stories import Story
 
 
 def in_force(inputs: Inputs) -> list[Correction]:
-    """A pin holds on its day, and a drop from its day on."""
+    """The pins and drops that apply today. A pin holds on its day, and a drop from its day on."""
     return [
         one
         for one in inputs.corrections
@@ -26,7 +26,7 @@ def means(correction: Correction, story: Story) -> bool:
 
 
 def last_word(corrections: list[Correction], story: Story, *, told: bool) -> Literal["pin", "drop"] | None:
-    """The later line wins. A pin without a date is spent once the story has been told."""
+    """The last correction that names the story. A pin without a date ends once the story is told."""
     for one in reversed(corrections):
         if means(one, story):
             return "drop" if one.action == "drop" else None if told and one.date is None else "pin"

@@ -1,4 +1,4 @@
-"""The living document as terms, section by section and chapter by chapter."""
+"""Indexes the terms of the living document, section by section and chapter by chapter."""
 
 import math
 from collections import Counter
@@ -125,7 +125,7 @@ document_terms_of = per_document(DocumentTerms)
 
 
 def _is_contents_or_references(title: str, cues: Cues) -> bool:
-    """The heading is a word such as "Contents" or "References", and little else."""
+    """Whether the heading is a word such as "Contents" or "References", and little else."""
     folded = fold(title)
     rest = cue("apparatus", cues).sub(" ", folded)
     return rest != folded and len(terms_of(rest)) <= 1

@@ -1,4 +1,4 @@
-"""A topic's keywords, and how strongly a story answers to them."""
+"""Finds a topic's keywords, and measures how strongly a story matches them."""
 
 import re
 from collections import Counter
@@ -50,7 +50,7 @@ def keyword_strength(keywords: Sequence[Keyword], story_text: StoryText) -> floa
 
 @lru_cache(maxsize=256)
 def keyword(words: str) -> Keyword:
-    """Matches any inflection, with or without spaces and hyphens between the words."""
+    """Compile a keyword that matches any inflection, with or without spaces and hyphens between its words."""
     parts = _WORD.findall(fold(words))
     joined = r"[\s._-]?".join(map(_inflected, parts))
     if joined[:1].isalnum() and _SPACED.match(joined):
@@ -60,7 +60,7 @@ def keyword(words: str) -> Keyword:
 
 
 def keywords_of(name: str, topic: TopicSettings, document: Document | None = None) -> list[Keyword]:
-    """Those of the settings or, with none set, the topic's name and what its document keeps naming."""
+    """The keywords of the settings or, with none set, the topic's name and names from its headings."""
     return [
         keyword(words)
         for words in topic.keywords or (name, *(_recurring_headings(document) if document else ()))
@@ -83,7 +83,7 @@ def _letters_of(word: str) -> str:
 
 
 def _recurring_headings(document: Document) -> list[str]:
-    """The names in its headings and its chapters' titles, then a small one's other headings, by use."""
+    """Derive keywords from the names in headings and, in a small document, from whole headings."""
     text = fold("\n".join(passage.text for section in document.sections for passage in section.passages))
     titles = Counter(section.title for section in document.sections)
     chapters = [section.title for section in document.sections if section.parent is None]

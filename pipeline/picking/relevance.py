@@ -106,7 +106,7 @@ class TopicModel:
         )
 
     def _names_a_keyword(self, setting: str) -> bool:
-        """Many stories share one project or heading."""
+        """Whether the project or heading matches a keyword. It is cached, since many stories share one."""
         if setting not in self._settings:
             self._settings[setting] = any(keyword.pattern.search(setting) for keyword in self._keywords)
         return self._settings[setting]

@@ -1,4 +1,4 @@
-"""A story's words, prepared once for all topics."""
+"""Prepares a story's text and terms for ranking, once for all topics."""
 
 from collections import Counter
 from dataclasses import dataclass

@@ -17,7 +17,7 @@ _NOISE = 0.03
 
 
 class TermWeights:
-    """A term weighs the log of how much more often it stands in topical stories than in the others."""
+    """Weighs each term by the log of how much more often it stands in topical stories than in others."""
 
     def __init__(self, days: Sequence[TermCounts], expected: Mapping[str, float]) -> None:
         """`expected` is the share of topical stories that would hold each term, before any was seen."""

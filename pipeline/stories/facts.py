@@ -1,4 +1,4 @@
-"""What a story's tellings establish, taken together."""
+"""Collects what the tellings of a story establish, taken together."""
 
 from collections.abc import Iterable
 from typing import get_args
@@ -28,7 +28,7 @@ def facts_of(tellings: Iterable[Telling]) -> Facts:
 
 
 def facts_on_record(text: str, cues: Cues) -> Facts:
-    """Those that an entry of the document, or of an earlier brief, already states."""
+    """The facts that an entry of the document or of an earlier brief already states."""
     folded = fold(text)
     return Facts(
         figures=figures_in(text),

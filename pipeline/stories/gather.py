@@ -1,4 +1,4 @@
-"""A day's notes as tellings, running whichever per-note stage has no result yet."""
+"""Turns a day's notes into tellings, and runs any per-note stage that has no result yet."""
 
 import datetime as dt
 from collections.abc import Iterable, Iterator
@@ -41,7 +41,7 @@ def _telling(
     relay: bool,
     commentary: bool,
 ) -> Telling:
-    """Topics share the tellings that their documents do not know, and so the stories made of them."""
+    """Make a telling once for all topics, so that they also share the stories that are made of it."""
     return Telling(
         path=path, day=day, item=item, evidence=evidence, match=match, relay=relay, commentary=commentary
     )

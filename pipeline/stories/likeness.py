@@ -1,4 +1,4 @@
-"""Telling by name and wording alone whether two texts are about the same thing."""
+"""Tells by name and wording alone whether two texts are about the same thing."""
 
 import re
 from collections import Counter, defaultdict
@@ -50,7 +50,7 @@ class Wording:
         return is_chinese(self._whole)
 
     def announces(self, cues: Cues) -> bool:
-        """It is a release, or its title reports one."""
+        """Whether it is a release, or its title reports one."""
         released = any(Key(key).kind == "release" and _tag_in(key, self._title) for key in self.keys)
         return released or bool(cue("announcement", cues).search(fold(self._title)))
 
@@ -63,7 +63,7 @@ def _tag_in(key: str, title: str) -> bool:
 
 
 def same_thing(one: Wording, other: Wording, cues: Cues, *, rare_name: bool) -> bool:
-    """`rare_name` says that their common subject names few other stories, unlike that of a big product."""
+    """Whether two texts tell of one thing. `rare_name` says that few other stories share their subject."""
     if _kept_apart(one, other):
         return False
     said = _said_in_common(one, other)
@@ -82,7 +82,7 @@ def same_thing(one: Wording, other: Wording, cues: Cues, *, rare_name: bool) -> 
 
 
 def _kept_apart(one: Wording, other: Wording) -> bool:
-    """Their numbers, versions or names differ, or one is a ticket, which is about a thing but is not it."""
+    """Whether their ids, versions or names differ, or one is only a ticket about the thing."""
     linked = not (one.unlinked or other.unlinked)
     if (
         linked
@@ -105,7 +105,7 @@ def _is_copy(one: Wording, other: Wording, said: float) -> bool:
 
 
 def _on_one_site(one: Wording, other: Wording) -> bool:
-    """A site rarely publishes one thing twice."""
+    """Whether both come from one site, which rarely publishes one thing twice."""
     return not (one.unlinked or other.unlinked) and _site(one.keys[0]) == _site(other.keys[0])
 
 
@@ -118,7 +118,7 @@ def _same_figures(one: Wording, other: Wording) -> bool:
 
 
 def _said_in_common(one: Wording, other: Wording) -> float:
-    """Across languages only the Latin terms can agree."""
+    """The share of terms that both use. Across languages, only the Latin terms are compared."""
     if one.chinese == other.chinese:
         return overlap(one.terms, other.terms)
     mine, theirs = (frozenset(filter(str.isascii, side.terms)) for side in (one, other))
@@ -143,7 +143,7 @@ class WordingIndex:
                 yield number
 
     def near(self, one: Wording) -> list[int]:
-        """Those that share a name, or several terms, with it."""
+        """The positions of the wordings that share a name or several terms with this one."""
         shared: list[int] = []
         for handle in one.handles:
             if (posting := self._postings.get(handle)) and len(posting) <= _COMMON:

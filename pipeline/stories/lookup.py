@@ -1,4 +1,4 @@
-"""Is this link, id or text already covered?"""
+"""Looks up whether the document or an earlier brief already covers a link, an id or a text."""
 
 from e1brief.pipeline.links.identity import keys_in
 from e1brief.pipeline.stories.known import index_of

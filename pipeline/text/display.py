@@ -1,4 +1,4 @@
-"""Text prepared for showing: one clean line, a shortened title, a circled number."""
+"""Prepares text for showing: one clean line, a shortened title, a circled number."""
 
 import re
 from unicodedata import east_asian_width
@@ -18,7 +18,7 @@ def one_line(text: str) -> str:
 
 
 def clip(text: str, width: int) -> str:
-    """At most about `width` columns, never ending inside a word or a number."""
+    """Shorten a text to about `width` columns, without ending inside a word or a number."""
     text = one_line(text).strip()
     if len(text) * (1 if text.isascii() else 2) <= width:
         return text
@@ -34,7 +34,7 @@ def clip(text: str, width: int) -> str:
 
 
 def nickname(title: str, width: int) -> str:
-    """What to call a story that is written out elsewhere: "SemPIC" for "SemPIC: Learning to…"."""
+    """Give a short name to a story that is written out elsewhere: "SemPIC" for "SemPIC: Learning to…"."""
     named = NAME.match(title)
     return clip(named[1] if named else title, width)
 

@@ -28,7 +28,7 @@ _SHORTEST_STEM = 3
 
 
 def fold(text: str) -> str:
-    """Lower case, with full-width forms and typographic hyphens made plain."""
+    """Put a text in lower case, and make full-width forms and typographic hyphens plain."""
     if text.isascii():
         return text.lower()
     # Without these marks most text is normal already, and `normalize` is then ten times as quick.
@@ -46,12 +46,12 @@ def terms_of(text: str) -> frozenset[str]:
 
 
 def numbers_in(text: str) -> list[str]:
-    """Without those that are part of a name, as in "H100"."""
+    """List the numbers in a text, without those that are part of a name, as in "H100"."""
     return [number.replace(",", "") for number in _NUMBER.findall(fold(text))]
 
 
 def is_chinese(text: str) -> bool:
-    """Chinese prose is often full of English terms, so a fair share of characters is enough."""
+    """Whether a text is Chinese. Such prose is often full of English terms, so a fair share is enough."""
     return not text.isascii() and 2 * len(_HAN.findall(text)) > len(_LATIN_WORD.findall(text))
 
 

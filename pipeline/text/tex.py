@@ -15,7 +15,7 @@ _RANGE = re.compile(r"(?<=[\d%×])--(?=\d)")
 
 
 def without_tex(text: str) -> str:
-    """Only markup goes: no letter or digit of what the sentence says is added, changed or lost."""
+    """Remove TeX markup. No letter or digit of what the sentence says is added, changed or lost."""
     if not _MARKUP.search(text):
         return text
     text = _MATH.sub(r"\1", _STYLED.sub(r"\1", _BRACED_SIGN.sub(r"\1", text)))

@@ -91,7 +91,7 @@ class Days:
             f"inbox/{agent}/{day or self.day}-{stem}.md",
             hashlib.sha256(data).hexdigest(),
             len(data),
-            read_note(data),
+            read_note(data, self.settings.cues),
             self.settings,
             first_seen=None,
             modified=dt.datetime(2026, 1, 1, tzinfo=dt.UTC),

@@ -1,4 +1,4 @@
-"""A worthy story, written out as an increment."""
+"""Writes a worthy story out as an increment."""
 
 from bisect import bisect_right
 
@@ -22,7 +22,7 @@ _MOST_SOURCES = 12
 
 
 def write_out(one: Assessment, assessor: Assessor) -> Candidate | None:
-    """None where the notes hold no sentence to quote: nothing is told without a source."""
+    """Write the increment, or give None where the notes hold no sentence to quote as its source."""
     story, novelty, settings = one.story, one.novelty, assessor.inputs.settings
     points = key_points(story, settings, novelty.figures, assessor.topic.weight)
     if not points:
@@ -68,7 +68,7 @@ def write_out(one: Assessment, assessor: Assessor) -> Candidate | None:
 
 
 def _home(one: Assessment, assessor: Assessor) -> int | None:
-    """More about a known story belongs with its entry, or where the earlier brief sent it."""
+    """The section of a known story's entry, or the one that an earlier brief chose for it."""
     document_terms, novelty = assessor.document_terms, one.novelty
     # An entry that only names a project does not say where that project's next release belongs.
     entries = (t.match.where for t in one.story.tellings if t.match and t.match.by != "name")
@@ -79,7 +79,7 @@ def _home(one: Assessment, assessor: Assessor) -> int | None:
 
 
 def _reasons(one: Assessment, language: Language) -> tuple[str, ...]:
-    """The strongest signal first."""
+    """Put the signals into words, the strongest first."""
     names = ["pinned"] * one.pinned + ["central"] * (one.relevance >= _CENTRAL)
     names += sorted(one.signals, key=lambda name: -one.signals[name])
     values = {"gaps": ", ".join(one.gaps), "day": one.first_seen}

@@ -1,4 +1,4 @@
-"""Where in the living document a story belongs, and the passage that is nearest to it."""
+"""Finds where in the living document a story belongs, and the passage that is nearest to it."""
 
 import math
 from collections import Counter
@@ -48,7 +48,7 @@ def place(
 
 
 def _chapter_of_project(story_text: StoryText, document_terms: DocumentTerms) -> int | None:
-    """A release touches many subjects, and is about its project."""
+    """The one chapter that names a release's project. A release's text touches too many subjects."""
     name = terms_of(story_text.setting)
     named = [head for head in document_terms.chapters if name and name <= document_terms.parts[head].heading]
     return named[0] if len(named) == 1 else None
@@ -74,7 +74,7 @@ def _chapter_for(query: Query, document_terms: DocumentTerms) -> int | None:
 
 
 def _query(story_text: StoryText, document_terms: DocumentTerms, salience: Salience) -> Query:
-    """A unit vector, of which only the terms that the document has are kept."""
+    """Weigh the story's terms as a unit vector, and keep those that the document has."""
     setting = terms_of(story_text.setting)
     query = {
         term: salient
@@ -97,7 +97,7 @@ def _heading_score(query: Query, document_terms: DocumentTerms, number: int) -> 
 
 
 def _within(query: Query, document_terms: DocumentTerms, chapter: int) -> Query:
-    """A term that most sections of the chapter have says nothing about which of them is right."""
+    """Weigh the terms again within a chapter, where a term that most sections have counts for little."""
     numbers = document_terms.chapters[chapter]
     spread = Counter(
         term for number in numbers for term in query if term in document_terms.parts[number].counts

@@ -1,4 +1,4 @@
-"""Key points: the few whole sentences that carry a story's finding, its numbers and its caveats."""
+"""Chooses the key points: the few whole sentences that carry a story's finding, numbers and caveats."""
 
 from collections.abc import Callable, Sequence
 
@@ -66,7 +66,7 @@ def _repeats(option: Option, other: Option) -> bool:
 
 
 def _caveat_after(option: Option, options: list[Option], chosen: list[Option]) -> Option | None:
-    """A number never travels without the sentence that limits it."""
+    """The next sentence, if it limits the figure just quoted and so must be quoted with it."""
     telling, position = option.place
     following = next((other for other in options if other.place == (telling, position + 1)), None)
     if not (option.figures and following and following.limits) or following in chosen:

@@ -1,4 +1,4 @@
-"""The sentences that a story could be quoted by, each with a score."""
+"""Scores the sentences by which a story could be quoted."""
 
 import math
 import re
@@ -97,7 +97,7 @@ def _options(
 
 
 def _sentences(item: Item, cues: Cues) -> Iterator[tuple[Sentence, float, bool]]:
-    """Each with what its place in the item says of it, and whether the authors first speak in it."""
+    """Give each quotable sentence, a score for its place, and whether the authors first speak in it."""
     passages = own_passages(item)
     originals = [bool(cue("original_label", cues).search(fold(passage.label))) for passage in passages]
     for passage, original in zip(passages, originals, strict=True):
@@ -125,13 +125,13 @@ def _is_quotable(sentence: Sentence) -> bool:
 
 
 def _is_about_others(sentence: str, keys: Sequence[str]) -> bool:
-    """In a ticket's or a paper's story, it gives the number of another and not the story's own."""
+    """Whether the sentence gives the number of another ticket or paper, and not the story's own."""
     own = {number for key in keys for number in _NUMBERED.findall(key)}
     return bool(own) and bool(cited := _NUMBERED.findall(sentence)) and own.isdisjoint(cited)
 
 
 def _is_label(text: str) -> bool:
-    """A table's cell such as "Loading / start-up"."""
+    """Whether the text is a short label and no sentence, like the cell "Loading / start-up"."""
     return width(text) < _WIDEST_LABEL and text[-1] not in ".!?。！？"
 
 

@@ -1,4 +1,4 @@
-"""Accounting for everything that is no increment: notes, stories passed over, cards and the work queue."""
+"""Reports on all that is no increment: notes, stories passed over, cards and the work queue."""
 
 import datetime as dt
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""The worthy stories in their final order, written out."""
+"""Writes out the worthy stories in their final order."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ _RESERVES = 4
 def shortlist_of(
     assessed: Sequence[Assessment], assessor: Assessor
 ) -> tuple[tuple[Candidate, ...], list[Assessment]]:
-    """Also gives the worthy stories that turned out unfit, each with its reason."""
+    """Give the shortlist, and the worthy stories that turned out unfit, each with its reason."""
     settings = assessor.inputs.settings
     size = settings.max_increments + _RESERVES
     shortlist: list[Candidate] = []
@@ -41,7 +41,7 @@ def shortlist_of(
 
 
 def missed_pins(chosen: Sequence[Candidate], inputs: Inputs) -> Iterator[Notice]:
-    """A pin for this very day that put nothing in the brief."""
+    """Give a notice for each pin of this very day that put nothing in the brief."""
     for pin in in_force(inputs):
         if pin.action == "pin" and pin.date and not any(means(pin, one.story) for one in chosen):
             text = say(inputs.settings.language, "picking.pin_missed", target=pin.target)

@@ -1,4 +1,4 @@
-"""A readable title for a story, from those that its tellings give it."""
+"""Chooses a readable title for a story from those that its tellings give it."""
 
 import re
 
@@ -43,7 +43,7 @@ def _fullness(item: Item) -> int:
 
 
 def _aptness(item: Item, texts: list[frozenset[str]], language: Language) -> float:
-    """The best title says what the other tellings say too."""
+    """Score a title, mainly by how many of its terms the other tellings use too."""
     terms = terms_of(item.title)
     echoed = sum(sum(term in text for text in texts) / len(texts) for term in sorted(terms) if term.isascii())
     return (
@@ -65,7 +65,7 @@ def _with_opening(name: str, sentence: str, language: Language) -> str:
 
 
 def _with_project(title: str, story: Story, items: list[Item], language: Language) -> str:
-    """Outside its digest, the title of a ticket or a release does not say whose it is."""
+    """Put the project's name before the title of a ticket or a release, which often lacks it."""
     key = Key(story.key)
     if key.kind not in ("ticket", "release"):
         return title

@@ -25,7 +25,7 @@ def _without_header(sentence: str, title: str, cues: Cues) -> str:
 
 
 def _without_link_back(sentence: str, cues: Cues) -> str:
-    """In "To close this gap, we propose …" the gap is in a sentence that is not quoted."""
+    """Remove an opening such as "To close this gap," which refers to a sentence that is not quoted."""
     opening = _OPENING.match(sentence)
     if not opening or not cue("link_back", cues).search(fold(opening[1])):
         return sentence

@@ -1,6 +1,7 @@
 import datetime as dt
 import os
 import weakref
+from functools import lru_cache
 from pathlib import Path
 
 import pytest
@@ -125,7 +126,7 @@ def test_each_note_is_read_and_weighed_once_and_only_where_needed(root, monkeypa
 
 
 def test_a_long_replay_lets_go_of_the_notes_of_earlier_days(root, monkeypatch):
-    monkeypatch.setattr(memo, "A_DAY", 2)
+    monkeypatch.setattr(memo, "slot", lru_cache(maxsize=16)(memo.slot.__wrapped__))
     days = replay(open_workspace(root), ["inference"], FIRST_DAY, LAST_DAY + 5 * DAY)
     item = weakref.ref(next(days).inputs.notes[0].reading.items[0])
     for _ in range(7):
