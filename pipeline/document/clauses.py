@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from e1brief.pipeline.document.marks import standing_in, standing_marks
 from e1brief.pipeline.markdown.inline import Span, Text
-from e1brief.pipeline.text.cues import Cues
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.sentences import marks_outside_brackets, sentence_spans
 from e1brief.schemas.document import Standing
 
 LISTS = r"\s\+\s|＋|、"
 COMMAS = r"，|, "
 LEAD_IN = re.compile(r"[^:：]{0,80}(?:：|: )")
-ALL_OF_THEM = re.compile(r"均|都|皆|以上|\b(?:both|all)\b")
 
 
 class MarkedClause(NamedTuple):
@@ -50,7 +49,7 @@ def _standings(texts: list[str], cues: Cues) -> Iterator[Standing | None]:
     bracketed = bool(last) and any(bracket in texts[-1][: last[-1].start] for bracket in "(（[【")
     shared = (
         last
-        and (ALL_OF_THEM.search(texts[-1]) or not bracketed)
+        and (cue("standing_of_all", cues).search(texts[-1].lower()) or not bracketed)
         and not any(standing_marks(text, cues) for text in texts[:-1])
     )
     running = last[-1].standing if shared and not LEAD_IN.match(texts[-1]) else None

@@ -40,7 +40,8 @@ def standing_marks(text: str, cues: Cues = NO_CUES) -> list[StandingMark]:
     for found in cue("standing_preparatory", cues).finditer(lowered):
         marks[found.start()] = StandingMark("preparatory", *found.span())
     for found in cue("standing_anchored", cues).finditer(lowered):
-        denied = lowered.endswith(("not ", "not yet "), 0, found.start())
+        before = lowered[max(0, found.start() - 24) : found.start()].rstrip()
+        denied = any(word.end() == len(before) for word in cue("standing_denied", cues).finditer(before))
         marks[found.start()] = StandingMark("preparatory" if denied else "anchored", *found.span())
     return [marks[start] for start in sorted(marks)]
 

@@ -11,9 +11,7 @@ from e1brief.pipeline.text.sentences import sentence_around
 
 BESIDE_LEAD = re.compile(r"[\W_]{0,8}(?:(?:PR|Issue|RFC) ?)?", re.IGNORECASE)
 LAST_PAUSE = re.compile(r".*(?:，|, )", re.DOTALL)
-FIX_TO_LINK = re.compile(
-    r"(?:[\s:：]|by|in|via|is|open|proposed|pending|pr|issue|见|为|了|于){0,10}(?:#\d|$)"
-)
+AT_THE_LINK = re.compile(r"[\s:：]*(?:#\d|$)")
 CUE_REACH = 36
 
 
@@ -55,7 +53,8 @@ def is_fix(part: Part, ref: Ref) -> bool:
     """Whether the text calls the link a fix or what is fixed: "fixed by #2", "fixes #1", "#2 fixes it"."""
     words = part.text.text
     before = words[max(0, ref.start - CUE_REACH) : ref.end].lower()
-    if any(FIX_TO_LINK.match(before, found.end()) for found in cue("link_fix", part.cues).finditer(before)):
+    rests = (before[found.end() :] for found in cue("link_fix", part.cues).finditer(before))
+    if any(AT_THE_LINK.match(cue("link_fix_filler", part.cues).sub("", rest)) for rest in rests):
         return True
     return bool(
         cue("link_fixes_it", part.cues).match(words[ref.end : ref.end + CUE_REACH].lower().lstrip(" )）"))

@@ -9,13 +9,14 @@ from e1brief.pipeline.notes.labels import DATE, NUMBERING, REMARK, LabelKind, la
 from e1brief.pipeline.notes.refs import Ref
 from e1brief.pipeline.notes.titles import clean_title
 from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.sentences import holds_a_stop
 
 PLAIN_LEAD = re.compile(r"([^:：。，,!?！？]{1,48})(?:：|:(?!\d|//))")
 QUOTED_LEAD = re.compile(r"《[^《》]{4,200}》")
 AFTER_LEAD = re.compile(
     r"\s*(?:[(（\[][^()（）\[\]]{0,60}[)）\]][\s,，]*){0,2}(?:[:：|｜·]|[—–]+|-+ |。|\.(?!\w))\s*"
 )
-BYLINE = re.compile(r"(?:By|Posted|Published) [^.。]*|[A-Z][a-z]{2,8}\.? \d\d?, \d{4}\W*")
+DATELINE = re.compile(r"[A-Z][a-z]{2,8}\.? \d\d?, \d{4}\W*")
 TITLE_AFTER_TAG = re.compile(r" [A-Z\u4e00-\u9fff].{15}")
 FILLER = re.compile(r"[\W_]*")
 LABEL_AT_END = re.compile(
@@ -70,9 +71,14 @@ class Part:
         if self.end > LONGEST_BYLINE:
             return False
         if first.start >= self.end:  # After nothing, a date or a byline.
-            return word_width(DATE.sub("", self.words)) < 4 or bool(BYLINE.fullmatch(self.words))
+            return word_width(DATE.sub("", self.words)) < 4 or self._is_byline()
         alone = first.start == 0 and not word_width(REMARK.sub("", self.text.text[first.end : self.end]))
         return alone and is_citation(self, first)
+
+    def _is_byline(self) -> bool:
+        opens = self.words[:1].isupper() or not self.words.isascii()
+        named = opens and cue("byline", self.cues).match(self.words.lower()) and not holds_a_stop(self.words)
+        return bool(named or DATELINE.fullmatch(self.words))
 
 
 def part_of(text: Text, refs: list[Ref], cues: Cues) -> Part:

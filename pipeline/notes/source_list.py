@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.refs import Ref
 from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.scripts import LOWER_CASE, UNSPACED
 
-WORD = re.compile(r"[a-z0-9]+(?:\.[a-z0-9]+)*|[\u4e00-\u9fff]{2}")
+WORD = re.compile(rf"[{LOWER_CASE}0-9]+(?:\.[a-z0-9]+)*|[{UNSPACED}]{{2}}")
 NAME_END = re.compile(r"[:：,，(（]| [—–-] ")
 VERSION = re.compile(r"\d+\.\d+|\d{4,}")
 MOST_NAMESAKES = 20

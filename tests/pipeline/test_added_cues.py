@@ -1,8 +1,5 @@
 """Words that the settings add to a cue reach the code that uses the cue."""
 
-import shutil
-
-from e1brief.ops import example
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.notes.note import read_note
 from e1brief.pipeline.picking.story_text import text_of
@@ -12,7 +9,8 @@ from e1brief.pipeline.text import cues
 from e1brief.pipeline.text.cues import NO_CUES, Cues, built_in_cues
 from e1brief.schemas.document import DocumentFile, Snapshot
 from e1brief.workers.days.stages import Stages
-from tests.support.days import NOISE, Days, paper
+from e1brief.workers.ledger.connection import open_ledger
+from tests.support.days import Days, paper
 
 NOTE = b"# Notes\n\n- Pflicht: Moss halves the write stalls of a log https://arxiv.org/abs/2609.90001\n"
 MARK = Cues(title_mark=("pflicht",))
@@ -28,8 +26,11 @@ def test_deciding_a_day_uses_no_cue_without_its_added_words(monkeypatch):
     monkeypatch.setattr(cues, "_compile", noting)
     days = Days(cues={name: ["zzyzx"] for name in built_in_cues()})
     for _ in range(2):
-        days(paper("WardRun", 1, "Compaction for a Storage Engine"), *NOISE.values())
-    ignoring = {name for name, added in used.items() if added != {("zzyzx",)}}
+        days(
+            paper("WardRun", 1, "Compaction for a Storage Engine"),
+            "- **Kiln 2.0 is out**: it is 40% faster. https://kiln.example/blog/two\n",
+        )
+    ignoring = {name for name, added in used.items() if not all("zzyzx" in words for words in added)}
     assert {"label_link", "standing_preparatory", "stamp_version", "gain", "apparatus"} <= used.keys()
     assert {name for name in ignoring if not name.startswith(("audit_", "brief_"))} == set()
 
@@ -58,10 +59,10 @@ def test_added_filler_is_no_term_of_a_story():
 
 
 def test_a_stored_reading_is_not_used_once_the_cues_have_changed(tmp_path):
-    ledger = LEDGER
     titles = []
-    for days in (Days(), Days(cues=MARK)):
-        stages = Stages(ledger, days.settings)
-        titles.append(stages.reading_of(NOTE).items[0].title)
-        stages.save()
+    with open_ledger(tmp_path) as ledger:
+        for days in (Days(), Days(cues=MARK)):
+            stages = Stages(ledger, days.settings)
+            titles.append(stages.reading_of(NOTE).items[0].title)
+            stages.save()
     assert [title.startswith("Pflicht") for title in titles] == [True, False]
