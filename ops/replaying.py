@@ -9,6 +9,7 @@ from pathlib import Path
 
 import typer
 
+from e1brief.ops.garbage import collect_garbage_rarely
 from e1brief.pipeline.brief.audit import audit
 from e1brief.pipeline.brief.render import to_html, to_json, to_markdown
 from e1brief.pipeline.brief_names import BriefName
@@ -20,8 +21,6 @@ from e1brief.workers.outside.consult import consult
 from e1brief.workers.workspace.files import write_atomic
 from e1brief.workers.workspace.layout import CARDS, INBOX, KNOWLEDGE, STATE_FOLDER
 from e1brief.workers.workspace.settings import Workspace
-
-ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 def run_replay(
@@ -35,8 +34,7 @@ def run_replay(
 ) -> None:
     if out:
         _check_folder(out, workspace)
-    # Reading makes millions of small objects and hardly any cycles.
-    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    collect_garbage_rarely()
     ask = partial(consult, recordings=out / ".replies" if out else None)
     total = ((last - first).days + 1) * len(topics)
     warned: set[str] = set()
