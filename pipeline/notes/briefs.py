@@ -51,7 +51,7 @@ def cut_brief(text: str, mark: BriefMark, cues: Cues) -> Cutter | None:
 
 
 def _increment(node: Node, title: str) -> ItemDraft:
-    """Its own links are those of its title and source lines. One increment may bundle several papers."""
+    """Draft an increment, whose own links are those of its title and source lines."""
     draft = ItemDraft(node, guess=False)
     draft.shape, draft.title = "increment", title
     sourced = [

@@ -1,4 +1,4 @@
-"""jay's stage: the bytes of a note to its items."""
+"""Reads the bytes of a note into its items. This is jay's stage."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A note as an outline, in which headings, bullets, rows and lead-ins all own what stands under them."""
+"""Builds a note's outline, in which a heading, bullet, row or lead-in holds what stands under it."""
 
 import re
 from collections.abc import Iterator
@@ -33,13 +33,13 @@ def outline(root: Block, cues: Cues) -> Node:
 
 
 class _Outliner:
-    """Every method takes the project that encloses its blocks, to which a bare `#123` belongs."""
+    """Turns blocks into nodes. Each method takes the enclosing project, to which a bare `#123` belongs."""
 
     def __init__(self, projects: Projects, cues: Cues) -> None:
         self.projects, self.cues = projects, cues
 
     def sections(self, blocks: list[Block], project: Key | None) -> list[Node]:
-        """Headings nest by depth. Inside `<details>` or a quote they start afresh."""
+        """Nest the blocks under their headings. Inside `<details>` or a quote, the nesting starts afresh."""
         top = Node("section", Part(NO_TEXT, [], self.cues), 0, 0)
         stack = [(0, top, project)]
         for block in blocks:
@@ -170,7 +170,7 @@ def _close(section: Node) -> None:
 
 
 def _is_navigation(node: Node) -> bool:
-    """An entry of a table of contents, a line of navigation, or a footer."""
+    """Whether the node is an entry of a table of contents, a line of navigation or a footer."""
     part, text = node.part, node.part.text
     if not text.links or node.is_heading or len(text.text) > LONGEST_NAVIGATION:
         return False

@@ -1,4 +1,4 @@
-"""Everything that a text points at: links, bare ids, and `#123` resolved to its project."""
+"""Finds all that a text points at: links, bare ids, and `#123` resolved to its project."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -65,7 +65,7 @@ class Projects:
         return next(iter(named[0])) if len(named) == 1 and len(named[0]) == 1 else None
 
     def refs_in(self, text: Text, project: Key | None) -> list[Ref]:
-        """In order. An id or number within a link's words is that link."""
+        """List a text's references in order. An id or number within a link's words counts as that link."""
         refs = [ref for url, *span in text.links if (ref := ref_to(url, self._cues, *span))]
         bare = [
             Ref(key, url, key.kind, start, end, "id")

@@ -1,4 +1,4 @@
-"""Scoring each of a day's stories, and saying which are worthy of a place."""
+"""Scores each of a day's stories, and says which are worthy of a place."""
 
 import datetime as dt
 import math
@@ -61,7 +61,7 @@ class Assessment:
 
 
 class Assessor:
-    """Knows one topic on one day."""
+    """Scores stories for one topic on one day."""
 
     def __init__(self, inputs: Inputs, state: State, document: Document, stories: Sequence[Story]) -> None:
         self.inputs = inputs
@@ -137,7 +137,7 @@ class Assessor:
         return bool(fields) and not any(terms_of(field) <= self._own_terms for field in fields)
 
     def _names_something_known(self, story: Story) -> bool:
-        """Its title opens with a name that the document has an entry for."""
+        """Whether the title opens with a name that the document has an entry for."""
         opening = WORD.match(story.title)
         name = name_key(opening[0]) if opening else ""
         entries = self._names.get(name, ())
@@ -178,7 +178,7 @@ class Assessor:
         return "minor", self._say(worst if signals[worst] < 0 and worst not in ("post", "stale") else "minor")
 
     def _neighbour(self, story_text: StoryText) -> str | None:
-        """Another of the workspace's topics whose keywords the story answers to more plainly."""
+        """Another topic of the workspace whose keywords match the story clearly better, if there is one."""
         strengths = {name: keyword_strength(words, story_text) for name, words in self._neighbours.items()}
         if not any(strengths.values()):
             return None

@@ -1,4 +1,4 @@
-"""How much a story would add if it were on topic: named signals, each worth some log odds."""
+"""Scores how much a story would add if it were on topic, as named signals that are worth log odds."""
 
 import re
 from collections import Counter
@@ -49,7 +49,7 @@ _LEAST_EFFECT = 0.1
 
 
 def signals_of(story: Story, story_text: StoryText, cues: Cues) -> list[str]:
-    """Votes, stars and the number of notes that tell it are left out: popularity misleads."""
+    """Name the signals that apply. Votes, stars and repeats are left out, because popularity misleads."""
     own = [telling for telling in story.tellings if not telling.commentary]
     if not own:
         return ["commentary"]
@@ -101,7 +101,7 @@ def _evidence(kind: str, own: list[Telling], story_text: StoryText, cues: Cues) 
 
 
 def _compares(telling: Telling, least: float) -> bool:
-    """It gives a ratio or a percentage of at least that effect, or two values of one measure."""
+    """Whether it gives a ratio or a percentage of at least that effect, or two values of one measure."""
     figures = telling.evidence.figures
     measures = Counter(unit for unit, _ in {(figure.unit, figure.high) for figure in figures})
     return any(count > 1 for unit, count in measures.items() if unit not in RELATIVE_UNITS) or any(

@@ -43,11 +43,13 @@ class Baselines:
         self.told = ToldIndex(state.told)
 
     def judge(self, story: Story, *, near_topic: bool) -> Novelty:
-        """Comparing wording and versions costs more than comparing ids, so it is kept for likely stories."""
+        """Compare the story with what is known. Wording and versions cost more, so only likely stories get
+        them.
+        """
         match = self._match(story)
         told = self.told.by_id(story.keys)
         if told is None and (near_topic or Key(story.key).kind_with(self._settings.cues) != "paper"):
-            told = self.told.by_wording(wording_of(story))
+            told = self.told.by_wording(wording_of(story), self._settings.cues)
         if match or told:
             return self._revisited(story, match, told)
         return (self._later_version(story) if near_topic else None) or Novelty()
@@ -68,7 +70,7 @@ class Baselines:
         return Novelty("reported", self._say("reported", day=told and told.last_told), where, told)
 
     def _match(self, story: Story) -> Match | None:
-        """A bare name makes no story known where it is one of the topic's own keywords."""
+        """The surest match in the document. A bare name does not count where it is a keyword of the topic."""
         matches = [
             telling.match
             for telling in story.tellings
@@ -82,7 +84,7 @@ class Baselines:
         return min(matches, key=lambda match: _SUREST_FIRST.index(match.by), default=None)
 
     def _later_version(self, story: Story) -> Novelty | None:
-        """A release of a project that is known in another version."""
+        """Treat the story as an update if it is a release of a project that is known in another version."""
         form, versions = Key(story.key).kind_with(self._settings.cues), versions_in(story.title)
         if form in ("paper", "ticket") or not (form == "release" or versions):
             return None
@@ -101,7 +103,11 @@ class Baselines:
         )
         places = [
             *(Cite(path=e.path, lines=e.lines) for e in entries if is_earlier(e.keys, e.title or e.text)),
-            *(told.where for told in self.told.akin(project, name) if is_earlier(told.keys, told.title)),
+            *(
+                told.where
+                for told in self.told.of_project_or_name(project, name)
+                if is_earlier(told.keys, told.title)
+            ),
         ]
         release = Key(story.key).tag if form == "release" else max(versions)
         return Novelty("update", self._say("new_release", release=release), places[-1]) if places else None

@@ -1,4 +1,4 @@
-"""Counting one day's terms, from which a topic's vocabulary is learnt."""
+"""Counts one day's terms, from which a topic's vocabulary is learnt."""
 
 import datetime as dt
 from collections import Counter
@@ -50,7 +50,7 @@ def _count(texts: list[StoryText], keywords: Sequence[Keyword]) -> TermCounts:
 
 
 def _is_topical(story_text: StoryText, keywords: Sequence[Keyword]) -> bool:
-    """One keyword alone may be used in another sense, so the words of a second must bear it out."""
+    """Whether a story is surely on topic. Where there are many keywords, it needs the words of two."""
     terms = story_text.counts.keys()
     present = sum([terms >= keyword.terms for keyword in keywords])
     return (

@@ -1,4 +1,4 @@
-"""Joining items into stories: by identifier first, then by name and wording."""
+"""Joins items into stories: by identifier first, then by name and wording."""
 
 import hashlib
 from collections import deque
@@ -19,7 +19,7 @@ _ANY_PAGE = 3
 
 
 def join_stories(tellings: Iterable[Telling], cues: Cues) -> list[Story]:
-    """The result does not depend on the order of `tellings`."""
+    """Join the tellings of one thing into a story. The result does not depend on their order."""
     by_key = _by_main_key(sorted(tellings, key=_fullest_first))
     groups = _Groups(by_key)
     for one, other in (*_linked_pairs(by_key, cues), *_alike_pairs(by_key, cues)):
@@ -82,7 +82,7 @@ class _Groups:
 
 
 def _linked_pairs(by_key: dict[str, list[Telling]], cues: Cues) -> Iterator[tuple[str, str]]:
-    """An item's further links, such as its code or its discussion thread, lead to the same thing."""
+    """Pair the keys of items that share a further link, such as their code or a discussion thread."""
     claimed = {key: key for key in by_key}
     for key, tellings in by_key.items():
         for further in _further_keys(tellings):

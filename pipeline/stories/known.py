@@ -1,4 +1,4 @@
-"""spark's stage: which of a note's items the living document already holds."""
+"""Finds which of a note's items the living document already holds. This is spark's stage."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -61,7 +61,7 @@ def match_note(reading: Reading, document: Document) -> tuple[Match | None, ...]
 
 
 def _is_the_named_thing(item: Item, entry: Entry, cues: Cues) -> bool:
-    """The item presents what the entry names, and is not news about it or a namesake."""
+    """Whether the item presents what the entry names, rather than news about it or a namesake."""
     form = Key(item.keys[0]).kind_with(cues) if item.keys else "unlinked"
     if form == "ticket" or not versions_in(item.title) <= versions_in(entry.text):
         return False

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from e1brief.pipeline.links.key import Key, numbered_apart
 from e1brief.pipeline.stories.names import coined_names, introduced_name, leading_name, versions_in
-from e1brief.pipeline.text.cues import NO_CUES, Cues, cue
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.terms import fold, is_chinese, numbers_in, overlap, terms_of
 
 LEAD_LENGTH = 600
@@ -135,7 +135,7 @@ class WordingIndex:
             for handle in one.handles:
                 self._postings[handle].append(number)
 
-    def same_as(self, one: Wording, cues: Cues = NO_CUES) -> Iterator[int]:
+    def same_as(self, one: Wording, cues: Cues) -> Iterator[int]:
         rare_name = len(self._postings.get(f"name {one.subject}", ())) <= 3
         for number in self.near(one):
             other = self._wordings[number]

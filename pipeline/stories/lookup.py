@@ -5,6 +5,7 @@ from e1brief.pipeline.stories.known import index_of
 from e1brief.pipeline.stories.likeness import wording
 from e1brief.pipeline.stories.names import answers_to, keys_of_query, name_key
 from e1brief.pipeline.stories.told import ToldIndex
+from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.terms import overlap, terms_of
 from e1brief.schemas.base import Quote
 from e1brief.schemas.document import Document
@@ -17,7 +18,7 @@ _FEWEST_TERMS = 5
 
 def already_covered(query: str, document: Document, state: State) -> list[Quote]:
     """The places in the document, then in earlier briefs, that hold it."""
-    places = [*_in_document(query, document), *_in_briefs(query, state)]
+    places = [*_in_document(query, document), *_in_briefs(query, state, document.cues)]
     return list(dict.fromkeys(places))[:_MOST_PLACES]
 
 
@@ -39,10 +40,10 @@ def _in_document(query: str, document: Document) -> list[Quote]:
     ]
 
 
-def _in_briefs(query: str, state: State) -> list[Quote]:
+def _in_briefs(query: str, state: State, cues: Cues) -> list[Quote]:
     told = [one for one in state.told if answers_to(query, one.title, one.keys)]
     title, _, text = query.strip().partition("\n")
-    if alike := ToldIndex(state.told).by_wording(wording(tuple(keys_in(query)[:1]), title, text)):
+    if alike := ToldIndex(state.told).by_wording(wording(tuple(keys_in(query)[:1]), title, text), cues):
         told.append(alike)
     return [
         Quote(

@@ -1,4 +1,4 @@
-"""Finding a story among those that earlier briefs told."""
+"""Finds a story among those that earlier briefs told."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 from e1brief.pipeline.links.key import Key, identifying, numbered_apart
 from e1brief.pipeline.stories.likeness import Wording, WordingIndex, wording
+from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.stories import Told
 
 
@@ -22,24 +23,28 @@ class ToldIndex:
                 return one
         return None
 
-    def by_wording(self, one: Wording) -> Told | None:
-        return next((self.told[number] for number in self._wordings.same_as(one)), None)
+    def by_wording(self, one: Wording, cues: Cues) -> Told | None:
+        return next((self.told[number] for number in self._wordings.same_as(one, cues)), None)
 
     def near(self, one: Wording) -> list[Told]:
         return [self.told[number] for number in self._wordings.near(one)]
 
-    def akin(self, project: str | None, name: str | None) -> list[Told]:
-        """Those of that project or with that leading name, in the order told."""
-        numbers = {number for kin in filter(None, (project, name)) for number in self._by_kin.get(kin, ())}
+    def of_project_or_name(self, project: str | None, name: str | None) -> list[Told]:
+        """The told stories of that project or with that leading name, in the order told."""
+        numbers = {
+            number
+            for label in filter(None, (project, name))
+            for number in self._by_project_or_name.get(label, ())
+        }
         return [self.told[number] for number in sorted(numbers)]
 
     @cached_property
-    def _by_kin(self) -> dict[str | None, list[int]]:
-        by_kin: dict[str | None, list[int]] = defaultdict(list)
+    def _by_project_or_name(self) -> dict[str | None, list[int]]:
+        numbers: dict[str | None, list[int]] = defaultdict(list)
         for number, one in enumerate(self.told):
-            by_kin[Key(one.keys[0]).project].append(number)
-            by_kin[wording_of_told(one).subject].append(number)
-        return by_kin
+            numbers[Key(one.keys[0]).project].append(number)
+            numbers[wording_of_told(one).subject].append(number)
+        return numbers
 
     @cached_property
     def _wordings(self) -> WordingIndex:
