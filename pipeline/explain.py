@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from e1brief.pipeline.stories.names import answers_to
+from e1brief.pipeline.stories.queries import answers_to
 from e1brief.schemas.base import Cite
 from e1brief.schemas.brief import Brief, Increment, PassedOver
 

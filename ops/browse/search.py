@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from e1brief.ops.browse.previews import Previews, past_ranges
 from e1brief.ops.browse.store import open_store
-from e1brief.pipeline.stories.names import keys_of_query
+from e1brief.pipeline.stories.queries import keys_of_query
 from e1brief.pipeline.text.display import one_line
 from e1brief.pipeline.text.terms import fold
 from e1brief.pipeline.windows import day_of

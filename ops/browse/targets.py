@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from e1brief.ops.browse.previews import Previews
 from e1brief.ops.browse.store import open_store
-from e1brief.pipeline.stories.names import answers_to
+from e1brief.pipeline.stories.queries import answers_to
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.brief import Brief, Increment, PassedOver
 from e1brief.schemas.inputs import Correction

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from e1brief.pipeline.stories.names import answers_to
+from e1brief.pipeline.stories.queries import answers_to
 from e1brief.schemas.brief import Brief, Increment
 from e1brief.schemas.inputs import Correction
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from e1brief.pipeline.stories.names import answers_to
+from e1brief.pipeline.stories.queries import answers_to
 from e1brief.schemas.inputs import Correction, Inputs
 from e1brief.schemas.stories import Story
 

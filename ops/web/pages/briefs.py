@@ -14,7 +14,7 @@ from e1brief.ops.web.funnel import funnel_of
 from e1brief.ops.web.guards import PageError
 from e1brief.ops.web.view import CurrentView, View
 from e1brief.pipeline.brief.render import brief_body, to_json
-from e1brief.pipeline.stories.names import answers_to
+from e1brief.pipeline.stories.queries import answers_to
 from e1brief.schemas.brief import Brief, Increment, PassedOver, Reason
 from e1brief.schemas.inputs import Correction
 from e1brief.workers.days.archive import StoredBrief

@@ -1,0 +1,29 @@
+"""Tells which story a user means by the link, id or name that they typed."""
+
+import re
+from collections.abc import Iterable
+
+from e1brief.pipeline.links.arxiv import ANY_ARXIV_ID
+from e1brief.pipeline.links.identity import keys_in
+from e1brief.pipeline.links.key import Key
+from e1brief.pipeline.text.terms import fold
+
+
+def keys_of_query(query: str) -> list[str]:
+    """The identities in what a user typed: a link, an id or one of our keys."""
+    query = query.strip()
+    if found := re.fullmatch(r"([\w.-]+)/([\w.-]+(?:[#@]\S+)?)", query.lower()):
+        return [*keys_in(f"https://{query}"), Key.of("github_repository", owner=found[1], name=found[2])]
+    return keys_in(f"arXiv:{query}" if ANY_ARXIV_ID.match(query) else query) or [query, query.lower()]
+
+
+def answers_to(query: str, title: str, keys: Iterable[str]) -> bool:
+    """Whether the link, id or name that a user typed means this story."""
+    keys = tuple(keys)
+    asked = keys_of_query(query)
+    if not set(asked).isdisjoint(keys):
+        return True
+    words = fold(query).strip()
+    if re.fullmatch(r"#\d+", words):
+        return any(Key(key).number == words[1:] for key in keys)
+    return bool(words) and re.search(rf"(?<![a-z0-9]){re.escape(words)}(?![a-z0-9])", fold(title)) is not None
