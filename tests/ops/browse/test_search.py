@@ -142,3 +142,17 @@ def test_a_day_that_cannot_be_replayed_hides_no_brief(storage, search):
     put(storage.root, f"inbox/jay/{day(1)}-note.md", "text")
     (storage.root / "knowledge/storage.md").write_bytes(bytes(range(256)) * 50)
     assert search("tier1")
+
+
+def test_stories_are_found_in_any_script(storage, search):
+    titles = {
+        "СЖАТИЕ": "Сжатие журнала",
+        "압축": "로그를 압축하기",
+        "ログ": "ログの圧縮",
+        "réseau": "Re\u0301seau lent",
+    }
+    others = [a_passed_over(n, "minor", title=title) for n, title in enumerate(titles.values(), 11)]
+    shelve(storage.root, a_brief(date=day(1), passed_over=others))
+    assert {query: [story.title for story in search(query)] for query in titles} == {
+        query: [title] for query, title in titles.items()
+    }
