@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from e1brief.pipeline.brief.audit import Holdings
 from e1brief.pipeline.notes.note import read_note
-from e1brief.pipeline.notes.times import date_in_name
+from e1brief.pipeline.text.dates import date_in_name
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.notes import BriefMark
 from e1brief.workers.clock import now

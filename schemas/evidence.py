@@ -21,7 +21,7 @@ class Figure(NamedTuple):
 
 
 class Evidence(Model):
-    """One item's evidence."""
+    """What kind of source one item rests on, how much of it was read, and what it measured."""
 
     kind: SourceKind = "none"
     depth: Depth = "snippet"

@@ -14,6 +14,8 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True)]
 
 
 class Question(Model):
+    """One request to the model."""
+
     id: str
     """A hash of what is asked about. It outlives a rewording of the prompt."""
     role: Pass
@@ -44,7 +46,7 @@ class Duplicate(Model):
 
 
 class Ranking(Model):
-    """spark's answer."""
+    """The model's order of the stories, and the duplicates that it found."""
 
     order: list[int]
     duplicates: list[Duplicate] = []
@@ -57,7 +59,7 @@ class Doubt(Model):
 
 
 class Critique(Model):
-    """flyp's answer."""
+    """The model's doubts about one story."""
 
     doubts: list[Doubt]
 
@@ -73,7 +75,7 @@ class Relation(Model):
 
 
 class Rewrite(Model):
-    """tom's answer."""
+    """The model's wording of one story's points, and of its relation to the document."""
 
     points: list[Rewritten]
     relation: Relation | None = None

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from e1brief.ops.doctor.finding import Finding
 from e1brief.pipeline.document.read import read_document
-from e1brief.pipeline.notes.times import date_in_name
 from e1brief.pipeline.plurals import counted
+from e1brief.pipeline.text.dates import date_in_name
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.workspace.documents import read_snapshot

@@ -1,12 +1,11 @@
 """Tells a brief from an ordinary note by its opening: the comment in our own, or the title of another's."""
 
-import datetime as dt
 import re
-from contextlib import suppress
 from urllib.parse import unquote
 
 from e1brief.pipeline.markdown.escaping import escape_comment
 from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.dates import DATE, date_in_name
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.notes import BriefMark
 
@@ -14,7 +13,6 @@ _OUR_COMMENT = re.compile(
     r"^<!-- e1brief schema=\d+ topic=(.{1,200}?) date=(\S{10})[^\n>]{0,200}-->", re.MULTILINE
 )
 _OPENING = 3000
-DATE = re.compile(r"(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?")
 
 
 def our_comment(brief: Brief) -> str:
@@ -26,16 +24,9 @@ def our_comment(brief: Brief) -> str:
 def mark_in(text: str, title: str = "") -> BriefMark | None:
     """Whose brief the text is, or None for an ordinary note. `title` comes from the front matter."""
     if ours := _OUR_COMMENT.search(text, 0, _OPENING):
-        return BriefMark(topic=unquote(ours[1]), date=_date_in(ours[2]), ours=True)
+        return BriefMark(topic=unquote(ours[1]), date=date_in_name(ours[2]), ours=True)
     for line in (title, text[:_OPENING].lstrip().partition("\n")[0][:200]):
         if found := cue("brief_title").search(line.lower()):
             topic = DATE.sub("", line[: found.start()]).strip("#* ·•|:：—–-")
-            return BriefMark(topic=topic or None, date=_date_in(line))
-    return None
-
-
-def _date_in(words: str) -> dt.date | None:
-    if found := DATE.search(words):
-        with suppress(ValueError):
-            return dt.date(*map(int, found.groups()))
+            return BriefMark(topic=topic or None, date=date_in_name(line))
     return None

@@ -13,9 +13,10 @@ from e1brief.pipeline.brief_parser.headings import (
 )
 from e1brief.pipeline.brief_parser.lines import FENCE, OPENING, BriefLine, assign_fields, lines_of, says
 from e1brief.pipeline.markdown.blocks import FRONT_MATTER, Block, parse
+from e1brief.pipeline.text.dates import DATE
 
 _TITLE = re.compile(r"E1|简报|[Bb]rief")
-_SIGNATURE = re.compile(r"\d{4}[-/年]\d\d?[-/月]\d\d?.{0,12}\d:\d\d|\bE1\b")
+_SIGNATURE = re.compile(DATE.pattern + r".{0,12}\d:\d\d|\bE1\b")
 _CITES = re.compile(r"\.(?:md|txt)\b|://")
 _LONGEST_FOOTER = 4
 

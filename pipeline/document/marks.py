@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from e1brief.pipeline.text.cues import NO_CUES, Cues, cue
+from e1brief.pipeline.text.negation import is_negated
 from e1brief.schemas.document import Standing
 
 FILED = re.compile(r"<!-- e1brief (\d{4}-\d\d-\d\d)(?: ([^\s<>]+))? -->")
@@ -40,8 +41,7 @@ def standing_marks(text: str, cues: Cues = NO_CUES) -> list[StandingMark]:
     for found in cue("standing_preparatory", cues).finditer(lowered):
         marks[found.start()] = StandingMark("preparatory", *found.span())
     for found in cue("standing_anchored", cues).finditer(lowered):
-        before = lowered[max(0, found.start() - 24) : found.start()].rstrip()
-        denied = any(word.end() == len(before) for word in cue("standing_denied", cues).finditer(before))
+        denied = is_negated(lowered, found.start(), cues, words=3)
         marks[found.start()] = StandingMark("preparatory" if denied else "anchored", *found.span())
     return [marks[start] for start in sorted(marks)]
 

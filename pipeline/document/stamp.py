@@ -7,8 +7,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from e1brief.pipeline.document.marks import FILED
-from e1brief.pipeline.notes.times import written_zone
 from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.dates import MOMENT, moment_of
 from e1brief.pipeline.text.names import names_in
 from e1brief.schemas.document import DocumentFile
 
@@ -16,11 +16,6 @@ HEAD_LINES = 40
 FOOT_LINES = 4
 LINE_WIDTH = 400
 
-MOMENT = re.compile(
-    r"(?<![\d.])(?P<year>20\d\d)(?:[-/.]| ?年 ?)(?P<month>\d\d?)(?:[-/.]| ?月 ?)(?P<day>\d\d?)(?!\d)(?: ?日)?"
-    r"(?:[T\s,]{0,2}(?P<hour>\d\d?)[:：](?P<minute>\d\d)(?:[:：](?P<second>\d\d))?"
-    r"(?: ?(?P<zone>Z\b|(?:UTC|GMT)(?:[+-]\d\d?(?::?\d\d)?)?|[+-]\d\d:?\d\d))?)?"
-)
 NUMBER = re.compile(
     r"(?<![A-Za-z0-9./-])(?P<v>[vVｖ])?(?P<number>\d{1,6}(?:\.\d{1,6}){0,3})(?![\w/-]|\.\d)", re.ASCII
 )
@@ -58,15 +53,6 @@ def find_stamp(files: Sequence[DocumentFile], cues: Cues) -> Stamp:
     """The stamp at the head or foot of the first file that has one."""
     stamps = (_stamp_of(file, cues) for file in files)
     return next((stamp for stamp in stamps if stamp.versions or stamp.cutoffs), Stamp())
-
-
-def moment_of(found: re.Match[str]) -> dt.datetime | None:
-    """The time as written, or None if there is no such time. A date alone is the start of that day."""
-    year, month, day, hour, minute, second = (int(part or 0) for part in found.groups()[:6])
-    try:
-        return dt.datetime(year, month, day, hour, minute, second, tzinfo=written_zone(found["zone"]))
-    except ValueError:
-        return None
 
 
 def _stamp_of(file: DocumentFile, cues: Cues) -> Stamp:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from e1brief.pipeline.doubts.carrying import carry_checks
 from e1brief.pipeline.doubts.caveats import own_caveats
+from e1brief.pipeline.doubts.checks import make_check
 from e1brief.pipeline.doubts.conflicts import figure_conflicts
-from e1brief.pipeline.doubts.echoes import common_sources
-from e1brief.pipeline.doubts.entry import make_check
+from e1brief.pipeline.doubts.document_search import search_in
 from e1brief.pipeline.doubts.fixes import fix_conflicts
 from e1brief.pipeline.doubts.identifiers import impossible_ids, two_titles
 from e1brief.pipeline.doubts.retractions import refutations, withdrawals
-from e1brief.pipeline.doubts.stated import stated_in
+from e1brief.pipeline.doubts.shared_figures import common_sources
 from e1brief.schemas.brief import Check
 from e1brief.schemas.document import Document
 from e1brief.schemas.inputs import Inputs
@@ -59,8 +59,8 @@ def _contradictions(
 
 
 def _named_in(document: Document, stories: Sequence[Story]) -> list[Story]:
-    """Those that refute something, or whose title opens with a name that the document uses."""
-    names = stated_in(document).names
+    """The stories that refute something, or whose title opens with a name that the document uses."""
+    names = search_in(document).names
     return [
         story
         for story in stories

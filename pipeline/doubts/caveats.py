@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from e1brief.pipeline.doubts.entry import phrased_check
-from e1brief.pipeline.doubts.sides import label_of, quotes_of
+from e1brief.pipeline.doubts.checks import phrased_check
+from e1brief.pipeline.doubts.quoting import label_of, quotes_of
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.stories.names import introduced_name, leading_name, name_key
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.names import is_coined
-from e1brief.pipeline.text.prose import Cues, Prose
+from e1brief.pipeline.text.prose import Prose
 from e1brief.schemas.base import Quote
 from e1brief.schemas.brief import Check, Priority
 from e1brief.schemas.inputs import Inputs, Note
@@ -26,21 +27,16 @@ _MOST_DOUBTS = 100
 _MARK = re.compile(r"[(（\[【](P[012])[)）\]】]|^(P[012])[:： ]")
 _PRIORITIES: dict[str, Priority] = {"P0": "P0", "P1": "P1", "P2": "P2"}
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[-.][A-Za-z0-9]+)*")
-# An abstract says what earlier work left open, in the very words of a caveat.
-_OTHERS = re.compile(r"\b(?:existing|prior|previous|we)\b|现有|以往", re.IGNORECASE)
-_AUTHORS_OWN = re.compile(
-    r"abstract|motivation|background|tl;dr|method|result|conclusion|动机|背景", re.IGNORECASE
-)
 
 
-class _Doubt(NamedTuple):
+class _Caveat(NamedTuple):
     priority: Priority
     quote: Quote
     heading: str
 
 
 def own_caveats(stories: Sequence[Story], inputs: Inputs) -> Iterator[Check]:
-    """One entry for an increment: its most pressing doubt, with the lines of the next ones."""
+    """Each increment gets one check, which gives its most pressing caveat and cites the next ones."""
     cues = inputs.settings.cues
     notes = sorted(inputs.notes, key=lambda note: note.path) if stories else []
     loose = [(note, list(islice(_outside_items(note, cues), _MOST_DOUBTS))) for note in notes]
@@ -63,7 +59,7 @@ def own_caveats(stories: Sequence[Story], inputs: Inputs) -> Iterator[Check]:
             )
 
 
-def _remark(doubts: list[_Doubt]) -> str:
+def _remark(doubts: list[_Caveat]) -> str:
     heading = doubts[0].heading
     text = " ".join(doubt.quote.text for doubt in doubts if doubt.heading == heading)
     # A question explains itself; a bare list of things needs its heading.
@@ -72,14 +68,16 @@ def _remark(doubts: list[_Doubt]) -> str:
     return clip(text, _LONGEST_REMARK)
 
 
-def _in_item(telling: Telling, cues: Cues) -> Iterator[_Doubt]:
+def _in_item(telling: Telling, cues: Cues) -> Iterator[_Caveat]:
     for passage in telling.item.passages:
         # "Not released" and "unconfirmed" are a bug report's everyday words.
-        worded = telling.evidence.kind != "issue" and not _AUTHORS_OWN.fullmatch(passage.label)
+        worded = telling.evidence.kind != "issue" and not cue("doubt_authors_label", cues).fullmatch(
+            passage.label.lower()
+        )
         yield from _in_passage(telling.path, passage, cues, worded=worded and not telling.item.roundup)
 
 
-def _outside_items(note: Note, cues: Cues) -> Iterator[_Doubt]:
+def _outside_items(note: Note, cues: Cues) -> Iterator[_Caveat]:
     # A table's row, read as a line of cells, is no remark.
     for passage in (passage for passage in note.reading.asides if " | " not in passage.text):
         yield from _in_passage(note.path, passage, cues, worded=len(note.reading.items) == 1)
@@ -91,8 +89,8 @@ def _outside_items(note: Note, cues: Cues) -> Iterator[_Doubt]:
                 yield from _in_passage(note.path, passage._replace(label=heading), cues, worded=False)
 
 
-def _is_about(story: Story, doubt: _Doubt, note: Note) -> bool:
-    """It stands in a note about nothing else, gives the story's id, or has its name for the first name."""
+def _is_about(story: Story, doubt: _Caveat, note: Note) -> bool:
+    """Whether the caveat's note is about this story alone, or the caveat gives its id or names it first."""
     items = note.reading.items
     own = [telling.item for telling in story.tellings if telling.path == note.path]
     if (
@@ -136,16 +134,20 @@ def _wording_priority(text: str, cues: Cues) -> Priority | None:
     return "P2" if withheld or prose.statements("doubt_stated") else None
 
 
-def _in_passage(path: str, passage: Passage, cues: Cues, *, worded: bool) -> Iterator[_Doubt]:
-    """`worded` lets a sentence count by its own words, without a heading."""
+def _in_passage(path: str, passage: Passage, cues: Cues, *, worded: bool) -> Iterator[_Caveat]:
+    """The caveats under a heading of caveats. With `worded`, a sentence also counts by its own words."""
     headed = _heading_priority(passage.label, cues)
     if not headed and not (worded and _wording_priority(passage.text, cues)):
         return
     for quote in islice(quotes_of(path, [passage]), _MOST_DOUBTS):
-        stated = None if _OTHERS.search(quote.text) else _wording_priority(quote.text, cues)
+        stated = (
+            None
+            if cue("doubt_about_others", cues).search(quote.text.lower())
+            else _wording_priority(quote.text, cues)
+        )
         empty = len(quote.text) < 8 and Prose(quote.text, cues).statements("doubt_nothing")
         if not empty and (priority := min(filter(None, (headed, stated)), default=None)):
             mark = _MARK.search(quote.text) or _MARK.search(passage.label)
-            yield _Doubt(
+            yield _Caveat(
                 _PRIORITIES[mark[1] or mark[2]] if mark else priority, quote, passage.label if headed else ""
             )

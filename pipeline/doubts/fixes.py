@@ -1,9 +1,9 @@
-"""Notes that disagree on whether a reported fault has a fix."""
+"""Finds notes that disagree on whether a reported fault has a fix."""
 
 from collections.abc import Iterator, Sequence
 
-from e1brief.pipeline.doubts.entry import phrased_check
-from e1brief.pipeline.doubts.sides import label_of, quote_with
+from e1brief.pipeline.doubts.checks import phrased_check
+from e1brief.pipeline.doubts.quoting import label_of, quote_with
 from e1brief.pipeline.text.prose import prose_of
 from e1brief.schemas.brief import Check
 from e1brief.schemas.inputs import Inputs
@@ -11,7 +11,7 @@ from e1brief.schemas.stories import Story
 
 
 def fix_conflicts(stories: Sequence[Story], inputs: Inputs) -> Iterator[Check]:
-    """Only where "no fix" is the later word, or of the same day: a fault that gets a fix is no conflict."""
+    """Raises a check where a note says "no fix" on or after the day on which another reported a fix."""
     for story in stories:
         tellings = [t for t in story.tellings if t.evidence.kind == "issue" and not t.item.roundup]
         fixed, unfixed = [], []

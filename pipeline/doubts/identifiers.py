@@ -1,12 +1,12 @@
-"""arXiv ids that cannot exist, or that come with two different titles."""
+"""Finds arXiv ids that cannot exist, or that come with two different titles."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from e1brief.pipeline.doubts.entry import phrased_check
-from e1brief.pipeline.doubts.sides import label_of, quote_with, title_quote
-from e1brief.pipeline.doubts.stated import stated_in
+from e1brief.pipeline.doubts.checks import phrased_check
+from e1brief.pipeline.doubts.document_search import search_in
+from e1brief.pipeline.doubts.quoting import label_of, quote_with, title_quote
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.links.arxiv import claimed_ids_in, flaw_in
 from e1brief.pipeline.links.key import Key, arxiv_ids_of
@@ -81,7 +81,7 @@ def _titles(keys: Collection[str], inputs: Inputs, document: Document) -> Iterat
         for item in note.reading.items:
             if (key := _only_paper(item.keys)) in keys and not item.roundup and item.shape not in _UNTITLED:
                 yield key, _Titled(title_quote(note.path, item), f"{item.title}\n{body_of(item)}")
-    for entry in stated_in(document).entries(keys):
+    for entry in search_in(document).entries(keys):
         if entry.title and (key := _only_paper(entry.keys)) in keys:
             title = Quote(path=entry.path, lines=entry.lines, text=entry.title)
             yield key, _Titled(title, f"{entry.title}\n{entry.text}")
@@ -97,7 +97,7 @@ def _only_paper(keys: Sequence[str]) -> str:
 
 
 def _differ(a: _Titled, b: _Titled) -> bool:
-    """A translation, a short name or a headline of the note's own is the same title."""
+    """Whether they are titles of two works. A translation, a short name or a headline is no other title."""
     pairs = ((a, b), (b, a))
     names = [_name_in(one.title.text) for one in (a, b)]
     if any(name and name in name_key(other.text) for name, (_, other) in zip(names, pairs, strict=True)):

@@ -1,16 +1,17 @@
-"""Holds a shortlisted story against what its primary source answered."""
+"""Checks a shortlisted story against what its primary source answered."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from e1brief.pipeline.doubts.entry import make_check
-from e1brief.pipeline.doubts.sides import label_of, title_quote
+from e1brief.pipeline.doubts.checks import make_check
+from e1brief.pipeline.doubts.quoting import label_of, title_quote
 from e1brief.pipeline.evidence.rubric import rate
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.phrases import say
+from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.display import clip
-from e1brief.pipeline.text.figures import agree, figures_in, same_value
+from e1brief.pipeline.text.figures import agree, figures_in, has_digits_of, same_value
+from e1brief.pipeline.text.numbers import every_number_in
 from e1brief.pipeline.text.terms import is_chinese, overlap, terms_of
 from e1brief.schemas.base import Quote
 from e1brief.schemas.brief import Check, Point, Priority
@@ -21,7 +22,6 @@ from e1brief.schemas.stories import Candidate, Story, Telling
 
 Mark = Literal["found", "not_found", "unconfirmed"]
 
-NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 TEX_SIGNS = {r"\times": "×", r"\sim": "~", "{,}": ",", r"\%": "%", r"\,": " ", "--": "–", "$": "", "}": ""}
 TITLE_TERMS_TO_JUDGE = 3
 
@@ -39,7 +39,7 @@ def apply_primary(
         answer = PrimaryAnswer(outcome="missing")
     else:
         checks = list(_standing_checks(story, answer, inputs))
-    points = _marked(increment.points, answer)
+    points = _marked(increment.points, answer, inputs.settings.cues)
     checks += _missing_figures(story, points, inputs)
     code = [answer.code_url] if answer.code_url and answer.code_url != increment.url else []
     changes = {
@@ -50,23 +50,24 @@ def apply_primary(
     return candidate.model_copy(update={"increment": increment.model_copy(update=changes)}), checks
 
 
-def _marked(points: Sequence[Point], answer: PrimaryAnswer) -> tuple[Point, ...]:
+def _marked(points: Sequence[Point], answer: PrimaryAnswer, cues: Cues) -> tuple[Point, ...]:
     text = f"{answer.title or ''}\n{answer.text}"
-    stated = (*figures_in(text), *figures_in(_without_tex(text)))
-    numbers = {number.replace(",", "") for number in NUMBER.findall(text)}
+    given = (*figures_in(text, cues), *figures_in(_without_tex(text), cues))
+    numbers = every_number_in(text)
 
     def mark(figure: Figure) -> Mark:
-        if any(same_value(figure, other) for other in stated):
+        if any(same_value(figure, other) for other in given):
             return "found"
         # A table keeps its units in the header, and "4× faster" may be told as "75% less".
-        own = {number.replace(",", "") for number in NUMBER.findall(figure.text)}
-        plausible = own <= numbers or any(
-            agree(figure, other) for other in stated if other.unit != figure.unit
+        plausible = has_digits_of(numbers, figure) or any(
+            agree(figure, other) for other in given if other.unit != figure.unit
         )
         return "not_found" if answer.outcome == "full" and not plausible else "unconfirmed"
 
     return tuple(
-        point.model_copy(update={"figures": {figure.text: mark(figure) for figure in figures_in(point.text)}})
+        point.model_copy(
+            update={"figures": {figure.text: mark(figure) for figure in figures_in(point.text, cues)}}
+        )
         for point in points
     )
 
@@ -78,7 +79,7 @@ def _without_tex(text: str) -> str:
 
 
 def _missing_figures(story: Story, points: Sequence[Point], inputs: Inputs) -> list[Check]:
-    """One check for the story, however many of its figures are missing."""
+    """The story gets one check, however many of its figures are missing."""
     doubted = [point for point in points if "not_found" in point.figures.values()]
     missing = dict.fromkeys(text for p in doubted for text, mark in p.figures.items() if mark == "not_found")
     sides = [Quote(path=point.path, lines=point.lines, text=point.text) for point in doubted]
@@ -121,7 +122,7 @@ def _is_another_paper(story: Story, answer: PrimaryAnswer) -> bool:
 
 
 def _tells_of(telling: Telling, title: str, abstract: str) -> bool | None:
-    """None where the note has too few English words to judge by."""
+    """Whether the note is about this paper, or None where it has too few English words to judge by."""
     item, paper = telling.item, terms_of(f"{title}\n{abstract}")
     own = frozenset(filter(str.isascii, terms_of(item.title)))
     said = terms_of("\n".join([item.title, *(passage.text for passage in item.passages)]))

@@ -1,17 +1,19 @@
-"""Withdrawn papers, and stories that refute what the living document states."""
+"""Finds withdrawn papers, and stories that refute what the living document states."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from e1brief.pipeline.doubts.entry import phrased_check
-from e1brief.pipeline.doubts.sides import label_of, quote_with, title_quote
-from e1brief.pipeline.doubts.stated import stated_in
+from e1brief.pipeline.doubts.checks import phrased_check
+from e1brief.pipeline.doubts.document_search import search_in
+from e1brief.pipeline.doubts.quoting import label_of, quote_with, title_quote
 from e1brief.pipeline.evidence.statements import objections, withdrawal
 from e1brief.pipeline.links.identity import key_of, keys_in
 from e1brief.pipeline.links.key import Key
+from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.names import names_in
+from e1brief.pipeline.text.negation import denies
 from e1brief.pipeline.text.prose import Prose, prose_of
 from e1brief.pipeline.text.terms import terms_of
 from e1brief.schemas.base import Quote
@@ -50,19 +52,19 @@ def withdrawals(stories: Sequence[Story], inputs: Inputs, document: Document) ->
 def refutations(
     stories: Sequence[Story], inputs: Inputs, document: Document, told: Sequence[Told]
 ) -> Iterator[Check]:
-    """P0 where the document states what is refuted; P1 where an earlier brief or another note does."""
+    """A check is P0 where the document states what is refuted, and P1 where a brief or a note does."""
     reported = {key for earlier in told if earlier.first_told < inputs.date for key in earlier.keys}
     for story in stories:
         found = [pair for telling in story.tellings for pair in _refuted_by(telling, story, inputs, document)]
-        said, stated = next((pair for pair in found if pair[1]), found[0] if found else (None, None))
+        said, in_document = next((pair for pair in found if pair[1]), found[0] if found else (None, None))
         believers = [telling for telling in story.tellings if not telling.evidence.refuted]
-        if said and stated:
+        if said and in_document:
             if not any(
                 _already_noted(entry, document, inputs)
-                for entry in (stated, _entry_of(story, document))
+                for entry in (in_document, _entry_of(story, document))
                 if entry
             ):
-                yield _check("refutes_document", story, (said, stated), stated, inputs)
+                yield _check("refutes_document", story, (said, in_document), in_document, inputs)
         elif said and (believers or not reported.isdisjoint(story.keys)):
             others = [title_quote(telling.path, telling.item) for telling in believers[:1]]
             yield _check("refuted", story, (said, *others), said, inputs)
@@ -88,14 +90,14 @@ def _refuted_by(
     for found in islice(objections(prose), _FEW_MENTIONS):
         said = quote_with(telling, found.word)
         aim = f"{telling.item.title}\n{said.text}" if telling.evidence.refuted else said.text
-        stated = _named(aim, document) or _worded(said, document)
+        in_document = _named(aim, document) or _worded(said, document)
         if telling.evidence.refuted:
-            yield said, _linked(telling, aim, document) or stated or _entry_of(story, document)
-        elif stated:
-            yield said, stated
+            yield said, _linked(telling, aim, document) or in_document or _entry_of(story, document)
+        elif in_document:
+            yield said, in_document
     for denial in _DENIAL.finditer(prose.text[:1500]):
-        if stated := _denied(denial, document):
-            yield quote_with(telling, denial[0]), stated
+        if in_document := _denied(denial, document, inputs.settings.cues):
+            yield quote_with(telling, denial[0]), in_document
 
 
 def _quote(entry: Entry) -> Quote:
@@ -106,7 +108,7 @@ def _entry_of(story: Story, document: Document) -> Quote | None:
     match = next((telling.match for telling in story.tellings if telling.match), None)
     if match:
         return Quote(path=match.where.path, lines=match.where.lines, text=match.text)
-    return next(map(_quote, stated_in(document).entries([story.key])), None)
+    return next(map(_quote, search_in(document).entries([story.key])), None)
 
 
 def _linked(telling: Telling, aim: str, document: Document) -> Quote | None:
@@ -115,22 +117,22 @@ def _linked(telling: Telling, aim: str, document: Document) -> Quote | None:
     cited = {*item.keys[1:], *filter(None, map(key_of, item.background))}
     papers = {key for key in cited if Key(key).kind == "paper"}
     keys = (set(keys_in(aim)) - set(item.keys[:1])) or (papers if len(papers) == 1 else set())
-    return next(map(_quote, stated_in(document).entries(keys)), None)
+    return next(map(_quote, search_in(document).entries(keys)), None)
 
 
 def _named(aim: str, document: Document) -> Quote | None:
     """Among the statements about a name that the refutation is aimed at, the one closest in wording."""
     terms = terms_of(aim)
     for name in _targets(aim):
-        stated = stated_in(document).about(name)
-        shared = [len(terms & terms_of(quote.text) - terms_of(name)) for quote in stated]
-        if stated and (len(stated) <= _FEW_MENTIONS or max(shared) >= _SHARED_TERMS):
-            return stated[shared.index(max(shared))]
+        in_document = search_in(document).about(name)
+        shared = [len(terms & terms_of(quote.text) - terms_of(name)) for quote in in_document]
+        if in_document and (len(in_document) <= _FEW_MENTIONS or max(shared) >= _SHARED_TERMS):
+            return in_document[shared.index(max(shared))]
     return None
 
 
 def _targets(text: str) -> list[str]:
-    """Its names, but for acronyms, part numbers and what the work was only run on."""
+    """The names in a refutation, without acronyms, part numbers and what the work was only run on."""
     opening = re.findall(r"(?m)^([A-Z][a-z]{3,})(?:['’]s|:| is| does| fails| cannot)", text)
     return [
         name
@@ -146,26 +148,35 @@ def _targets(text: str) -> list[str]:
 def _worded(said: Quote, document: Document) -> Quote | None:
     """A sentence of the document that the refutation all but repeats."""
     terms = terms_of(said.text)
-    for quote in stated_in(document).sharing(terms, more_than=_SHARED_TERMS):
+    for quote in search_in(document).sharing(terms, more_than=_SHARED_TERMS):
         own = terms_of(quote.text)
         if len(own & terms) > max(_SHARED_TERMS, len(own) / 2):
             return quote
     return None
 
 
-def _denied(denial: re.Match[str], document: Document) -> Quote | None:
+def _denied(denial: re.Match[str], document: Document, cues: Cues) -> Quote | None:
     """For "Foo is not lossless", the sentence that calls Foo lossless."""
     quality = denial[1] or denial[2]
     lead = _DENIED_OF.search(denial.string, max(0, denial.start() - 70), denial.start())
     if not lead or lead[1].islower() or not terms_of(lead[1]) or not _targets(f"{lead[1]} is"):
         return None
-    affirmed = re.compile(
-        rf"{re.escape(lead[1])}(?:(?!not\b|n't|[不非未])(?!\. )[^。;；]){{1,80}}?{re.escape(quality)}"
+    affirmed = re.compile(rf"{re.escape(lead[1])}(?:(?!\. )[^。;；]){{1,80}}?{re.escape(quality)}")
+    return next(
+        (
+            q
+            for q in search_in(document).about(lead[1])
+            if (found := affirmed.search(q.text)) and not denies(found[0], cues)
+        ),
+        None,
     )
-    return next((q for q in stated_in(document).about(lead[1]) if affirmed.search(q.text)), None)
 
 
-def _already_noted(stated: Quote, document: Document, inputs: Inputs) -> bool:
-    passages = (p for section in document.sections if section.path == stated.path for p in section.passages)
-    around = (passage.text for passage in passages if passage.lines[0] <= stated.lines[0] <= passage.lines[1])
-    return Prose("\n".join((stated.text, *around)), inputs.settings.cues).says("evidence_refuted")
+def _already_noted(in_document: Quote, document: Document, inputs: Inputs) -> bool:
+    passages = (
+        p for section in document.sections if section.path == in_document.path for p in section.passages
+    )
+    around = (
+        passage.text for passage in passages if passage.lines[0] <= in_document.lines[0] <= passage.lines[1]
+    )
+    return Prose("\n".join((in_document.text, *around)), inputs.settings.cues).says("evidence_refuted")

@@ -1,4 +1,4 @@
-"""The LLM editor's decisions. They work on recorded replies, and change nothing without any."""
+"""Applies the model's recorded replies to a day. Without any, nothing changes."""
 
 from e1brief.pipeline.editing.edits import Edited, edit
 from e1brief.pipeline.editing.ranking import rerank

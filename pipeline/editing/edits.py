@@ -1,11 +1,11 @@
-"""tom's and flyp's passes: what the model wrote, as far as it passes the guard."""
+"""Applies the model's rewritten points and its doubts, as far as they pass the checks in `guard`."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from e1brief.pipeline.document.read import read_document
-from e1brief.pipeline.doubts.entry import make_check
+from e1brief.pipeline.doubts.checks import make_check
 from e1brief.pipeline.editing import questions
 from e1brief.pipeline.editing.guard import objection, retells
 from e1brief.pipeline.editing.replies import answer_to
@@ -32,15 +32,15 @@ def edit(chosen: Sequence[Candidate], replies: Sequence[Reply], inputs: Inputs) 
     """The same stories in the same order, with the model's sentences where they hold."""
     if not replies:
         return Edited(list(chosen), [], [], None)
-    editor = _Editor(replies, inputs)
-    checks = [check for candidate in chosen for check in editor.doubts(candidate)]
-    candidates = [editor.rewritten(candidate) for candidate in chosen]
+    checker = _ReplyChecker(replies, inputs)
+    checks = [check for candidate in chosen for check in checker.doubts(candidate)]
+    candidates = [checker.rewritten(candidate) for candidate in chosen]
     return Edited(
-        candidates, checks, notices_of(replies, inputs.settings.language), usage_of(replies, editor.rejected)
+        candidates, checks, notices_of(replies, inputs.settings.language), usage_of(replies, checker.rejected)
     )
 
 
-class _Editor:
+class _ReplyChecker:
     """Applies one brief's replies, and counts the sentences that it refuses."""
 
     def __init__(self, replies: Sequence[Reply], inputs: Inputs) -> None:
@@ -63,7 +63,7 @@ class _Editor:
         answer = answer_to(questions.rewrite_question(candidate, self.inputs), self.replies, Rewrite)
         if answer is None:
             return candidate
-        lines = questions.lines_to_rewrite(candidate)
+        lines = questions.lines_to_rewrite(candidate, self.inputs)
         texts: dict[int, str] = {}
         for sentence in answer.points:
             source = lines.get(sentence.cite)
@@ -72,7 +72,7 @@ class _Editor:
                 source
                 and fresh
                 and self._holds(sentence.text, [source.text])
-                and retells(sentence.text, source.text)
+                and retells(sentence.text, source.text, self.inputs.settings.cues)
             ):
                 texts[sentence.cite] = sentence.text
             else:
@@ -80,13 +80,13 @@ class _Editor:
         points = tuple(
             _point(point, texts.get(number)) for number, point in enumerate(candidate.increment.points, 1)
         )
-        relation = self._relation(answer.relation, lines, questions.passage_to_relate(candidate))
+        relation = self._relation(answer.relation, lines, questions.passage_to_relate(candidate, self.inputs))
         increment = candidate.increment.model_copy(update={"points": points, "relation": relation})
         return candidate.model_copy(update={"increment": increment})
 
     def doubts(self, candidate: Candidate) -> list[Check]:
         answer = answer_to(questions.critique_question(candidate, self.inputs), self.replies, Critique)
-        lines = questions.lines_to_criticise(candidate)
+        lines = questions.lines_to_criticise(candidate, self.inputs)
         checks = []
         for doubt in answer.doubts[:MOST_DOUBTS] if answer else ():
             sides = _cited(doubt.cites, lines)
@@ -112,11 +112,12 @@ class _Editor:
         return None
 
     def _holds(self, sentence: str, sources: Sequence[str]) -> bool:
-        return objection(sentence, "\n".join(sources), self.inputs.settings.language, self.names) is None
+        settings = self.inputs.settings
+        return objection(sentence, "\n".join(sources), settings.language, self.names, settings.cues) is None
 
 
 def _cited(numbers: Sequence[int], lines: Mapping[int, Quote]) -> list[Quote]:
-    """None at all if one of them was never given."""
+    """The lines that the model cites, or none at all if it cites one that it was never shown."""
     if not set(numbers) <= lines.keys():
         return []
     quotes = (lines[number] for number in list(dict.fromkeys(numbers))[:MOST_CITES])

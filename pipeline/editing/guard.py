@@ -1,14 +1,15 @@
-"""Holds a model's sentence to the lines that it cites. When in doubt it refuses: the quote is still there."""
+"""Checks a model's sentence against the lines that it cites. In doubt it refuses, and the quote stays."""
 
 import re
 import unicodedata
 from collections.abc import Collection
 
 from e1brief.pipeline.links.identity import keys_in
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import NO_CUES, Cues, cue
 from e1brief.pipeline.text.figures import place_figures
 from e1brief.pipeline.text.names import is_coined
-from e1brief.pipeline.text.quantities import quantities_in
+from e1brief.pipeline.text.negation import denies
+from e1brief.pipeline.text.numbers import quantities_in
 from e1brief.pipeline.text.terms import is_chinese
 from e1brief.schemas.base import Language
 
@@ -22,7 +23,9 @@ TITLED = re.compile(r"[《「『“\"]([^《》「」『』“”\"]{1,80})[》�
 SENTENCE_START = re.compile(r"(?:^|[.!?;:] )\W{0,2}$")
 
 
-def objection(sentence: str, source: str, language: Language, names: Collection[str] = ()) -> str | None:
+def objection(
+    sentence: str, source: str, language: Language, names: Collection[str] = (), cues: Cues = NO_CUES
+) -> str | None:
     """What a sentence states that its source does not, or None if it may stand.
 
     `names` are known product names in lower case, which are caught even where they look like words.
@@ -35,18 +38,20 @@ def objection(sentence: str, source: str, language: Language, names: Collection[
         keys_in(source)
     ):
         return "link"
-    if quantities_in(said) - quantities_in(given) or _measures(sentence) - _measures(source):
+    if quantities_in(said) - quantities_in(given) or _measures(sentence, cues) - _measures(source, cues):
         return "number"
-    if _has_unknown_term(sentence, given, names) or any(title not in given for title in TITLED.findall(said)):
+    if _has_unknown_term(sentence, given, names, cues) or any(
+        title not in given for title in TITLED.findall(said)
+    ):
         return "name"
     return None if is_chinese(sentence) == (language == "zh") else "language"
 
 
-def retells(sentence: str, source: str) -> bool:
+def retells(sentence: str, source: str, cues: Cues = NO_CUES) -> bool:
     """Whether a rewritten point is still about its source, and has not turned it round."""
     said, given = (unicodedata.normalize("NFKC", text).lower() for text in (sentence, source))
     for one, other in ((said, given), (given, said)):
-        if cue("editor_denial").search(one) and not _is_negative(other):
+        if _reports_failure(one, cues) and not _is_negative(other, cues):
             return False
     if is_chinese(said) == is_chinese(given):
         words = _words(said)
@@ -58,22 +63,22 @@ def retells(sentence: str, source: str) -> bool:
 
 
 def _is_readable(character: str) -> bool:
-    """No control characters, and no alphabet in which a name or a number could pass unseen."""
+    """Refuses control characters, and alphabets in which a name or a number could pass unseen."""
     if character.isascii() or not character.isalnum():
         return character.isprintable()
     return "\u4e00" <= character <= "\u9fff" or "\uff10" <= character <= "\uff5a" or character in "μµ²³αβγλ"
 
 
-def _measures(text: str) -> set[tuple[float, str]]:
+def _measures(text: str, cues: Cues) -> set[tuple[float, str]]:
     """Values with their units: 72% in a source does not vouch for 72×."""
-    figures = (placed.figure for placed in place_figures(text))
+    figures = (placed.figure for placed in place_figures(text, cues))
     return {(value, figure.unit) for figure in figures for value in (figure.low, figure.high)}
 
 
-def _has_unknown_term(sentence: str, given: str, names: Collection[str]) -> bool:
+def _has_unknown_term(sentence: str, given: str, names: Collection[str], cues: Cues) -> bool:
     terms = set(TERM.findall(given))
     known = terms | {part for term in terms for part in re.split("[-/:+]", term)}
-    measured = [range(placed.start, placed.end) for placed in place_figures(sentence)]
+    measured = [range(placed.start, placed.end) for placed in place_figures(sentence, cues)]
     chinese = is_chinese(sentence)
     for found in TERM.finditer(sentence):
         term = found[0].lower()
@@ -82,20 +87,24 @@ def _has_unknown_term(sentence: str, given: str, names: Collection[str]) -> bool
         if any(found.start() in span and found.end() - 1 in span for span in measured):
             continue
         # In a Chinese sentence, every Latin word is a name or a term.
-        if chinese or term in names or not _is_plain_word(found):
+        if chinese or term in names or not _is_plain_word(found, cues):
             return True
     return False
 
 
-def _is_plain_word(found: re.Match[str]) -> bool:
+def _is_plain_word(found: re.Match[str], cues: Cues) -> bool:
     if re.fullmatch("[a-z]+(?:-[a-z]+)*", found[0]):
         return True
     opens = SENTENCE_START.search(found.string[: found.start()])
-    return bool(opens and found[0].istitle() and cue("sentence_openers").fullmatch(found[0].lower()))
+    return bool(opens and found[0].istitle() and cue("sentence_openers", cues).fullmatch(found[0].lower()))
 
 
-def _is_negative(text: str) -> bool:
-    return bool(cue("editor_denial").search(text) or cue("editor_negative").search(text))
+def _reports_failure(text: str, cues: Cues) -> bool:
+    return denies(text, cues) or bool(cue("model_denial", cues).search(text))
+
+
+def _is_negative(text: str, cues: Cues) -> bool:
+    return _reports_failure(text, cues) or bool(cue("model_negative", cues).search(text))
 
 
 def _words(text: str) -> set[str]:

@@ -25,8 +25,10 @@ CRITIQUE_CHARACTERS = 2_000
 def ranking_question(shortlist: Sequence[Candidate], inputs: Inputs) -> Question:
     stories = []
     for number, candidate in enumerate(shortlist[:RANKED_STORIES], 1):
-        gist = " ".join(point.text for point in candidate.increment.points if not gives_orders(point.text))
-        story = {"story": number, "title": _title(candidate), "gist": gist[:GIST_CHARACTERS]}
+        gist = " ".join(
+            point.text for point in candidate.increment.points if not gives_orders(point.text, inputs)
+        )
+        story = {"story": number, "title": _title(candidate, inputs), "gist": gist[:GIST_CHARACTERS]}
         resembles = {place: title[:GIST_CHARACTERS] for place, title in enumerate(candidate.resembles, 1)}
         stories.append(story | ({"resembles": resembles} if resembles else {}))
     topic = inputs.settings.topics.get(inputs.topic)
@@ -36,51 +38,53 @@ def ranking_question(shortlist: Sequence[Candidate], inputs: Inputs) -> Question
 
 def critique_question(candidate: Candidate, inputs: Inputs) -> Question:
     return _question(
-        "flyp", {"title": _title(candidate), "lines": _numbered(lines_to_criticise(candidate))}, inputs
+        "flyp",
+        {"title": _title(candidate, inputs), "lines": _numbered(lines_to_criticise(candidate, inputs))},
+        inputs,
     )
 
 
 def rewrite_question(candidate: Candidate, inputs: Inputs) -> Question:
-    material = {"title": _title(candidate), "lines": _numbered(lines_to_rewrite(candidate))}
-    passage = passage_to_relate(candidate)
+    material = {"title": _title(candidate, inputs), "lines": _numbered(lines_to_rewrite(candidate, inputs))}
+    passage = passage_to_relate(candidate, inputs)
     return _question("tom", material | ({"passage": passage} if passage else {}), inputs)
 
 
-def lines_to_rewrite(candidate: Candidate) -> dict[int, Quote]:
+def lines_to_rewrite(candidate: Candidate, inputs: Inputs) -> dict[int, Quote]:
     """The points, by their number in the increment."""
     points = enumerate(candidate.increment.points, 1)
-    return {number: point for number, point in points if _is_fit(point.text)}
+    return {number: point for number, point in points if _is_fit(point.text, inputs)}
 
 
-def lines_to_criticise(candidate: Candidate) -> dict[int, Quote]:
+def lines_to_criticise(candidate: Candidate, inputs: Inputs) -> dict[int, Quote]:
     """The points, then as much of the notes' other text about the story as there is room for."""
-    quotes = list(lines_to_rewrite(candidate).values())
+    quotes = list(lines_to_rewrite(candidate, inputs).values())
     room = CRITIQUE_CHARACTERS - sum(len(quote.text) for quote in quotes)
     for telling in candidate.story.tellings:
         for passage in telling.item.passages:
-            fits = passage.role == "body" and len(passage.text) <= room and _is_fit(passage.text)
+            fits = passage.role == "body" and len(passage.text) <= room and _is_fit(passage.text, inputs)
             if fits and not any(passage.text in quote.text for quote in quotes):
                 quotes.append(Quote(path=telling.path, lines=passage.lines, text=passage.text))
                 room -= len(passage.text)
     return dict(enumerate(quotes, 1))
 
 
-def passage_to_relate(candidate: Candidate) -> str:
+def passage_to_relate(candidate: Candidate, inputs: Inputs) -> str:
     nearest = candidate.increment.nearest
-    return nearest.text[:LINE_CHARACTERS] if nearest and not gives_orders(nearest.text) else ""
+    return nearest.text[:LINE_CHARACTERS] if nearest and not gives_orders(nearest.text, inputs) else ""
 
 
-def gives_orders(text: str) -> bool:
+def gives_orders(text: str, inputs: Inputs) -> bool:
     """Whether a text addresses a model. Such a line is withheld, so that it cannot be cited either."""
-    return bool(cue("orders_to_a_model").search(text.lower()))
+    return bool(cue("orders_to_a_model", inputs.settings.cues).search(text.lower()))
 
 
-def _is_fit(text: str) -> bool:
-    return 0 < len(text) <= LINE_CHARACTERS and not gives_orders(text)
+def _is_fit(text: str, inputs: Inputs) -> bool:
+    return 0 < len(text) <= LINE_CHARACTERS and not gives_orders(text, inputs)
 
 
-def _title(candidate: Candidate) -> str:
-    return "" if gives_orders(candidate.story.title) else candidate.story.title[:GIST_CHARACTERS]
+def _title(candidate: Candidate, inputs: Inputs) -> str:
+    return "" if gives_orders(candidate.story.title, inputs) else candidate.story.title[:GIST_CHARACTERS]
 
 
 def _numbered(lines: dict[int, Quote]) -> list[dict[str, Any]]:

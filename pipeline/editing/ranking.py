@@ -1,4 +1,4 @@
-"""spark's pass: the model's order of the shortlist, and its word on borderline duplicates."""
+"""Applies the model's order of the shortlist, and its judgement of borderline duplicates."""
 
 from collections.abc import Sequence
 
@@ -51,7 +51,7 @@ def _duplicates(shown: Sequence[Candidate], ranking: Ranking) -> dict[int, str]:
 def _noted(candidate: Candidate, title: str, inputs: Inputs) -> Candidate:
     reasons = (
         *candidate.increment.importance_reasons,
-        say(inputs.settings.language, "editor.duplicate", title=title),
+        say(inputs.settings.language, "model.duplicate", title=title),
     )
     return candidate.model_copy(
         update={"increment": candidate.increment.model_copy(update={"importance_reasons": reasons})}

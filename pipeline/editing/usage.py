@@ -19,15 +19,15 @@ def usage_of(replies: Sequence[Reply], rejected: int) -> ModelUsage:
 
 
 def notices_of(replies: Sequence[Reply], language: Language) -> list[Notice]:
-    """One line, if any question went unanswered."""
+    """Gives one notice if any question went unanswered."""
     failed = [reply for reply in replies if reply.error]
     if not failed:
         return []
     details = {reply.error: reply.detail for reply in failed}
     causes = (
-        say(language, f"editor.{error}") + (f" · {detail}" if detail else "")
+        say(language, f"model.{error}") + (f" · {detail}" if detail else "")
         for error, detail in details.items()
     )
-    phrase = "editor.failed" if len(failed) == len(replies) else "editor.partly"
+    phrase = "model.failed" if len(failed) == len(replies) else "model.partly"
     text = say(language, phrase, cause="; ".join(causes), failed=len(failed), asked=len(replies))
     return [Notice(code=f"llm_{failed[0].error}", text=text)]

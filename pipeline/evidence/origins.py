@@ -19,7 +19,7 @@ _MOST_PUBLISHERS = 12
 _MOST_TELLINGS = 6
 
 
-class Echo(NamedTuple):
+class SharedFigures(NamedTuple):
     """Two sites that give the same unusual figures."""
 
     first: Telling
@@ -29,26 +29,26 @@ class Echo(NamedTuple):
 
 class Origins(NamedTuple):
     publishers: tuple[str, ...]
-    echoes: tuple[Echo, ...]
+    copies: tuple[SharedFigures, ...]
     """Sites left uncounted because they probably copy a common source."""
 
 
 def origins_of(story: Story, settings: Settings) -> Origins:
-    """The first-hand publisher, and each other that neither relays nor echoes one already counted."""
+    """The first-hand publisher, and each other that neither relays nor copies one already counted."""
     counted: dict[str, list[Telling]] = {}
-    echoes: list[Echo] = []
+    copies: list[SharedFigures] = []
     for publisher, tellings in _by_publisher(story, settings).items():
         earlier = [telling for group in counted.values() for telling in group]
         own = bool(earlier) and any(is_independent(telling, settings) for telling in tellings)
         relays = bool(earlier) and any(_relays(t, earlier, set(counted), settings) for t in tellings)
-        echo = next(_echoes(earlier, tellings), None)
+        copy = next(_shared_figures(earlier, tellings), None)
         # Everyone quotes a paper's or a release's figures: only among posts is the source in doubt.
-        if echo and not (own and _adds_figures(echo.second, earlier)):
-            echoes += [echo] if is_post(echo.first) and is_post(echo.second) else []
+        if copy and not (own and _adds_figures(copy.second, earlier)):
+            copies += [copy] if is_post(copy.first) and is_post(copy.second) else []
         elif own or not relays:
             counted[publisher] = tellings
     publishers = [*counted, *_further_reports(counted, settings)]
-    return Origins(tuple(dict.fromkeys(publishers)), tuple(echoes))
+    return Origins(tuple(dict.fromkeys(publishers)), tuple(copies))
 
 
 def is_independent(telling: Telling, settings: Settings) -> bool:
@@ -57,7 +57,7 @@ def is_independent(telling: Telling, settings: Settings) -> bool:
 
 
 def is_post(telling: Telling) -> bool:
-    """Papers, releases and tickets are first-hand; posts and reports are what copy."""
+    """Whether it is a post or a report, which may copy others. Papers, releases and tickets do not."""
     second_hand = telling.evidence.kind in {"engineering", "news", "claim"}
     return second_hand and not telling.item.roundup and kind_of(link_of(telling)) != "thread"
 
@@ -72,7 +72,7 @@ def shared_unusual(a: Iterable[Figure], b: Iterable[Figure]) -> tuple[Figure, ..
 
 
 def link_of(telling: Telling) -> str | None:
-    """Where it says that the story was published."""
+    """The link at which the item says that the story was published."""
     item = telling.item
     return (
         item.url
@@ -98,11 +98,11 @@ def _by_publisher(story: Story, settings: Settings) -> dict[str, list[Telling]]:
     }
 
 
-def _echoes(earlier: list[Telling], tellings: list[Telling]) -> Iterator[Echo]:
+def _shared_figures(earlier: list[Telling], tellings: list[Telling]) -> Iterator[SharedFigures]:
     for first in earlier:
         for second in tellings:
             if figures := shared_unusual(first.evidence.figures, second.evidence.figures):
-                yield Echo(first, second, figures)
+                yield SharedFigures(first, second, figures)
 
 
 def _relays(telling: Telling, earlier: list[Telling], counted: set[str], settings: Settings) -> bool:

@@ -13,6 +13,7 @@ from e1brief.pipeline.links.identity import kind_of
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.links.sites import host_of, hosts_code
 from e1brief.pipeline.phrases import say
+from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.prose import Prose, prose_of
 from e1brief.schemas.brief import Credibility
 from e1brief.schemas.evidence import Depth, SourceKind
@@ -35,7 +36,7 @@ DEPTH_POINTS: dict[Depth, float] = {"full": 1, "abstract": 0, "snippet": -0.5}
 CAPS = {"withdrawn": 1, "missing": 2, "none": 2, "blocked": 3, "snippet": 3, "claim": 3, "unconfirmed": 4}
 
 _CONDITION = re.compile(
-    r"\b(?:on|with|at|under|across|using)\s[^.;]{0,30}?(?:[A-Z]{2}|[A-Z][a-z]*-?\d|batch|\d+ [a-z]+s\b)"
+    r"\b(?:on|with|at|under|across|using)\s[^.;]{0,30}?(?:[A-Z]{2}|[A-Z][a-z]*-?\d|\d+ [a-z]+s\b)"
     r"|在[^。；]{1,50}[上下中时]|\w\s?=\s?\d|(?<![A-Za-z])[A-Z]{1,3}\d{2,4}(?!\d)"
 )
 _BARE_RESULT = re.compile(r"(?<![\w.-])(?:\d{1,3}\.\d{1,4}(?![\w.]\w)|\d{1,6}(?: of | out of |/)\d)")
@@ -108,7 +109,7 @@ def _kind(story: Story, *, confirmed: bool) -> SourceKind:
 
 
 def _depth(telling: Telling, settings: Settings) -> Depth:
-    """Another topic's brief has read nothing itself; a file named as a critical read has."""
+    """How much of the source was read. A brief never counts as a full read, and a file named as one does."""
     depth = telling.evidence.depth
     if depth == "snippet" or telling.relay:
         return "abstract" if depth == "full" else depth
@@ -131,7 +132,7 @@ def _points(grounds: _Grounds, settings: Settings) -> Iterator[tuple[float, str]
     summed_up = grounds.depth == "abstract" and grounds.kind not in PAPERS
     yield DEPTH_POINTS[grounds.depth], reason("summary" if summed_up else grounds.depth)
     # Every bug report states its set-up, so that tells nothing about one.
-    if grounds.kind != "issue" and any(map(_states_conditions, tellings)):
+    if grounds.kind != "issue" and any(_states_conditions(telling, settings) for telling in tellings):
         yield 0.5, reason("conditions")
     measured = any(t.evidence.figures or _BARE_RESULT.search(body_of(t.item)) for t in tellings)
     if (grounds.kind, grounds.depth) == ("preprint", "abstract") and not measured:
@@ -143,8 +144,8 @@ def _points(grounds: _Grounds, settings: Settings) -> Iterator[tuple[float, str]
     notes = len({telling.path for telling in tellings})
     if count > 1:
         yield 1, reason("origins", count=count)
-    for echo in grounds.origins.echoes[:1]:
-        yield 0, reason("common_source", sites=" / ".join(host_of(link_of(t) or "") for t in echo[:2]))
+    for copy in grounds.origins.copies[:1]:
+        yield 0, reason("common_source", sites=" / ".join(host_of(link_of(t) or "") for t in copy[:2]))
     if count == 1 and notes > 1:
         yield 0, reason("one_origin", count=notes)
     if {telling.evidence.refuted for telling in tellings} == {True, False} and _is_disputed(grounds.story):
@@ -154,27 +155,28 @@ def _points(grounds: _Grounds, settings: Settings) -> Iterator[tuple[float, str]
 
 
 def _is_disputed(story: Story) -> bool:
-    """The refutation comes from elsewhere. A story that is itself a refutation loses nothing by it."""
+    """Whether another source refutes it. A story that is itself a refutation is not disputed."""
     return any(t.evidence.refuted and link_of(t) != story.url for t in story.tellings)
 
 
-def _states_conditions(telling: Telling) -> bool:
+def _states_conditions(telling: Telling, settings: Settings) -> bool:
     figures = [figure.text for figure in telling.evidence.figures]
     return any(
-        any(figure in passage.text for figure in figures) and _CONDITION.search(passage.text)
+        any(figure in passage.text for figure in figures)
+        and (_CONDITION.search(passage.text) or cue("figure_setting", settings.cues).search(passage.text))
         for passage in telling.item.passages
         if passage.role == "body"
     )
 
 
 def _is_doubted(telling: Telling, settings: Settings) -> bool:
-    """A note's own stars can lower a rating, and never raise it."""
+    """Whether the note itself rates it low. A note's own stars never raise a rating."""
     marks = prose_of(telling.item, settings).statements("evidence_credibility")
     return any(_LOW_MARK.match(found.after) for found in marks)
 
 
 def _caps(grounds: _Grounds) -> list[str]:
-    """Those that apply, the lowest first."""
+    """The names of the caps that apply, the lowest first."""
     story, primary = grounds.story, grounds.primary
     applies = {
         "withdrawn": primary.withdrawn or any(telling.evidence.withdrawn for telling in story.tellings),

@@ -23,7 +23,7 @@ _MOST_FIGURES = 60
 
 
 def weigh_note(reading: Reading, settings: Settings) -> tuple[Evidence, ...]:
-    """One result for each item."""
+    """Gives the evidence of each of the note's items, in their order."""
     asides = Prose("\n".join(passage.text for passage in reading.asides), settings.cues)
     blanket = obstacle(asides)
     return tuple(
@@ -48,7 +48,7 @@ def _weigh(item: Item, settings: Settings, *, blocked: bool) -> Evidence:
     body = body_of(item)
     # In a table, a short cell is read as a field even where it is the result.
     cells = [p.text for p in item.passages if p.role == "field"] if item.shape == "row" else []
-    figures = figures_in("\n".join((item.title, body, *cells)))[:_MOST_FIGURES]
+    figures = figures_in("\n".join((item.title, body, *cells)), settings.cues)[:_MOST_FIGURES]
     kind = _kind(item, figures, prose, settings)
     # In an issue, "cannot reproduce" and "returns 403" are about the bug.
     about_itself = kind != "issue" and not item.roundup
@@ -82,10 +82,10 @@ def _kind(item: Item, figures: Sequence[Figure], prose: Prose, settings: Setting
 
 
 def _is_claim(prose: Prose) -> bool:
-    """An audit marks a claim where it is said to be lacking; the other cues where they are asserted."""
+    """Whether the text calls its result a vendor's claim, or says that an independent check is lacking."""
     asserted = list(prose.asserted("evidence_claimed"))
     return any(
-        (found in asserted) != any(word in found.word.lower() for word in ("independent", "独立", "第三方"))
+        (found in asserted) != prose.holds("evidence_outsider", found.word)
         for found in prose.statements("evidence_claimed")
     )
 
@@ -112,6 +112,6 @@ def _depth(item: Item, body: str, prose: Prose) -> Depth:
 
 
 def _says_read(frame: Prose) -> bool:
-    """Advice to read a text closely is not a close reading."""
+    """Whether the note says that the whole text was read. Advice to read it does not count."""
     found = frame.asserted("evidence_full_read")
     return any(not frame.holds("evidence_advice", statement.before) for statement in found)

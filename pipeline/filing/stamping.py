@@ -4,8 +4,9 @@ import datetime as dt
 import re
 from collections.abc import Iterator
 
-from e1brief.pipeline.document.stamp import Mark, Stamp, moment_of
+from e1brief.pipeline.document.stamp import Mark, Stamp
 from e1brief.pipeline.filing.saved import SavedFile
+from e1brief.pipeline.text.dates import moment_of
 from e1brief.pipeline.windows import local
 from e1brief.schemas.settings import Settings
 
@@ -40,11 +41,13 @@ def _respelt_pieces(found: re.Match[str], moment: dt.datetime) -> Iterator[str]:
     for field in FIELDS:
         if found[field]:
             yield found.string[position : found.start(field)]
-            yield str(getattr(moment, field)).zfill(1 if unpadded and field in ("month", "day") else 2)
+            value = (moment.hour % 12 or 12) if field == "hour" and found["half"] else getattr(moment, field)
+            yield str(value).zfill(1 if unpadded and field in ("month", "day") else 2)
             position = found.end(field)
     if found["minute"] and not found["second"] and moment.second:
         yield f":{moment.second:02}"
-    yield found.string[position : found.end()]
+    half = "PM" if moment.hour >= 12 else "AM"
+    yield re.sub(r"(?i)[ap]m", half, found.string[position : found.end()])
 
 
 def _offset(mark: Mark, line: str) -> int | None:

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import Literal, cast
 
 from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.dates import DATE
 
 LabelKind = Literal["title", "link", "field", "background", "references", "aspect"]
 KINDS: tuple[LabelKind, ...] = ("title", "references", "link", "field", "background", "aspect")
@@ -15,7 +16,7 @@ NUMBERING = re.compile(
 )
 # "2.1 Results", but not "2.1 倍" or "2.1 GB".
 SECTION_NUMBER = re.compile(r"[1-9]\d?(?:\.\d{1,2}){1,3} (?![\da-z×%倍万亿秒]|[KMGT]?[BKMX]\b)")
-DATE = re.compile(r"(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?")
+
 REMARK = re.compile(r"[(（][^()（）]{0,80}[)）]")
 NOT_WORDS = re.compile(r"[\W_]+")
 WORDS = re.compile(r"[^\W_](?:.*[^\W_])?")

@@ -2,10 +2,11 @@
 
 from typing import Literal, NamedTuple
 
-from e1brief.pipeline.notes.labels import DATE, is_generic_heading, names_digest
+from e1brief.pipeline.notes.labels import is_generic_heading, names_digest
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.refs import Ref
 from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.dates import DATE
 
 
 class Thing(NamedTuple):

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.inline import Span, Text
-from e1brief.pipeline.notes.labels import DATE, NUMBERING, REMARK, LabelKind, label_kind, width, word_width
+from e1brief.pipeline.notes.labels import NUMBERING, REMARK, LabelKind, label_kind, width, word_width
 from e1brief.pipeline.notes.refs import Ref
 from e1brief.pipeline.notes.titles import clean_title
 from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.dates import DATE
 from e1brief.pipeline.text.sentences import holds_a_stop
 
 PLAIN_LEAD = re.compile(r"([^:：。，,!?！？]{1,48})(?:：|:(?!\d|//))")

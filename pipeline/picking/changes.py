@@ -7,8 +7,9 @@ from e1brief.pipeline.stories.facts import DEPTHS, combined, facts_of, facts_on_
 from e1brief.pipeline.stories.names import name_key
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.figures import agree, figures_in
+from e1brief.pipeline.text.numbers import numbers_in
 from e1brief.pipeline.text.sentences import sentences
-from e1brief.pipeline.text.terms import fold, numbers_in
+from e1brief.pipeline.text.terms import fold
 from e1brief.schemas.document import Match
 from e1brief.schemas.evidence import Figure
 from e1brief.schemas.stories import Story, Telling, Told
@@ -70,7 +71,7 @@ class Changes:
                 text = fold(sentence.text)
                 result = cue("gain", self._cues).search(text)
                 developed = cue("development", self._cues).search(text) or (developed_title and self._told)
-                for figure in figures_in(sentence.text):
+                for figure in figures_in(sentence.text, self._cues):
                     if (developed or any_result) and (result or figure.unit in units):
                         yield figure
 

@@ -8,7 +8,9 @@ from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.picking.story_text import StoryText
 from e1brief.pipeline.stories.names import name_key, versions_in
 from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.dates import DATE
 from e1brief.pipeline.text.figures import RELATIVE_UNITS, figures_in
+from e1brief.pipeline.text.negation import is_negated
 from e1brief.pipeline.text.terms import fold, terms_of
 from e1brief.schemas.stories import Story, Telling
 
@@ -75,7 +77,7 @@ def _kind(story: Story, own: list[Telling], cues: Cues) -> str:
 def _kind_of_release(tag: str, cues: Cues) -> str:
     if cue("prerelease", cues).search(re.sub(r"(?<=\d)(?=[a-z])", "-", tag)):
         return "nightly"
-    if not (versions_in(f"v {tag}") or re.search(r"\d{4}-\d\d-\d\d", tag)):
+    if not (versions_in(f"v {tag}") or DATE.search(tag)):
         return "nightly"
     return "patch" if re.search(r"[1-9]\d*\.\d+\.[1-9]", tag) else "release"
 
@@ -94,7 +96,7 @@ def _evidence(kind: str, own: list[Telling], story_text: StoryText, cues: Cues) 
         yield from (name for name in ("breaking", "alarm", "shipped") if _affirmed(name, text, cues))
         if kind != "release" and cue("routine", cues).search(story_text.title):
             yield "routine"
-    if kind in ("post", "unlinked") and figures_in(story_text.title):
+    if kind in ("post", "unlinked") and figures_in(story_text.title, cues):
         yield "headline"
     if any(telling.evidence.depth == "full" for telling in own):
         yield "read"
@@ -113,11 +115,7 @@ def _compares(telling: Telling, least: float) -> bool:
 
 def _affirmed(name: str, text: str, cues: Cues) -> bool:
     """The cue stands in the text other than as in "no breaking changes"."""
-    denial = cue("denial", cues)
-    return any(
-        not denial.search(text, max(0, hit.start() - 20), hit.start())
-        for hit in cue(name, cues).finditer(text)
-    )
+    return any(not is_negated(text, hit.start(), cues) for hit in cue(name, cues).finditer(text))
 
 
 def _treatment(kind: str, story: Story, story_text: StoryText, cues: Cues) -> Iterator[str]:

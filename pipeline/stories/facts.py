@@ -6,7 +6,8 @@ from typing import get_args
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.figures import figures_in
-from e1brief.pipeline.text.terms import fold, numbers_in
+from e1brief.pipeline.text.numbers import numbers_in
+from e1brief.pipeline.text.terms import fold
 from e1brief.schemas.evidence import Depth
 from e1brief.schemas.stories import Facts, Telling
 
@@ -31,7 +32,7 @@ def facts_on_record(text: str, cues: Cues) -> Facts:
     """The facts that an entry of the document or of an earlier brief already states."""
     folded = fold(text)
     return Facts(
-        figures=figures_in(text),
+        figures=figures_in(text, cues),
         numbers=tuple(numbers_in(text)),
         depth="full" if cue("marked_read", cues).search(folded) else "snippet",
         accepted=bool(cue("marked_accepted", cues).search(folded)),

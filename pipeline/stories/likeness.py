@@ -8,7 +8,8 @@ from functools import cached_property, lru_cache
 from e1brief.pipeline.links.key import Key, numbered_apart
 from e1brief.pipeline.stories.names import coined_names, introduced_name, leading_name, versions_in
 from e1brief.pipeline.text.cues import Cues, cue
-from e1brief.pipeline.text.terms import fold, is_chinese, numbers_in, overlap, terms_of
+from e1brief.pipeline.text.numbers import numbers_in
+from e1brief.pipeline.text.terms import fold, is_chinese, overlap, terms_of
 
 LEAD_LENGTH = 600
 _YEAR = re.compile(r"(?:19|20)\d\d")

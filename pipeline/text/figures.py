@@ -2,51 +2,33 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from e1brief.pipeline.catalogue import catalogue
+from e1brief.pipeline.text.cues import NO_CUES, Cues, cue
+from e1brief.pipeline.text.numbers import DIGITS, SCALE, every_number_in, value_and_step
+from e1brief.pipeline.text.units import Unit, Units, units_with
 from e1brief.schemas.evidence import Figure
 
-RELATIVE_UNITS = frozenset({"%", "x", "pp"})
-MONEY_UNITS = frozenset({"USD", "EUR", "CNY"})
+_CURRENCIES: dict[str, str] = catalogue("language")["units"]["currency_signs"]
+RELATIVE_UNITS = frozenset(catalogue("language")["units"]["relative"])
+MONEY_UNITS = frozenset(_CURRENCIES.values())
 
-_SCALES = {
-    "k": 1e3,
-    "thousand": 1e3,
-    "千": 1e3,
-    "万": 1e4,
-    "m": 1e6,
-    "million": 1e6,
-    "百万": 1e6,
-    "千万": 1e7,
-    "亿": 1e8,
-    "b": 1e9,
-    "billion": 1e9,
-    "万亿": 1e12,
-    "trillion": 1e12,
-}
-_CURRENCIES = {"$": "USD", "€": "EUR", "¥": "CNY", "￥": "CNY"}
-_NARROW = str.maketrans("０１２３４５６７８９．", "0123456789.")
-_NUMBER = r"\d{1,3}(?:,\d{3}){1,5}(?!\d)(?:\.\d{1,9})?|\d{1,15}(?:[.．]\d{1,9})?"
-_SCALE = r"[kmb](?![a-z])|thousand|million|billion|trillion|[百千]万|万亿|[千万亿]"
-# Begins with a character class, which lets `re` skip quickly. It takes an id, date or version whole.
-_DIGITS = re.compile(
+# It begins with a character class, which lets `re` skip quickly, and takes an id, date or version whole.
+_RUN_OF_DIGITS = re.compile(
     r"[0-9０-９](?<![A-Za-z0-9０-９_#@^].)(?<![A-Za-z][-.].)(?<![0-9]\..)(?:[.,．]?[0-9０-９])*"
 )
-_SCORED = re.compile(
-    r"(?:f1|auc|auroc|bleu|rouge(?:-\w)?|ndcg|mrr|perplexity|ppl|accuracy|recall|precision|准确率|召回率|困惑度)"
-    r"(?![a-z])(?:@\d+)?[^.。;；]{0,40}(?:\d\.\d[^.。;；]{0,30})?$",
+_VALUE = re.compile(
+    rf"(?P<low>{DIGITS})(?:\s?(?P<low_scale>{SCALE}))?"
+    rf"(?:\s?(?:[%％x×倍]|ms)?\s?(?P<dash>[-–—~～至到]|to)\s?[{''.join(_CURRENCIES)}]?(?P<high>{DIGITS})"
+    rf"(?:\s?(?P<high_scale>{SCALE}))?)?(?![.,]?\d)(?=(?P<gap>\+?\s?))",
     re.IGNORECASE,
 )
-_COUNTED = re.compile(r"\s?(?:\d|[A-Z]{1,4}[ -]?\d{2}|(?:NVIDIA|AMD|[A-Z]PUs?)\b)")
-_PART_NUMBER = re.compile(r"(?<![A-Za-z])[A-Z]{1,2}\d{2,4}[A-Z]? [(（]?$")
-_DEVICE = re.compile(r" ?(?:GPUs?\b(?! mem)|cards?\b|machines?\b|显?卡)")
-_PERIOD = re.compile(r"(?:过去|最近|近|未来|last|past|next|every|每)\s?$", re.IGNORECASE)
-_FROM = re.compile(r"(?:from|从|由)\D{0,12}$", re.IGNORECASE)
-_COMPARED = re.compile(r"\s(?:as|the|\w+er|more|less|speed\w*)\b")
-_UNIT_BEFORE = re.compile(r"(?:[$€¥￥]|每秒 ?)$")
-_PER_SECOND = re.compile(r"\s?个?\s?(?:tokens?|词元)", re.IGNORECASE)
+_KIND_OF_THING = re.compile(r"[a-z]{3,10} ")
+_AFTER_SCORE_NAME = re.compile(r"(?:@\d+)?[^.。;；]{0,40}(?:\d\.\d[^.。;；]{0,30})?")
+_CODE_AFTER = re.compile(r"\s?(?:\d|[A-Z]{1,4}[ -]?\d{2})")
+_CODE_BEFORE = re.compile(r"(?<![A-Za-z])[A-Z]{1,2}\d{2,4}[A-Z]? [(（]?$")
+_COMPARATIVE = re.compile(r"\s(?:as|the|\w+er|more|less|speed\w*)\b")
 
 
 class Placed(NamedTuple):
@@ -57,18 +39,23 @@ class Placed(NamedTuple):
     end: int
 
 
-def figures_in(text: str) -> tuple[Figure, ...]:
+def figures_in(text: str, cues: Cues = NO_CUES) -> tuple[Figure, ...]:
     """The measured values in `text`, in order and without repeats."""
-    return tuple(dict.fromkeys(placed.figure for placed in place_figures(text)))
+    return tuple(dict.fromkeys(placed.figure for placed in place_figures(text, cues)))
 
 
-def place_figures(text: str) -> Iterator[Placed]:
+def place_figures(text: str, cues: Cues = NO_CUES) -> Iterator[Placed]:
     """Every measured value in `text`, with its offsets."""
-    done = 0
-    for digits in _DIGITS.finditer(text):
-        if digits.start() >= done and (placed := _read(text, digits.start(), digits.end())):
+    done, units = 0, units_with(cues.get("units", ()))
+    for digits in _RUN_OF_DIGITS.finditer(text):
+        if digits.start() >= done and (placed := _read(digits, units, cues)):
             done = placed.end
             yield placed
+
+
+def has_digits_of(numbers: set[str], figure: Figure) -> bool:
+    """Whether a source's `every_number_in` holds the figure's digits. A table keeps units in its header."""
+    return every_number_in(figure.text) <= numbers
 
 
 def same_value(a: Figure, b: Figure) -> bool:
@@ -116,107 +103,73 @@ def _close(a: float, b: float, step: float) -> bool:
     return gap <= size * 1e-9 or gap < step * 0.499 or (gap < step * 0.999 and gap <= size * 0.03)
 
 
-@cache
-def _units() -> dict[str, tuple[str, float]]:
-    return {
-        spelling: (unit, float(factor))
-        for unit, table in catalogue("rating")["units"].items()
-        for factor, spellings in table.items()
-        for spelling in spellings
-    }
-
-
-@cache
-def _value() -> re.Pattern[str]:
-    spellings = sorted(_units(), key=lambda spelling: (-len(spelling), spelling))
-    unit = "|".join(
-        re.escape(s) + ("(?![a-z])" if s[-1].isascii() and s[-1].isalpha() else "") for s in spellings
-    )
-    return re.compile(
-        rf"(?P<low>{_NUMBER})(?:\s?(?P<low_scale>{_SCALE}))?"
-        rf"(?:\s?(?P<low_unit>[%％x×倍]|ms)?\s?(?P<dash>[-–—~～至到]|to)\s?[$€¥]?(?P<high>{_NUMBER})"
-        rf"(?:\s?(?P<high_scale>{_SCALE}))?)?"
-        rf"(?![.,]?\d)(?:\+?\s?(?:[a-z]{{3,10}} (?=tok))??(?P<unit>{unit}))?",
-        re.IGNORECASE,
-    )
-
-
-def _read(text: str, start: int, digits_end: int) -> Placed | None:
+def _read(digits: re.Match[str], units: Units, cues: Cues) -> Placed | None:
+    text, start = digits.string, digits.start()
     before = text[max(0, start - 16) : start]
-    match = _value().match(text, start)
-    if match and match.lastgroup == "low" and "." not in match[0] and not _UNIT_BEFORE.search(before):
+    value = _VALUE.match(text, start)
+    if value and value["high"] and not _is_range(value, before, cues):
+        value = _VALUE.match(text, start, value.start("dash"))
+    if not value or value.end() < digits.end() or not (found := _unit_of(value, before, units, cues)):
         return None
-    if match and match["high"] and not _is_range(match, before):
-        match = _value().match(text, start, match.start("dash"))
-    if not match or match.end() < digits_end:
-        return None
-    found = _unit_of(match, before)
-    if not found:
-        return None
-    unit, factor = found
-    high, step = _number(match["high"] or match["low"], match["high_scale"] or match["low_scale"])
-    low, low_step = _number(match["low"], match["low_scale"] or match["high_scale"])
+    (unit, factor), end = found
+    high, step = value_and_step(value["high"] or value["low"], value["high_scale"] or value["low_scale"])
+    low, low_step = value_and_step(value["low"], value["low_scale"] or value["high_scale"])
     if low > high:
-        low, low_step = _number(match["low"], None)
-    start -= unit in MONEY_UNITS and before[-1:] in _CURRENCIES
-    low, high, step = (float(f"{value * factor:.12g}") for value in (low, high, min(step, low_step)))
-    return Placed(Figure(text[start : match.end()], min(low, high), high, unit, step), start, match.end())
+        low, low_step = value_and_step(value["low"], None)
+    start -= before[-1:] in _CURRENCIES and unit in MONEY_UNITS
+    low, high, step = (float(f"{number * factor:.12g}") for number in (low, high, min(step, low_step)))
+    return Placed(Figure(text[start:end], min(low, high), high, unit, step), start, end)
 
 
-def _is_range(match: re.Match[str], before: str) -> bool:
+def _is_range(value: re.Match[str], before: str, cues: Cues) -> bool:
     """`72%–79%` is one figure; `from 40% to 60%` and `2026-09` are not."""
-    if match["dash"].lower() in {"to", "至", "到"} and _FROM.search(before):
+    if value["dash"].isalpha() and cue("figure_from", cues).search(re.split(r"\d", before.lower())[-1]):
         return False
-    return _number(match["low"], None)[0] < _number(match["high"], match["high_scale"])[0]
+    return value_and_step(value["low"], None)[0] < value_and_step(value["high"], value["high_scale"])[0]
 
 
-def _unit_of(match: re.Match[str], before: str) -> tuple[str, float] | None:
-    text, end = match.string, match.end()
-    if match["unit"]:
-        unit = _units().get(match["unit"].lower())
-        return unit if unit and not _only_looks_measured(match, unit[0], before) else None
+def _unit_of(value: re.Match[str], before: str, units: Units, cues: Cues) -> tuple[Unit, int] | None:
+    """The value's unit, which may also stand before it, and where the figure ends."""
+    text, end, at = value.string, value.end(), value.end("gap")
+    if found := units.at(text, at):
+        return None if _only_looks_measured(value, found[0].base, found[1], before, cues) else found
     if before[-1:] in _CURRENCIES and text[end : end + 1] not in {"$", "\\"}:
-        return _CURRENCIES[before[-1]], 1
-    if before.rstrip().endswith("每秒") and _PER_SECOND.match(text, end):
-        return "tok/s", 1
-    plain_decimal = (
-        "." in match["low"] and not match["low_scale"] and not text[end : end + 1].encode().isalpha()
-    )
-    if (
-        plain_decimal
-        and len(match["low"]) < 7
-        and _SCORED.search(text, max(0, match.start() - 80), match.start())
-    ):
-        return "score", 1
+        return Unit(_CURRENCIES[before[-1]], 1), end
+    # One word may part a number from its rate, as in "900 output tokens/s".
+    if "/" in text[at : at + 20] or " per " in text[at : at + 24]:
+        word = _KIND_OF_THING.match(text, at)
+        if word and (found := units.at(text, word.end())) and "/" in found[0].base:
+            return found
+    if "每" in before[-5:] and (thing := re.match(r"个? ?[a-z]+|个?\w\w", text[at : at + 12].lower())):
+        rate = units.at(thing[0] + before[before.rindex("每") :], 0)
+        return (rate[0], end) if rate else None
+    decimal = "." in value["low"] and len(value["low"]) < 7 and not value["low_scale"]
+    if decimal and not text[end : end + 1].encode().isalpha():
+        lead = text[max(0, value.start() - 80) : value.start()].lower()
+        if any(_AFTER_SCORE_NAME.fullmatch(lead, n.end()) for n in cue("figure_score", cues).finditer(lead)):
+            return Unit("score", 1), end
     return None
 
 
-def _only_looks_measured(match: re.Match[str], unit: str, before: str) -> bool:
-    """`8×H100` and `A100 80GB` are hardware, `the past 24 hours` is a time, `312 points` are votes."""
-    spelling, whole = match["unit"], "." not in match["low"]
+def _only_looks_measured(value: re.Match[str], unit: str, end: int, before: str, cues: Cues) -> bool:
+    """`8×H100` and `A100 80GB` are equipment, `the past 24 hours` is a time, and `312 points` are votes."""
+    text, whole = value.string, "." not in value["low"]
+    spelling, after = text[value.end("gap") : end], text[end : end + 16].lower().lstrip()
     if spelling == "times":
-        return whole and not _COMPARED.match(match.string, match.end())
+        return whole and not _COMPARATIVE.match(text, end)
     if unit == "x":
-        return whole and spelling != "倍" and bool(_COUNTED.match(match.string, match.end()))
+        counts = _CODE_AFTER.match(text, end) or cue("figure_equipment", cues).match(after)
+        return whole and spelling != "倍" and bool(counts)
     if spelling in {"points", "pts"}:
         return whole and not before.endswith(("by ", "+"))
     if unit == "B":
-        return bool(_PART_NUMBER.search(before) or _DEVICE.match(match.string, match.end()))
+        sized = cue("figure_equipment", cues).match(after) and not cue("measure_memory", cues).search(after)
+        return bool(sized or _CODE_BEFORE.search(before))
     if unit == "s":
-        ago = match.string.startswith((" ago", "前"), match.end())
-        return (
-            ago
-            or spelling in {"S", "US"}
-            or bool(_PERIOD.search(before) or re.fullmatch(r"\d{3}0s", match[0]))
-        )
-    return spelling == "w" or (spelling == "元" and match.string.startswith(("素", "组", "数"), match.end()))
-
-
-def _number(digits: str, scale: str | None) -> tuple[float, float]:
-    """The value, and the step that it may have been rounded to."""
-    plain = digits.translate(_NARROW).replace(",", "")
-    whole, _, decimals = plain.partition(".")
-    # Zeros at the end are taken for rounding, down to two digits: 16,200 may be 16,215, but 30 is not 34.
-    zeros = max(0, len(whole) - max(2, len(whole.rstrip("0"))))
-    factor = _SCALES.get(scale.lower(), 1.0) if scale else 1.0
-    return float(plain) * factor, 10.0 ** (-len(decimals) if decimals else zeros) * factor
+        lead = before.lower().rstrip()
+        period = any(word.end() == len(lead) for word in cue("figure_period", cues).finditer(lead))
+        decade = re.fullmatch(r"\d{3}0s", text[value.start() : end])
+        return bool(period or decade or cue("figure_ago", cues).match(after))
+    # A lone letter that touches whole digits is more often part of a name, as in "1g.10gb" or "24L".
+    glued = whole and not value["gap"] and spelling in {"g", "L", "J"}
+    return glued or bool(cue("figure_no_unit", cues).match(spelling + after))

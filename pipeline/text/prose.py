@@ -1,23 +1,20 @@
 """Searches a text for cue words, and tells those that are asserted from those that are denied."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from e1brief.pipeline.text.cues import built_in_cues, cue
+from e1brief.pipeline.text.cues import Cues, built_in_cues, cue
+from e1brief.pipeline.text.negation import is_negated
 from e1brief.schemas.notes import Item
 from e1brief.schemas.settings import Settings
-
-Cues = Mapping[str, tuple[str, ...]]
 
 _REACH = 160
 _MOST_HITS = 20
 _STOP = re.compile(r"[。！？；\n]|[.!?;]\s")
 _PAUSE = re.compile(r"[，,:：（(]")
-# "Could not be reproduced" asserts a failure, and these words only look like negations.
-_NO_NEGATION = re.compile(r"could $|[无不非][损同常少仅但]|[“\"「][^”\"」]*[”\"」]", re.IGNORECASE)
 
 
 class Statement(NamedTuple):
@@ -63,9 +60,7 @@ class Prose:
     def asserted(self, name: str) -> Iterator[Statement]:
         """The uses that are neither denied, doubted nor wished for."""
         for statement in self.statements(name):
-            lead = _NO_NEGATION.sub("", statement.lead)
-            near = " ".join(lead.split(" ")[-5:]) if lead.isascii() else lead[-7:]
-            if not self.holds("evidence_negation", near):
+            if not is_negated(statement.before, len(statement.before), self.cues, hedges=True):
                 yield statement
 
     def says(self, name: str) -> bool:

@@ -20,8 +20,6 @@ _HAN = re.compile(r"[\u3400-\u9fff]")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
 _BRITISH_ENDING = re.compile(r"(?<=...)is(?=ation|ed$|ing$)")
 _PLURAL_OF_INITIALS = re.compile(r"[^\Waeiouy\d]+[^\Waeiouys]s")
-# Opens with a digit, which lets `re` skip quickly.
-_NUMBER = re.compile(r"\d(?<![a-z\d.#].)(?<![a-z]-.)\d*(?:,\d{3})*(?:\.\d+)?")
 _DASHES = re.compile("[\u2010-\u2013]")
 _PLAIN_MARKS = tuple(zip("，：（）；！？｜", ",:();!?|", strict=True))
 _SHORTEST_STEM = 3
@@ -43,11 +41,6 @@ def count_terms(folded: str) -> Counter[str]:
 
 def terms_of(text: str) -> frozenset[str]:
     return frozenset(_terms(fold(text)))
-
-
-def numbers_in(text: str) -> list[str]:
-    """List the numbers in a text, without those that are part of a name, as in "H100"."""
-    return [number.replace(",", "") for number in _NUMBER.findall(fold(text))]
 
 
 def is_chinese(text: str) -> bool:

@@ -6,6 +6,8 @@ from typing import Any
 from pydantic import GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
+_FORMER_NAMES = {"editor_denial": "model_denial", "editor_negative": "model_negative"}
+
 
 class Cues(dict[str, tuple[str, ...]]):
     """The added words, by the name of the cue. It is hashable, so that it can be part of a cache's key.
@@ -19,7 +21,17 @@ class Cues(dict[str, tuple[str, ...]]):
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         table = handler(dict[str, tuple[str, ...]])
-        return core_schema.no_info_after_validator_function(lambda words: _shared(cls(words)), table)
+        return core_schema.no_info_after_validator_function(
+            lambda words: _shared(cls(_with_current_names(words))), table
+        )
+
+
+def _with_current_names(added: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    merged: dict[str, tuple[str, ...]] = {}
+    for name, words in added.items():
+        current = _FORMER_NAMES.get(name, name)
+        merged[current] = merged.get(current, ()) + words
+    return merged
 
 
 @cache

@@ -18,7 +18,8 @@ from e1brief.pipeline.brief_parser.mark import mark_in
 from e1brief.pipeline.evidence.weigh import weigh_note
 from e1brief.pipeline.markdown.blocks import front_matter
 from e1brief.pipeline.notes.note import read_note, stamp_of
-from e1brief.pipeline.notes.times import date_in_name, is_timed_by_name, note_time
+from e1brief.pipeline.notes.times import is_timed_by_name, note_time
+from e1brief.pipeline.text.dates import date_in_name
 from e1brief.pipeline.text.decode import Unreadable, decode
 from e1brief.pipeline.windows import cutoff_on, day_of, sliding_window
 from e1brief.schemas.brief import Window

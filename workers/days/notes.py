@@ -3,7 +3,8 @@
 import datetime as dt
 
 from e1brief.pipeline.brief_names import topic_in_name
-from e1brief.pipeline.notes.times import date_in_name, note_time
+from e1brief.pipeline.notes.times import note_time
+from e1brief.pipeline.text.dates import date_in_name
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.inputs import Note
 from e1brief.schemas.notes import BriefMark, Reading

@@ -3,9 +3,9 @@
 import datetime as dt
 import re
 import unicodedata
-from contextlib import suppress
 from typing import Literal
 
+from e1brief.pipeline.text.dates import DATE, date_in_name
 from e1brief.schemas.errors import UsageError
 from e1brief.schemas.inputs import Correction
 from e1brief.workers.workspace.error_messages import suggestion
@@ -69,10 +69,8 @@ def _split(text: str) -> tuple[str, dict[str, str], str]:
 
 
 def _date(text: str) -> dt.date:
-    found = re.fullmatch(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?", unicodedata.normalize("NFKC", text))
-    with suppress(ValueError):
-        if found:
-            return dt.date(int(found[1]), int(found[2]), int(found[3]))
+    if DATE.fullmatch(unicodedata.normalize("NFKC", text)) and (day := date_in_name(text)):
+        return day
     raise ValueError(f'"{text[:40]}" is no date; write YYYY-MM-DD')
 
 

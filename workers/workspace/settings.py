@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from e1brief.pipeline.text.cues import built_in_cues
 from e1brief.pipeline.text.decode import Unreadable, decode
+from e1brief.pipeline.text.units import units_with
 from e1brief.schemas.errors import UsageError
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.settings.base import SAFE_NAME
@@ -58,6 +59,10 @@ def check_settings(tables: dict[str, Any]) -> Settings:
         if name not in built_in_cues():
             hint = suggestion(name, built_in_cues()) or "; docs/settings.md names the cues"
             raise UsageError(f'{SETTINGS_FILE}: unknown cue "{name}" in [cues]{hint}')
+    try:
+        units_with(settings.cues.get("units", ()))
+    except ValueError as error:
+        raise UsageError(f"{SETTINGS_FILE}: units in [cues]: {error}") from None
     return settings
 
 

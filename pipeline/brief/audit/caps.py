@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from e1brief.pipeline.brief.audit.claims import NUMBER_WORDS, asserted, clause_before, finding, value_of
+from e1brief.pipeline.brief.audit.claims import asserted, clause_before, finding
 from e1brief.pipeline.brief.audit.files import paths_in, source_list
 from e1brief.pipeline.brief_parser.lines import BriefLine, says
 from e1brief.pipeline.brief_parser.parse import ParsedBrief, ParsedIncrement
 from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.negation import is_negated
+from e1brief.pipeline.text.numbers import NUMBER_WORDS, value_of
 from e1brief.pipeline.text.sentences import sentences_in
 from e1brief.schemas.audit import Finding
 
@@ -107,7 +109,7 @@ def _own_caps(increment: ParsedIncrement) -> Iterator[Cap]:
     for line in increment.lines_in("credibility") if several else lines:
         for name, (stars, why) in RUBRIC.items():
             found = says(name, line.value)
-            if found and not says("evidence_negation", clause_before(line.value, found.start())[-6:]):
+            if found and not is_negated(line.value, found.start(), hedges=True):
                 yield Cap(stars, line, why)
 
 

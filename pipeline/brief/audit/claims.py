@@ -4,27 +4,11 @@ import re
 from collections.abc import Iterator
 
 from e1brief.pipeline.brief_parser.lines import BriefLine, says
+from e1brief.pipeline.text.negation import denies
+from e1brief.pipeline.text.numbers import SPELT
 from e1brief.pipeline.text.sentences import sentence_around, sentences_in
 from e1brief.schemas.audit import SEVERITIES, Finding
 
-ENGLISH = (
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-)
-CHINESE = ("零", "一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二")
-NUMBER_WORDS = {word: value for words in (ENGLISH, CHINESE) for value, word in enumerate(words)} | {"两": 2}
-SPELT = "|".join(sorted(NUMBER_WORDS, key=len, reverse=True))
 NUMBER = rf"(?<![A-Za-z\d./#§十])(?<!\d:)(\d{{1,3}}|{SPELT})(?![A-Za-z\d]|[.:/]\d)"
 QUOTED = re.compile(r"「[^「」]*」|“[^“”]*”")
 CLAUSE_END = re.compile(r"[,()|]| [+·—] ")
@@ -33,10 +17,6 @@ CLAUSE_END = re.compile(r"[,()|]| [+·—] ")
 def finding(code: str, message: str, *lines: BriefLine) -> Finding:
     numbers = [line.number for line in lines] or [1]
     return Finding(code=code, severity=SEVERITIES[code], lines=(min(numbers), max(numbers)), message=message)
-
-
-def value_of(number: str) -> int:
-    return int(number) if number.isdecimal() else NUMBER_WORDS[number.lower()]
 
 
 def clauses_in(text: str, pauses: re.Pattern[str]) -> list[str]:
@@ -53,5 +33,5 @@ def clause_before(text: str, position: int) -> str:
 def asserted(name: str, text: str) -> Iterator[str]:
     """The clauses that use one of the cue's words, and neither deny nor merely wish for it."""
     for clause in clauses_in(text, CLAUSE_END):
-        if says(name, clause) and not says("evidence_negation", clause) and not says("audit_denial", clause):
+        if says(name, clause) and not denies(clause, hedges=True) and not says("audit_denial", clause):
             yield clause

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from e1brief.pipeline.brief.audit.claims import NUMBER, clause_before, finding, value_of
+from e1brief.pipeline.brief.audit.claims import NUMBER, clause_before, finding
 from e1brief.pipeline.brief.audit.files import paths_in
 from e1brief.pipeline.brief_parser.lines import BriefLine, says
 from e1brief.pipeline.brief_parser.parse import ParsedBrief
 from e1brief.pipeline.plurals import counted
+from e1brief.pipeline.text.numbers import value_of
 from e1brief.schemas.audit import Finding
 
 USUAL_BOUNDS = (3, 8)

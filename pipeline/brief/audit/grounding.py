@@ -6,22 +6,20 @@ from functools import cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from e1brief.pipeline.brief.audit.claims import QUOTED, SPELT, finding, value_of
+from e1brief.pipeline.brief.audit.claims import QUOTED, finding
 from e1brief.pipeline.brief.audit.files import ADDRESS, paths_in, source_list
 from e1brief.pipeline.brief_parser.lines import BriefLine, narrowed, says
 from e1brief.pipeline.brief_parser.parse import ParsedBrief, ParsedIncrement
 from e1brief.pipeline.links.arxiv import arxiv_ids_in
 from e1brief.pipeline.links.identity import key_of, kind_of, urls_in
 from e1brief.pipeline.links.key import Key
-from e1brief.pipeline.text.figures import figures_in, same_value
+from e1brief.pipeline.text.figures import figures_in, has_digits_of, same_value
+from e1brief.pipeline.text.numbers import every_number_in
 from e1brief.schemas.audit import Finding
 from e1brief.schemas.base import Cite
 from e1brief.schemas.evidence import Figure
 
 CITATION = re.compile(r"(?<![\w/.@-])([^\W\d][\w.@/-]{0,80}):(\d{1,7})(?:[-–](\d{1,7}))?(?!\d|\.\d)")
-DIGITS = re.compile(r"\d+(?:\.\d+)?")
-SPELT_OUT = re.compile(rf"(?<![a-z])(?:{SPELT})(?![a-z])")
-THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 BRACES = re.compile(r"\{([^{}]*)\}")
 NEAR = 3
 """How many lines around a citation still count, since a sentence may be wrapped."""
@@ -137,13 +135,12 @@ def _cited_lines(line: BriefLine, files: FileFinder) -> str | None:
 
 class _SourceText:
     def __init__(self, text: str) -> None:
-        self._numbers = set(DIGITS.findall(THOUSANDS.sub("", text)))
-        self._numbers |= {str(value_of(word)) for word in SPELT_OUT.findall(text.lower())}
+        self._numbers = every_number_in(text)
         self._figures = cache(lambda: set(figures_in(text)))
 
     def holds(self, figure: Figure) -> bool:
         """Whether the text has the same value, or the same digits: a table's unit may be in its header."""
-        if set(DIGITS.findall(THOUSANDS.sub("", figure.text))) <= self._numbers:
+        if has_digits_of(self._numbers, figure):
             return True
         return any(same_value(figure, other) for other in self._figures())
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from e1brief.pipeline.brief.audit.claims import NUMBER, clause_before, finding, value_of
+from e1brief.pipeline.brief.audit.claims import NUMBER, clause_before, finding
 from e1brief.pipeline.brief_parser.lines import BriefLine, says
 from e1brief.pipeline.brief_parser.parse import ParsedBrief
 from e1brief.pipeline.links.arxiv import ANY_ARXIV_ID, arxiv_ids_in
+from e1brief.pipeline.text.numbers import value_of
 from e1brief.schemas.audit import Finding
 
 GROUPS = ("near", "carried", "changed", "new")

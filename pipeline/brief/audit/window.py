@@ -1,7 +1,6 @@
 """Checks that the start, the end and the length of the window agree with each other and with the notes."""
 
 import datetime as dt
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,13 +9,12 @@ from e1brief.pipeline.brief.audit.files import source_list
 from e1brief.pipeline.brief.audit.times import duration_in, in_hours, moments_in, span_in
 from e1brief.pipeline.brief_parser.lines import BriefLine, says
 from e1brief.pipeline.brief_parser.parse import ParsedBrief
-from e1brief.pipeline.notes.times import date_in_name
+from e1brief.pipeline.text.dates import date_in_name, time_in_name
 from e1brief.pipeline.windows import DAY
 from e1brief.schemas.audit import Finding
 
 LEEWAY = dt.timedelta(minutes=65)
 """This allows for rounding, for the minutes between cutoff and signature, and for daylight saving."""
-TIMED_NAME = re.compile(r"(\d{4}-\d\d-\d\d)[T-]([01]\d|2[0-3])([0-5]\d)-(?!\d{5})")
 MOST_STATEMENTS = 5
 
 
@@ -94,9 +92,9 @@ def _signature(brief: ParsedBrief, window: BriefLine, day: dt.date | None) -> St
 def _latest_note(brief: ParsedBrief) -> StatedTime | None:
     """The latest of the listed notes whose names hold a time without a zone."""
     timed = [
-        StatedTime(listed.line, moment.time)
+        StatedTime(listed.line, dt.datetime.combine(day, time))
         for listed in source_list(brief)
-        if (name := TIMED_NAME.search(listed.path)) and not says("audit_outside", listed.line.text)
-        for moment in moments_in("{} {}:{}".format(*name.groups()), None)
+        for day, time in [time_in_name(listed.path)]
+        if day and time and not time.tzinfo and not says("audit_outside", listed.line.text)
     ]
     return max(timed, key=lambda stated: stated.time, default=None)

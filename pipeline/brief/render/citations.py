@@ -4,10 +4,10 @@ import re
 from pathlib import PurePosixPath
 
 from e1brief.pipeline.brief.render.elements import Fragment
+from e1brief.pipeline.text.dates import date_in_name, without_dates
 from e1brief.schemas.base import Cite, Quote
 
 DOCUMENT = "doc"
-DATE = re.compile(r"\d{4}-?(\d\d)-?(\d\d)(?:[T_ -]\d\d[-:]?\d\d(?:[-:]?\d\d)?(?!\d))?")
 WORD = re.compile(r"[^\W_]+")
 SHORTEST, LONGEST = 3, 24
 
@@ -38,10 +38,10 @@ class Citations:
 
     def _unused_name(self, path: PurePosixPath) -> str:
         """The last words of the file's name, and its day where that is not the brief's."""
-        dated = DATE.search(path.stem)
-        day = f"{dated[1]}-{dated[2]}" if dated else ""
+        dated = date_in_name(path.stem)
+        day = f"{dated:%m-%d}" if dated else ""
         suffix = f"@{day}" if day and not self._date.endswith(day) else ""
-        words = [*WORD.findall(path.parent.name.lower()), *WORD.findall(DATE.sub(" ", path.stem).lower())]
+        words = [*WORD.findall(path.parent.name.lower()), *WORD.findall(without_dates(path.stem).lower())]
         endings = ["-".join(words[start:]) for start in reversed(range(len(words)))]
         usable = [name for name in endings if SHORTEST <= len(name) <= LONGEST and name[0].isalpha()]
         taken = {DOCUMENT, "arxiv", "doi", "http", "https", *self.names.values()}

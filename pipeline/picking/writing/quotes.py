@@ -75,7 +75,12 @@ def _options(
         islice(_sentences(telling.item, cues), _MOST_SENTENCES)
     ):
         quoted = without_tex(trimmed(sentence.text, telling.item.title, cues))
-        text, terms, figures, chinese = fold(quoted), terms_of(quoted), figures_in(quoted), is_chinese(quoted)
+        text, terms, figures, chinese = (
+            fold(quoted),
+            terms_of(quoted),
+            figures_in(quoted, cues),
+            is_chinese(quoted),
+        )
         presents = standing >= 0 and (position == 0 or opens or bool(cue("proposal", cues).search(text)))
         score = (
             _content(text, figures, cues)

@@ -3,6 +3,7 @@ import pytest
 from e1brief.pipeline.editing.guard import objection, retells
 from e1brief.pipeline.editing.replies import parse_answer
 from e1brief.schemas.llm import Ranking
+from e1brief.schemas.settings import Settings
 
 SOURCE = (
     "On eight A100 GPUs, AlphaDB v1.2 (arXiv:2501.00001) cuts latency by 72%–79% and serves "
@@ -72,6 +73,13 @@ def test_what_the_lines_do_not_state_is_refused(sentence, language, fault):
 )
 def test_a_point_must_stay_about_its_line_and_keep_its_denial(sentence, holds):
     assert retells(sentence, SOURCE) is holds
+
+
+@pytest.mark.parametrize("name", ["model_denial", "editor_denial", "denial"])
+def test_users_add_a_denial_under_its_current_or_former_name(name):
+    said, source = "AlphaDB hardly cuts latency.", "AlphaDB cuts latency."
+    assert retells(said, source)
+    assert not retells(said, source, Settings(cues={name: ("hardly",)}).cues)
 
 
 @pytest.mark.parametrize(

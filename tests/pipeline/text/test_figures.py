@@ -3,6 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from e1brief.pipeline.text.figures import agree, figures_in, same_value
+from e1brief.pipeline.text.units import units_with
+from e1brief.schemas.settings import Settings
 
 
 @pytest.mark.parametrize(
@@ -25,6 +27,14 @@ from e1brief.pipeline.text.figures import agree, figures_in, same_value
         ("$1.5M", 1.5e6, 1.5e6, "USD"),
         ("1 亿美元", 1e8, 1e8, "USD"),
         ("6.67 个百分点", 6.67, 6.67, "pp"),
+        ("5 MJ", 5e6, 5e6, "J"),
+        ("5 mJ", 0.005, 0.005, "J"),
+        ("2.5 mg/kg", 2.5e-6, 2.5e-6, "g/g"),
+        ("a 3 nm process", 3e-9, 3e-9, "m"),
+        ("2.4 GHz", 2.4e9, 2.4e9, "Hz"),
+        ("40 nM", 4e-8, 4e-8, "mol/L"),
+        ("8 Gb/s", 1e9, 1e9, "B/s"),
+        ("36 km/h", 10, 10, "m/s"),
         ("an F1 of 0.62", 0.62, 0.62, "score"),
     ],
 )
@@ -48,6 +58,19 @@ def test_spellings_are_normalised(text, low, high, unit):
 )
 def test_names_dates_counts_and_votes_are_not_figures(text):
     assert figures_in(text) == ()
+
+
+def test_users_add_units():
+    found = figures_in(
+        "It takes 2 lb, or 0.9 kg, for 3 acres.", Settings(cues={"units": ("lb = 453.6 g", "acres")}).cues
+    )
+    assert [(figure.high, figure.unit) for figure in found] == [(907.2, "g"), (900, "g"), (3, "acres")]
+
+
+@pytest.mark.parametrize("definition", ["", "lb =", "lb = 2 stones", "lb = 0 g", "12"])
+def test_a_unit_that_cannot_be_read_is_refused(definition):
+    with pytest.raises(ValueError, match="is no unit"):
+        units_with((definition,))
 
 
 def test_from_and_to_are_two_figures():

@@ -37,6 +37,6 @@ async def _passes(draft: Draft, chat: Chat, seconds: float, recorded: Mapping[st
     inputs, model = draft.inputs, BudgetedChat(chat, seconds, recorded)
     ranked = await model.ask([ranking_question(draft.shortlist, inputs)] if len(draft.shortlist) > 1 else [])
     chosen = choose(rerank(draft.shortlist, ranked, inputs)[0], inputs.settings)
-    to_rewrite = [one for one in chosen if lines_to_rewrite(one)]
+    to_rewrite = [one for one in chosen if lines_to_rewrite(one, inputs)]
     questions = [ask(one, inputs) for ask in (rewrite_question, critique_question) for one in to_rewrite]
     return ranked + await model.ask(questions)

@@ -6,8 +6,7 @@ import warnings
 from bs4 import UnicodeDammit
 
 from e1brief.pipeline.links.identity import kind_of
-from e1brief.pipeline.text.cues import cue
-from e1brief.pipeline.text.prose import Cues
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.schemas.primary import PrimaryAnswer
 from e1brief.workers.http.response import Response
 from e1brief.workers.outside.sources.html_text import paragraphs_of

@@ -7,8 +7,9 @@ from e1brief.pipeline.evidence.statements import venue
 from e1brief.pipeline.links.arxiv import is_well_formed
 from e1brief.pipeline.links.identity import clean_url, urls_in
 from e1brief.pipeline.links.sites import hosts_code
+from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.display import clip
-from e1brief.pipeline.text.prose import Cues, Prose
+from e1brief.pipeline.text.prose import Prose
 from e1brief.schemas.primary import PrimaryAnswer
 from e1brief.workers.http.addresses import with_parameters
 from e1brief.workers.http.fetcher import Fetcher

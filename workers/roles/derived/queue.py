@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.escaping import escape, escape_address, escape_label, escape_opening
-from e1brief.pipeline.notes.times import date_in_name
 from e1brief.pipeline.phrases import say
+from e1brief.pipeline.text.dates import date_in_name
 from e1brief.pipeline.text.display import clip, is_web_address
 from e1brief.schemas.base import Language
 from e1brief.schemas.brief import Brief, Increment, PassedOver

@@ -7,9 +7,9 @@ import pytest
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.evidence.weigh import weigh_note
 from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.text.dates import parse_date
 from e1brief.schemas.settings.sources import SourceKind, SourceSettings
 from e1brief.workers.outside.sources import poller
-from e1brief.workers.outside.sources.dates import parse_date
 from e1brief.workers.outside.sources.kinds import arxiv
 from e1brief.workers.outside.sources.source import Source
 from tests.support.services import (

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote, urlsplit
 from zoneinfo import ZoneInfo
 
+from e1brief.pipeline.text.dates import parse_date
 from e1brief.schemas.settings.sources import SourceSettings
 from e1brief.workers.http.addresses import (
     endpoints,
@@ -17,7 +18,6 @@ from e1brief.workers.http.addresses import (
 )
 from e1brief.workers.http.response import FetchError
 from e1brief.workers.outside.sources import arxiv_api, feeds
-from e1brief.workers.outside.sources.dates import parse_date
 from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.poll import Poll
 

@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 
 from e1brief.pipeline.links.identity import clean_url
 from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.dates import parse_date
 from e1brief.schemas.settings.sources import SourceSettings
 from e1brief.workers.http.addresses import origin, without_secrets
 from e1brief.workers.outside.sources import feeds
-from e1brief.workers.outside.sources.dates import parse_date
 from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.poll import Poll
 

@@ -7,12 +7,12 @@ from urllib.parse import unquote
 
 import pyromark
 
+from e1brief.pipeline.text.dates import parse_date
 from e1brief.schemas.base import Model
 from e1brief.schemas.settings.sources import SourceSettings
 from e1brief.workers.http.addresses import endpoints
 from e1brief.workers.http.response import Response
 from e1brief.workers.outside.sources import feeds, github
-from e1brief.workers.outside.sources.dates import parse_date
 from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.html_text import paragraphs_of
 from e1brief.workers.outside.sources.poll import Poll, json_list

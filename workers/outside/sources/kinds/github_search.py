@@ -3,12 +3,12 @@
 import datetime as dt
 from collections.abc import Iterator
 
+from e1brief.pipeline.text.dates import parse_date
 from e1brief.schemas.base import Model
 from e1brief.schemas.settings.sources import SourceSettings
 from e1brief.workers.http.addresses import endpoints, parameters, with_defaults
 from e1brief.workers.http.response import Response
 from e1brief.workers.outside.sources import github
-from e1brief.workers.outside.sources.dates import parse_date
 from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.poll import Poll, json_of
 

@@ -6,10 +6,10 @@ from itertools import count
 
 from pydantic import Field
 
+from e1brief.pipeline.text.dates import parse_date
 from e1brief.schemas.base import Model
 from e1brief.schemas.settings.sources import SourceSettings
 from e1brief.workers.http.addresses import endpoints, parameters, with_parameters
-from e1brief.workers.outside.sources.dates import parse_date
 from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.poll import Poll, json_list
 

@@ -1,11 +1,11 @@
-"""Two sites that give the same unusual figures, and so probably copy one source."""
+"""Finds two sites that give the same unusual figures, and so probably copy one source."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from e1brief.pipeline.doubts.entry import phrased_check
-from e1brief.pipeline.doubts.sides import quote_with
-from e1brief.pipeline.evidence.origins import Echo, is_post, link_of, origins_of, shared_unusual
+from e1brief.pipeline.doubts.checks import phrased_check
+from e1brief.pipeline.doubts.quoting import quote_with
+from e1brief.pipeline.evidence.origins import SharedFigures, is_post, link_of, origins_of, shared_unusual
 from e1brief.pipeline.links.sites import host_of, publisher_of
 from e1brief.schemas.brief import Check
 from e1brief.schemas.evidence import Figure
@@ -17,20 +17,20 @@ _MOST_POSTS = 8
 
 
 def common_sources(stories: Sequence[Story], inputs: Inputs) -> Iterator[Check]:
-    """Among one story's tellings, or between stories that were not joined."""
+    """Raises a check for such a pair, within one story or between stories that were not joined."""
     posts: dict[tuple[str, float], list[Telling]] = {}
     for story in stories:
         own = [telling for telling in story.tellings if telling.evidence.figures and is_post(telling)]
-        within = origins_of(story, inputs.settings).echoes if len(own) > 1 else ()
-        if echo := next(chain(within, _across(own, posts, inputs)), None):
-            theirs = shared_unusual(echo.second.evidence.figures, echo.figures) or echo.figures
+        within = origins_of(story, inputs.settings).copies if len(own) > 1 else ()
+        if copy := next(chain(within, _across(own, posts, inputs)), None):
+            theirs = shared_unusual(copy.second.evidence.figures, copy.figures) or copy.figures
             yield phrased_check(
                 *("common_source", "P2", "common_source", inputs),
                 story=story.key,
-                sides=(quote_with(echo.first, echo.figures[0].text), quote_with(echo.second, theirs[0].text)),
-                first=host_of(link_of(echo.first) or ""),
-                second=host_of(link_of(echo.second) or ""),
-                figures=", ".join(figure.text for figure in echo.figures[:3]),
+                sides=(quote_with(copy.first, copy.figures[0].text), quote_with(copy.second, theirs[0].text)),
+                first=host_of(link_of(copy.first) or ""),
+                second=host_of(link_of(copy.second) or ""),
+                figures=", ".join(figure.text for figure in copy.figures[:3]),
             )
         for telling in own:
             for figure in telling.evidence.figures:
@@ -43,7 +43,7 @@ def _rounded(figure: Figure) -> tuple[str, float]:
 
 def _across(
     own: list[Telling], posts: dict[tuple[str, float], list[Telling]], inputs: Inputs
-) -> Iterator[Echo]:
+) -> Iterator[SharedFigures]:
     for second in own[:_MOST_POSTS]:
         near = (
             first
@@ -55,4 +55,4 @@ def _across(
             if len(publishers) > 1 and (
                 figures := shared_unusual(first.evidence.figures, second.evidence.figures)
             ):
-                yield Echo(first, second, figures)
+                yield SharedFigures(first, second, figures)

@@ -13,7 +13,7 @@ _LONGEST_LABEL = 48
 
 
 def quotes_of(path: str, passages: Iterable[Passage]) -> Iterator[Quote]:
-    """Each sentence, but for those that are only background."""
+    """Quotes each sentence of the passages, leaving out those that are only background."""
     for passage in passages:
         if passage.role != "background":
             for sentence in sentences(passage):

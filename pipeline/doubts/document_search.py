@@ -1,4 +1,4 @@
-"""What the living document states, found by name, wording or id without reading all of it again."""
+"""Searches the living document by name, wording or id, without reading all of it again."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,14 +7,16 @@ from functools import cached_property, lru_cache
 from itertools import chain, islice
 
 from e1brief.pipeline.document.cache import per_document
-from e1brief.pipeline.doubts.sides import quotes_of
+from e1brief.pipeline.doubts.quoting import quotes_of
 from e1brief.pipeline.text.names import names_in
 from e1brief.pipeline.text.terms import terms_of
 from e1brief.schemas.base import Quote
 from e1brief.schemas.document import Document, Entry
 
 
-class Stated:
+class DocumentSearch:
+    """The indexes of one document."""
+
     def __init__(self, document: Document) -> None:
         self._document = document
         self._passages = [(one.path, passage) for one in document.sections for passage in one.passages]
@@ -23,11 +25,11 @@ class Stated:
             for key in entry.keys:
                 self._by_key[key].append(number)
         self.names = {name for one in document.entries for name in (*one.names, one.text.partition(" ")[0])}
-        """Those of its entries, and the word that each opens with."""
+        """The names in the document's entries, and the first word of each entry."""
         self.about = lru_cache(maxsize=1024)(self._about)
 
     def entries(self, keys: Iterable[str]) -> list[Entry]:
-        """Those with any of these keys, in the document's order."""
+        """The entries with any of these keys, in the document's order."""
         numbers = {number for key in keys for number in self._by_key.get(key, ())}
         return [self._document.entries[number] for number in sorted(numbers)]
 
@@ -60,4 +62,4 @@ class Stated:
         return postings
 
 
-stated_in = per_document(Stated)
+search_in = per_document(DocumentSearch)
