@@ -1,25 +1,22 @@
 """Keeps e1brief's block of `work-queue.md` current. The rest of the file is the user's."""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic import ValidationError
-
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.escaping import escape, escape_address, escape_label, escape_opening
 from e1brief.pipeline.phrases import say
-from e1brief.pipeline.text.dates import date_in_name
 from e1brief.pipeline.text.display import clip, is_web_address
 from e1brief.schemas.base import Language
 from e1brief.schemas.brief import Brief, Increment, PassedOver
 from e1brief.schemas.inputs import Card
+from e1brief.workers.days.archive import Archive
 from e1brief.workers.roles.derived.cards import near_misses, paper_key
 from e1brief.workers.workspace.cards import read_cards
-from e1brief.workers.workspace.layout import BRIEFS, QUEUE
+from e1brief.workers.workspace.layout import QUEUE
 from e1brief.workers.workspace.queue import BLOCK_END, BLOCK_START, own_block
 from e1brief.workers.workspace.settings import Workspace
 from e1brief.workers.workspace.text_changes import append_block, change_text, line_end_of
@@ -60,17 +57,12 @@ def update_queue(workspace: Workspace, latest: Brief) -> None:
 
 def _recent_briefs(root: Path, latest: Brief) -> list[Brief]:
     """The last revision of each brief of the newest week, oldest first."""
-    dated = {file: day for file in sorted((root / BRIEFS).glob("*.json")) if (day := date_in_name(file.name))}
-    start = max([latest.date, *dated.values()]) - PERIOD
-    briefs = [*_readable([file for file, day in dated.items() if day > start]), latest]
+    archive = Archive(root)
+    start = max([latest.date, *(stored.date for stored in archive.briefs())]) - PERIOD
+    recent = archive.readable(stored for stored in archive.briefs() if stored.date > start)
+    briefs = [*(brief for _, brief in recent), latest]
     briefs.sort(key=lambda brief: (brief.date, brief.topic, brief.revision))
     return list({(brief.date, brief.topic): brief for brief in briefs if brief.date > start}.values())
-
-
-def _readable(files: Sequence[Path]) -> Iterator[Brief]:
-    for file in files:
-        with suppress(OSError, ValidationError):
-            yield Brief.model_validate_json(file.read_bytes())
 
 
 def _worth_reading(briefs: Sequence[Brief]) -> list[_ToRead]:

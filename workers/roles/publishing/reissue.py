@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def store_replayed(workspace: Workspace, ledger: Ledger, replayed: "Replayed") -> None:
-    """No file is written and nothing is pushed. The day can still be published."""
+    """Store the day without writing a file or pushing it, so that it can still be published."""
     with ledger.writing() as db:
         _freeze(db, workspace, replayed, replayed.brief, published=False)
 
