@@ -37,7 +37,7 @@ def check_documents(workspace: Workspace) -> Iterator[Finding]:
     for topic in workspace.topics():
         try:
             snapshot = read_snapshot(workspace, topic)
-            document = read_document(snapshot)
+            document = read_document(snapshot, workspace.settings.cues)
         except E1briefError as error:
             yield Finding(
                 "document", "error", str(error), "Make it a readable text file inside the workspace."

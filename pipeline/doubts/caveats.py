@@ -8,10 +8,9 @@ from typing import NamedTuple
 from e1brief.pipeline.doubts.checks import phrased_check
 from e1brief.pipeline.doubts.quoting import label_of, quotes_of
 from e1brief.pipeline.links.key import Key
-from e1brief.pipeline.stories.names import introduced_name, leading_name, name_key
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.display import clip
-from e1brief.pipeline.text.names import is_coined
+from e1brief.pipeline.text.names import introduced_name, is_coined, leading_name, name_key
 from e1brief.pipeline.text.prose import Prose
 from e1brief.schemas.base import Quote
 from e1brief.schemas.brief import Check, Priority

@@ -9,9 +9,9 @@ from e1brief.pipeline.doubts.claims import Claim, claims_in, codes_in
 from e1brief.pipeline.doubts.quoting import quotes_of
 from e1brief.pipeline.links.identity import keys_in
 from e1brief.pipeline.memo import by_identity
-from e1brief.pipeline.stories.names import leading_name, name_key
 from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.figures import figures_in
+from e1brief.pipeline.text.names import leading_name, name_key
 from e1brief.schemas.base import Quote
 from e1brief.schemas.document import Document
 from e1brief.schemas.notes import Passage

@@ -10,11 +10,10 @@ from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from e1brief.pipeline.stories.names import name_key
 from e1brief.pipeline.text.cues import Cues, built_in_cues, cue
 from e1brief.pipeline.text.dates import DATE
 from e1brief.pipeline.text.figures import place_figures
-from e1brief.pipeline.text.names import is_coined
+from e1brief.pipeline.text.names import is_coined, name_key
 from e1brief.pipeline.text.numbers import SPELT, value_of
 from e1brief.pipeline.text.terms import fold, terms_of
 from e1brief.schemas.evidence import Figure

@@ -13,9 +13,9 @@ from e1brief.pipeline.doubts.document_search import search_in
 from e1brief.pipeline.doubts.quoting import label_of
 from e1brief.pipeline.links.key import Key, numbered_apart
 from e1brief.pipeline.memo import by_identity
-from e1brief.pipeline.stories.names import name_key, versions_in
 from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.figures import RELATIVE_UNITS, agree
+from e1brief.pipeline.text.names import name_key, versions_in
 from e1brief.pipeline.text.terms import terms_of
 from e1brief.schemas.base import Quote
 from e1brief.schemas.brief import Check

@@ -11,8 +11,8 @@ from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.links.arxiv import claimed_ids_in, flaw_in
 from e1brief.pipeline.links.key import Key, arxiv_ids_of
 from e1brief.pipeline.phrases import say
-from e1brief.pipeline.stories.names import introduced_name, leading_name, name_key
 from e1brief.pipeline.text.display import clip
+from e1brief.pipeline.text.names import introduced_name, leading_name, name_key
 from e1brief.pipeline.text.terms import is_chinese, overlap, terms_of
 from e1brief.schemas.base import Quote
 from e1brief.schemas.brief import Check

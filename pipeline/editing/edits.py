@@ -50,7 +50,7 @@ class _ReplyChecker:
 
     @cached_property
     def names(self) -> frozenset[str]:
-        entries = read_document(self.inputs.document).entries
+        entries = read_document(self.inputs.document, self.inputs.settings.cues).entries
         # An acronym in capitals may also be an everyday word.
         return frozenset(
             name.lower()

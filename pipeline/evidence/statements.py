@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from e1brief.pipeline.links.venues import DATED_VENUE, venue_in
-from e1brief.pipeline.stories.names import leading_name
+from e1brief.pipeline.text.names import leading_name
 from e1brief.pipeline.text.prose import Prose, Statement
 
 _REMARK = 20

@@ -16,9 +16,8 @@ from e1brief.pipeline.picking.relevance import TopicModel
 from e1brief.pipeline.picking.statistics import day_statistics
 from e1brief.pipeline.picking.story_text import StoryText, text_of
 from e1brief.pipeline.stories.known import index_of
-from e1brief.pipeline.stories.names import leading_name, name_key
 from e1brief.pipeline.text.cues import cue
-from e1brief.pipeline.text.names import WORD
+from e1brief.pipeline.text.names import WORD, leading_name, name_key
 from e1brief.pipeline.text.terms import terms_of, words_in
 from e1brief.schemas.brief import Reason
 from e1brief.schemas.document import Document

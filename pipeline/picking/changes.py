@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from e1brief.pipeline.evidence.own_text import own_passages
 from e1brief.pipeline.stories.facts import DEPTHS, combined, facts_of, facts_on_record
-from e1brief.pipeline.stories.names import name_key
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.figures import agree, figures_in
+from e1brief.pipeline.text.names import name_key
 from e1brief.pipeline.text.numbers import numbers_in
 from e1brief.pipeline.text.sentences import sentences
 from e1brief.pipeline.text.terms import fold

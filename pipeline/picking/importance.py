@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.picking.story_text import StoryText
-from e1brief.pipeline.stories.names import name_key, versions_in
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.dates import DATE
 from e1brief.pipeline.text.figures import RELATIVE_UNITS, figures_in
+from e1brief.pipeline.text.names import name_key, versions_in
 from e1brief.pipeline.text.negation import is_negated
 from e1brief.pipeline.text.terms import fold, terms_of
 from e1brief.schemas.stories import Story, Telling

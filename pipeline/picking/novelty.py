@@ -8,8 +8,8 @@ from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.changes import Changes
 from e1brief.pipeline.stories.join import wording_of
 from e1brief.pipeline.stories.known import index_of
-from e1brief.pipeline.stories.names import leading_name, name_key, versions_in
 from e1brief.pipeline.stories.told import ToldIndex
+from e1brief.pipeline.text.names import leading_name, name_key, versions_in
 from e1brief.schemas.base import Cite
 from e1brief.schemas.brief import Verdict
 from e1brief.schemas.document import Document, Match

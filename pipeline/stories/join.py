@@ -9,8 +9,8 @@ from e1brief.pipeline.links.identity import key_of
 from e1brief.pipeline.links.key import Key, numbered_apart
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.stories.likeness import LEAD_LENGTH, Wording, WordingIndex, wording
-from e1brief.pipeline.stories.names import name_key
 from e1brief.pipeline.text.cues import Cues
+from e1brief.pipeline.text.names import name_key
 from e1brief.schemas.notes import Item
 from e1brief.schemas.stories import Story, Telling
 

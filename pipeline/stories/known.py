@@ -5,8 +5,8 @@ from typing import Literal
 
 from e1brief.pipeline.document.cache import per_document
 from e1brief.pipeline.links.key import Key, identifying, numbered_apart
-from e1brief.pipeline.stories.names import coined_names, introduced_name, leading_name, name_key, versions_in
 from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.names import coined_names, introduced_name, leading_name, name_key, versions_in
 from e1brief.pipeline.text.terms import fold, terms_of
 from e1brief.schemas.base import Cite
 from e1brief.schemas.document import Document, Entry, Match

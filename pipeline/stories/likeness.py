@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from e1brief.pipeline.links.key import Key, numbered_apart
-from e1brief.pipeline.stories.names import coined_names, introduced_name, leading_name, versions_in
 from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.names import coined_names, introduced_name, leading_name, versions_in
 from e1brief.pipeline.text.numbers import numbers_in
 from e1brief.pipeline.text.terms import fold, is_chinese, overlap, terms_of
 

@@ -3,10 +3,10 @@
 from e1brief.pipeline.links.identity import keys_in
 from e1brief.pipeline.stories.known import index_of
 from e1brief.pipeline.stories.likeness import wording
-from e1brief.pipeline.stories.names import name_key
 from e1brief.pipeline.stories.queries import answers_to, keys_of_query
 from e1brief.pipeline.stories.told import ToldIndex
 from e1brief.pipeline.text.cues import Cues
+from e1brief.pipeline.text.names import name_key
 from e1brief.pipeline.text.terms import overlap, terms_of
 from e1brief.schemas.base import Quote
 from e1brief.schemas.document import Document

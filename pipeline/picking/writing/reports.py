@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.picking.assess import Assessment
 from e1brief.pipeline.picking.writing.increment import sources_of
-from e1brief.pipeline.stories.names import introduced_name, name_key
+from e1brief.pipeline.text.names import introduced_name, name_key
 from e1brief.schemas.brief import Baseline, CardReport, NoteReport, PassedOver, Reason, Verdict
 from e1brief.schemas.document import Document
 from e1brief.schemas.inputs import Inputs

@@ -4,7 +4,7 @@ import re
 
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.links.key import Key
-from e1brief.pipeline.stories.names import name_key, versions_in
+from e1brief.pipeline.text.names import name_key, versions_in
 from e1brief.pipeline.text.terms import is_chinese, terms_of
 from e1brief.pipeline.text.tex import without_tex
 from e1brief.schemas.base import Language

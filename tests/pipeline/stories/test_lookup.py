@@ -2,7 +2,7 @@ import pytest
 
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.stories.lookup import already_covered
-from e1brief.pipeline.stories.names import versions_in
+from e1brief.pipeline.text.names import versions_in
 from tests.support.days import Days, paper
 
 
