@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import NamedTuple
 
-from e1brief.pipeline.brief.audit import Holdings
+from e1brief.pipeline.brief.audit import AuditedWorkspace
 from e1brief.pipeline.notes.note import read_note
 from e1brief.pipeline.text.dates import date_in_name
 from e1brief.pipeline.windows import day_of
@@ -17,7 +17,7 @@ from e1brief.workers.workspace.settings import Workspace
 class Baseline(NamedTuple):
     topic: str | None
     """None where the brief names no topic of the workspace, so that its novelty cannot be checked."""
-    holdings: Holdings
+    holdings: AuditedWorkspace
 
 
 def baseline_of(

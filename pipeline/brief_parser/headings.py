@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from e1brief.pipeline.brief_parser.lines import BriefLine, says
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.brief_parser.lines import BriefLine
+from e1brief.pipeline.text.cues import Cues, cue
 
 _SECTIONS = ("leftovers", "handoff", "checks", "papers", "sources", "summary", "increments")
 _NUMBERED_NAME = re.compile(
@@ -20,14 +20,15 @@ _INCREMENT_FIELDS = ("source", "credibility", "points")
 _LONGEST_HEADING, _MOST_WORDS = 70, 10
 
 
-def increment_title(heading: str) -> str | None:
+def increment_title(heading: str, cues: Cues) -> str | None:
     """What follows an opening such as "Increment 3:", or None where the heading has no such opening."""
     found = _NUMBERED_NAME.match(heading)
-    return heading[found.end() :] if found and cue("brief_increment").fullmatch(found[1].lower()) else None
+    is_increment = found and cue("brief_increment", cues).fullmatch(found[1].lower())
+    return heading[found.end() :] if found and is_increment else None
 
 
 def names_an_increment(line: BriefLine) -> bool:
-    return not line.cells and increment_title(line.text) is not None
+    return not line.cells and increment_title(line.text, line.cues) is not None
 
 
 def section_kind(line: BriefLine) -> str:
@@ -35,8 +36,8 @@ def section_kind(line: BriefLine) -> str:
     if len(line.text) > 2 * _LONGEST_HEADING or names_an_increment(line):
         return ""
     name = line.text.partition("(")[0]
-    kind = next((kind for kind in _SECTIONS if says(f"audit_part_{kind}", name)), "")
-    return kind or ("increments" if says("brief_increments", name) else "")
+    kind = next((kind for kind in _SECTIONS if line.says(f"audit_part_{kind}", name)), "")
+    return kind or ("increments" if line.says("brief_increments", name) else "")
 
 
 def section_headings(lines: list[BriefLine]) -> set[int]:
@@ -82,12 +83,12 @@ def increment_starts(lines: list[BriefLine], *, named_only: bool) -> list[int]:
     return [
         index
         for index, (line, following) in enumerate(pairwise(lines))
-        if _NUMBER_ALONE.match(line.text) and says("audit_field_source", following.label)
+        if _NUMBER_ALONE.match(line.text) and following.is_labelled("source")
     ]
 
 
 def _is_increment_field(line: BriefLine) -> bool:
-    return any(says(f"audit_field_{name}", line.label) for name in _INCREMENT_FIELDS)
+    return any(map(line.is_labelled, _INCREMENT_FIELDS))
 
 
 def _outermost(lines: list[BriefLine], indexes: list[int]) -> list[int]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from e1brief.pipeline.markdown.blocks import Block
 from e1brief.pipeline.markdown.inline import Text
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import Cues, cue
 
 # Full-width forms, odd spaces, and the four letters that a case-blind pattern takes for ASCII ones.
 _ASCII = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)} | {"\ufe0f": ""}
@@ -39,16 +39,20 @@ class BriefLine:
     level: int
     """The depth of a Markdown heading. It is 0 for any other line."""
     cells: tuple[str, ...]
+    cues: Cues
     label: str = ""
     value: str = ""
     """What follows the label, or all the text where there is no label."""
     field: str = ""
     """The kind of field that the line opens or continues: one of `_FIELDS`, "other" or none."""
 
+    def says(self, name: str, text: str | None = None) -> re.Match[str] | None:
+        """Where the line, or the given part of the brief, uses a word of the named cue."""
+        return cue(name, self.cues).search((self.text if text is None else text).lower())
 
-def says(name: str, text: str) -> re.Match[str] | None:
-    """Where the text uses a word of the named cue."""
-    return cue(name).search(text.lower())
+    def is_labelled(self, field: str) -> bool:
+        """Whether its label is one for that kind of field."""
+        return bool(self.label and self.says(f"audit_field_{field}", self.label))
 
 
 def narrowed(text: str) -> str:
@@ -56,13 +60,13 @@ def narrowed(text: str) -> str:
     return text if text.isascii() else _NOT_ASCII.sub(lambda found: _ASCII[found[0]], text)
 
 
-def lines_of(tree: Block, source: list[str]) -> list[BriefLine]:
+def lines_of(tree: Block, source: list[str], cues: Cues) -> list[BriefLine]:
     """The lines that say something. Rules, comments and fenced code are left out."""
     lines: dict[int, BriefLine] = {}
     for block, number, pieces in _texts(tree, source):
         if not _RULE.fullmatch("".join(pieces)):
             # A `<br>` or a tag may give one source line several blocks. Its first block stands for it.
-            lines.setdefault(number, _line(block, number, narrowed(source[number - 1][:80]), pieces))
+            lines.setdefault(number, _line(block, number, narrowed(source[number - 1][:80]), pieces, cues))
     return list(lines.values())
 
 
@@ -75,7 +79,7 @@ def assign_fields(lines: list[BriefLine]) -> None:
         if owner and not line.level and (nested or follows):
             line.field, line.label, line.value = owner.field, "", line.text
         elif line.label:
-            line.field = next((name for name in _FIELDS if says(f"audit_field_{name}", line.label)), "other")
+            line.field = next(filter(line.is_labelled, _FIELDS), "other")
             owner = line
         else:
             owner = None
@@ -104,7 +108,7 @@ def _with_addresses(text: Text) -> str:
     return narrowed(words).strip()
 
 
-def _line(block: Block, number: int, source: str, pieces: list[str]) -> BriefLine:
+def _line(block: Block, number: int, source: str, pieces: list[str], cues: Cues) -> BriefLine:
     opening = OPENING.match(source)
     assert opening is not None
     indent, hashes, bullet, ordinal = opening.groups("")
@@ -116,7 +120,7 @@ def _line(block: Block, number: int, source: str, pieces: list[str]) -> BriefLin
         cells = tuple(cell.strip() for cell in _CELL_BORDER.split(words.strip("|")))
     text = " | ".join(cells) if cells else words
     line = BriefLine(
-        number, text, block, len(indent.expandtabs(4)), bool(bullet), len(hashes), cells, value=text
+        number, text, block, len(indent.expandtabs(4)), bool(bullet), len(hashes), cells, cues, value=text
     )
     if len(cells) == 2 and len(cells[0]) <= 30 and not re.search(r"[\d/]", cells[0]):
         line.label, line.value = cells

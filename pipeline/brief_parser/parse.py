@@ -11,8 +11,9 @@ from e1brief.pipeline.brief_parser.headings import (
     section_headings,
     section_kind,
 )
-from e1brief.pipeline.brief_parser.lines import FENCE, OPENING, BriefLine, assign_fields, lines_of, says
+from e1brief.pipeline.brief_parser.lines import FENCE, OPENING, BriefLine, assign_fields, lines_of
 from e1brief.pipeline.markdown.blocks import FRONT_MATTER, Block, parse
+from e1brief.pipeline.text.cues import NO_CUES, Cues
 from e1brief.pipeline.text.dates import DATE
 
 _TITLE = re.compile(r"E1|简报|[Bb]rief")
@@ -77,11 +78,11 @@ class ParsedBrief:
         return parse("\n".join(source)) if marks else self.tree
 
 
-def parse_brief(text: str) -> ParsedBrief:
+def parse_brief(text: str, cues: Cues = NO_CUES) -> ParsedBrief:
     """Parse decoded text. Raises `Unreadable` past the limits of a note."""
     source = _unwrapped(text)
     tree = parse("\n".join(source))
-    lines = lines_of(tree, source)
+    lines = lines_of(tree, source, cues)
     title = lines.pop(0) if lines and _is_title(lines[0]) else None
     footer = _footer(lines)
     sections = _sections(lines[: len(lines) - len(footer)])
@@ -104,7 +105,7 @@ def _unwrapped(text: str) -> list[str]:
 
 
 def _is_title(line: BriefLine) -> bool:
-    if line.bullet or line.cells or names_an_increment(line) or says("audit_field_count", line.label):
+    if line.bullet or line.cells or names_an_increment(line) or line.is_labelled("count"):
         return False
     return line.level == 1 or bool(_TITLE.search(line.text))
 
@@ -114,8 +115,8 @@ def _footer(lines: list[BriefLine]) -> list[BriefLine]:
     backwards = lines[:0:-1][:_LONGEST_FOOTER]
     closing = list(takewhile(lambda line: not (line.cells or line.level or line.indent), backwards))[::-1]
     for index, line in enumerate(closing):
-        signs = _SIGNATURE.search(line.text) or says("audit_field_signed", line.text[:40])
-        recounts = says("audit_field_count", line.label)
+        signs = _SIGNATURE.search(line.text) or line.says("audit_field_signed", line.text[:40])
+        recounts = line.is_labelled("count")
         if not line.bullet and not _CITES.search(line.text) and (signs or recounts):
             return closing[index:]
     return []

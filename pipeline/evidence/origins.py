@@ -87,7 +87,8 @@ def _digits(figure: Figure) -> int:
 
 def _by_publisher(story: Story, settings: Settings) -> dict[str, list[Telling]]:
     def nearness(telling: Telling) -> tuple[bool, bool, int]:
-        return kind_of(link_of(telling)) == "thread", telling.relay, _FIRST_HAND.index(telling.evidence.kind)
+        is_thread = kind_of(link_of(telling), settings.cues) == "thread"
+        return is_thread, telling.relay, _FIRST_HAND.index(telling.evidence.kind)
 
     groups: dict[str, list[Telling]] = {}
     for telling in sorted(story.tellings, key=nearness):
@@ -107,7 +108,7 @@ def _shared_figures(earlier: list[Telling], tellings: list[Telling]) -> Iterator
 
 def _relays(telling: Telling, earlier: list[Telling], counted: set[str], settings: Settings) -> bool:
     link, source = link_of(telling) or "", earlier[0].evidence.kind
-    if telling.relay or source in PAPERS or kind_of(link) == "thread" or hosts_code(link):
+    if telling.relay or source in PAPERS or kind_of(link, settings.cues) == "thread" or hosts_code(link):
         return True
     if any(prose_of(telling.item, settings).statements("evidence_relay")):
         return True
@@ -127,7 +128,9 @@ def _further_reports(counted: dict[str, list[Telling]], settings: Settings) -> I
     for tellings in counted.values():
         for telling in tellings:
             tiers = [
-                (url, tier_of(url, settings.rating)) for url in telling.item.urls if kind_of(url) != "thread"
+                (url, tier_of(url, settings.rating))
+                for url in telling.item.urls
+                if kind_of(url, settings.cues) != "thread"
             ]
             if not telling.relay and all(tier == "news" for _, tier in tiers):
                 yield from (publisher_of(url, settings.rating) for url, _ in tiers)

@@ -70,7 +70,7 @@ def _kind(item: Item, figures: Sequence[Figure], prose: Prose, settings: Setting
     link = item.url or next(iter(item.urls), None)
     tier = tier_of(link, settings.rating) if link else None
     listed = link and listed_tier(link, settings.rating)
-    kind = Key(item.keys[0]).kind if item.keys else "unlinked"
+    kind = Key(item.keys[0]).kind_with(settings.cues) if item.keys else "unlinked"
     if not listed and tier not in PAPERS and kind == "paper":
         return "preprint"
     if tier is None:

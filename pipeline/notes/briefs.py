@@ -20,7 +20,7 @@ STARS = re.compile(r" ?[(（][⭐\ufe0f]{1,10}[)）]$")
 
 def cut_brief(text: str, mark: BriefMark, cues: Cues) -> Cutter | None:
     """The result is None where another author's brief shows no increments. It is then read as any note."""
-    brief = parse_brief(text)
+    brief = parse_brief(text, cues)
     starts = {increment.heading.number for increment in brief.increments}
     # Where the parser knows no increment, their section may still list things as an ordinary note does.
     lists = {one.heading.number for one in brief.sections if one.kind == "increments" and one.heading}
@@ -33,17 +33,15 @@ def cut_brief(text: str, mark: BriefMark, cues: Cues) -> Cutter | None:
             if not node.is_heading:
                 cutter.set_aside([node], context)
             elif node.first in starts:
-                title = increment_title(heading) or heading
+                title = increment_title(heading, cues) or heading
                 # A story without a link is known by its title, so ours must come back as we wrote it.
-                cutter.add(
-                    _increment(node, STARS.sub("", title) if mark.ours else clean_title(title, parent.cues)),
-                    context,
-                )
+                title = STARS.sub("", title) if mark.ours else clean_title(title, cues)
+                cutter.add(_increment(node, title), context)
             elif node.first in lists and not starts and not mark.ours:
                 decide_scope(node)
                 cutter.cut(node, context)
             else:
-                sort(node, (*context, clean_title(heading, parent.cues)))
+                sort(node, (*context, clean_title(heading, cues)))
 
     sort(note, ())
     cutter.items = [item.model_copy(update={"shape": "increment"}) for item in cutter.items]

@@ -52,7 +52,7 @@ def read_note(data: bytes, cues: Cues = NO_CUES) -> Reading:
 
 def _read(text: str, cues: Cues) -> Reading:
     fields = front_matter(text)
-    mark = mark_in(text, fields.get("title", ""))
+    mark = mark_in(text, fields.get("title", ""), cues)
     cutter = (mark and cut_brief(text, mark, cues)) or _cut(outline(parse(text), cues), fields)
     return Reading.model_construct(
         status="read" if cutter.items else "empty",

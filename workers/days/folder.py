@@ -19,6 +19,7 @@ from e1brief.pipeline.evidence.weigh import weigh_note
 from e1brief.pipeline.markdown.blocks import front_matter
 from e1brief.pipeline.notes.note import read_note, stamp_of
 from e1brief.pipeline.notes.times import is_timed_by_name, note_time
+from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.dates import date_in_name
 from e1brief.pipeline.text.decode import Unreadable, decode
 from e1brief.pipeline.windows import cutoff_on, day_of, sliding_window
@@ -83,7 +84,7 @@ class FolderStore:
         """Every note in the inboxes, the oldest first."""
         timed = []
         for file in (file for file in self._listing if not file.error):
-            stamp, mark = _read_head(self.workspace.root, file)
+            stamp, mark = _read_head(self.workspace.root, file, self.settings.cues)
             seen = self._first_seen.get(file.path)
             time, _ = note_time(file.path, stamp, self.settings, first_seen=seen, modified=file.modified)
             timed.append(TimedFile(time, file, brief_mark(file.path, mark, self.settings)))
@@ -96,7 +97,8 @@ class FolderStore:
         for file in self._listing:
             stamp = seen = None
             if not date_in_name(file.path):
-                stamp, seen = _read_head(self.workspace.root, file)[0], self._first_seen.get(file.path)
+                stamp, _ = _read_head(self.workspace.root, file, self.settings.cues)
+                seen = self._first_seen.get(file.path)
             time, _ = note_time(file.path, stamp, self.settings, first_seen=seen, modified=file.modified)
             days.add(day_of(time, self.settings))
         return days
@@ -189,11 +191,11 @@ class FolderStore:
 
 
 @lru_cache(maxsize=1 << 16)
-def _read_head(root: Path, file: NoteFile) -> tuple[str | None, BriefMark | None]:
+def _read_head(root: Path, file: NoteFile, cues: Cues) -> tuple[str | None, BriefMark | None]:
     """Give the time in the file's front matter and its mark as a brief. The page asks on every request."""
     head, stamp = "", None
     with suppress(Unreadable):
         head = decode(read_start(locate(root, file.path), HEAD_BYTES)).text
         if head.lstrip().startswith(("---", "+++")) and not is_timed_by_name(file.path):
             stamp = stamp_of(read_text(root, file.path))
-    return stamp, mark_in(head, front_matter(head).get("title", ""))
+    return stamp, mark_in(head, front_matter(head).get("title", ""), cues)

@@ -3,7 +3,7 @@
 import datetime as dt
 from contextlib import suppress
 
-from e1brief.pipeline.brief.audit import Holdings
+from e1brief.pipeline.brief.audit import AuditedWorkspace
 from e1brief.pipeline.document.marks import filed_on
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.stories.known import index_of
@@ -20,7 +20,7 @@ from e1brief.workers.workspace.layout import CARDS
 from e1brief.workers.workspace.settings import Workspace
 
 
-def holdings_of(workspace: Workspace, topic: str | None, day: dt.date) -> Holdings:
+def holdings_of(workspace: Workspace, topic: str | None, day: dt.date) -> AuditedWorkspace:
     """Without a topic there is no baseline, so nothing counts as covered."""
     snapshot, state = Snapshot(path=""), State()
     if topic:
@@ -48,7 +48,7 @@ def holdings_of(workspace: Workspace, topic: str | None, day: dt.date) -> Holdin
         places += [told.where for told in state.told if told.where and key in told.keys]
         return [place for place in places if not came_later(place)]
 
-    return Holdings(_paths(workspace), read, covered)
+    return AuditedWorkspace(_paths(workspace), read, covered, workspace.settings.cues)
 
 
 def _paths(workspace: Workspace) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from e1brief.pipeline.brief.audit.claims import asserted, clause_before, finding
 from e1brief.pipeline.brief.audit.files import paths_in, source_list
-from e1brief.pipeline.brief_parser.lines import BriefLine, says
+from e1brief.pipeline.brief_parser.lines import BriefLine
 from e1brief.pipeline.brief_parser.parse import ParsedBrief, ParsedIncrement
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.negation import is_negated
@@ -74,7 +74,7 @@ def _rating(line: BriefLine) -> int:
     if line.field != "credibility":
         return max(line.text.count("★"), line.text.count("⭐"))
     found = STARS.search(line.value)
-    if found and not says("audit_cap", clause_before(line.value, found.start())):
+    if found and not line.says("audit_cap", clause_before(line.value, found.start())):
         return _count(found)
     return int(line.value[0]) if re.match(r"[1-5](?![\d.])", line.value) else 0
 
@@ -82,13 +82,13 @@ def _rating(line: BriefLine) -> int:
 def _stated(line: BriefLine) -> Cap | None:
     """The cap that the line states: a word for a cap, with stars right before or after it."""
     lowered = line.text.lower()
-    for word in cue("audit_cap").finditer(lowered):
+    for word in cue("audit_cap", line.cues).finditer(lowered):
         lead_in = LEAD_IN.match(lowered, word.end())
         start = lead_in.end() if lead_in else word.end()
         before = re.search(
             rf"({SMALL})[ -]?(?:星|stars?) ?$", lowered[max(0, word.start() - 14) : word.start()]
         )
-        if says(
+        if line.says(
             "audit_lifted",
             clause_before(lowered, word.start()) + lowered[word.end() : word.end() + 24].partition(";")[0],
         ):
@@ -103,13 +103,13 @@ def _stated(line: BriefLine) -> Cap | None:
 def _own_caps(increment: ParsedIncrement) -> Iterator[Cap]:
     lines = increment.lines_in("credibility", "source")
     yield from (stated := list(filter(None, map(_stated, lines))))
-    if stated or any(asserted("evidence_full_read", increment.text_in("credibility", "source"))):
+    if stated or any(any(asserted("evidence_full_read", line.value, line)) for line in lines):
         return
     several = len(paths_in(increment.text_in("source"))) > 1
     for line in increment.lines_in("credibility") if several else lines:
         for name, (stars, why) in RUBRIC.items():
-            found = says(name, line.value)
-            if found and not is_negated(line.value, found.start(), hedges=True):
+            found = line.says(name, line.value)
+            if found and not is_negated(line.value, found.start(), line.cues, hedges=True):
                 yield Cap(stars, line, why)
 
 
@@ -122,7 +122,7 @@ def _inherited(increment: ParsedIncrement, by_file: dict[str, Cap]) -> list[Cap]
 def _legend(line: BriefLine) -> Iterator[Cap]:
     """The caps by kind of evidence, as in "caps: abstract only 3, issue 2". Each has its kind in `why`."""
     for sentence in (one.lower().rstrip("。.") for one in sentences_in(line.text)):
-        if not says("audit_cap", sentence) or not re.search(
+        if not line.says("audit_cap", sentence) or not re.search(
             "可信|评级|星|[★⭐]|credib|rating|star", sentence
         ):
             continue
@@ -130,14 +130,17 @@ def _legend(line: BriefLine) -> Iterator[Cap]:
             if found := STARS.search(clause) or BARE.search(clause):
                 stars = _count(found) if found.re is STARS else int(found[1])
                 kind = clause[: found.start()].rstrip(" :=≤").rpartition(":")[2]
-                kind = cue("audit_field_credibility").sub("", cue("audit_cap").sub("", kind))
+                kind = cue("audit_field_credibility", line.cues).sub(
+                    "", cue("audit_cap", line.cues).sub("", kind)
+                )
                 yield Cap(stars, line, kind.strip())
 
 
 def _applies(kind: str, increment: ParsedIncrement) -> bool:
     """Whether the credibility field uses every word of the kind. Two Chinese characters are a word."""
     said = increment.text_in("credibility").lower()
-    if says("audit_preprint", increment.text_in("source")) and not says("evidence_accepted", said):
+    is_preprint = any(line.says("audit_preprint", line.value) for line in increment.lines_in("source"))
+    if is_preprint and not increment.heading.says("evidence_accepted", said):
         said += " 预印本 preprint"
     kind = FILLERS.sub(" ", kind)
     if runs := re.findall(r"[\u4e00-\u9fff]{2,}", kind):

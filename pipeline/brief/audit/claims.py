@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from e1brief.pipeline.brief_parser.lines import BriefLine, says
+from e1brief.pipeline.brief_parser.lines import BriefLine
 from e1brief.pipeline.text.negation import denies
 from e1brief.pipeline.text.numbers import SPELT
 from e1brief.pipeline.text.sentences import sentence_around, sentences_in
@@ -30,8 +30,12 @@ def clause_before(text: str, position: int) -> str:
     return CLAUSE_END.split(text[sentence_around(text, position, position, 60)[0] : position])[-1]
 
 
-def asserted(name: str, text: str) -> Iterator[str]:
+def asserted(name: str, text: str, line: BriefLine) -> Iterator[str]:
     """The clauses that use one of the cue's words, and neither deny nor merely wish for it."""
     for clause in clauses_in(text, CLAUSE_END):
-        if says(name, clause) and not denies(clause, hedges=True) and not says("audit_denial", clause):
+        if (
+            line.says(name, clause)
+            and not denies(clause, line.cues, hedges=True)
+            and not line.says("audit_denial", clause)
+        ):
             yield clause

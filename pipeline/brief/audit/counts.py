@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from e1brief.pipeline.brief.audit.claims import NUMBER, clause_before, finding
 from e1brief.pipeline.brief.audit.files import paths_in
-from e1brief.pipeline.brief_parser.lines import BriefLine, says
+from e1brief.pipeline.brief_parser.lines import BriefLine
 from e1brief.pipeline.brief_parser.parse import ParsedBrief
 from e1brief.pipeline.plurals import counted
 from e1brief.pipeline.text.numbers import value_of
@@ -36,7 +36,7 @@ def check_counts(brief: ParsedBrief) -> Iterator[Finding]:
     if not increments and not any(count == 0 for _, count in claims) and not _has_empty_section(brief):
         yield finding("not_a_brief", "no increments were recognised, so little could be checked")
         return
-    proper = [increment for increment in increments if not says("audit_uncounted", increment.tags)]
+    proper = [one for one in increments if not one.heading.says("audit_uncounted", one.tags)]
     where = ", ".join(str(increment.heading.number) for increment in increments[:20])
     for line, count in claims:
         if count not in (len(increments), len(proper)):
@@ -69,14 +69,18 @@ def _claims(brief: ParsedBrief) -> Iterator[tuple[BriefLine, int]]:
 
 def _count_in(line: BriefLine) -> int | None:
     """The first count of increments on the line. Later numbers there only break it down."""
-    if says("audit_earlier", line.label) or (line.field != "count" and paths_in(line.text[:80])):
+    if line.says("audit_earlier", line.label) or (line.field != "count" and paths_in(line.text[:80])):
         return None
     if line.field == "count" and line.label and (opening := OPENING_NUMBER.match(line.value)):
         return value_of(opening[1])
     for found in COUNTED.finditer(line.text):
         before = clause_before(line.text, found.start())
-        bounded = re.search(r"\d ?[-–~至到] ?$", before) or says("audit_quantifier", before[-9:])
-        if not bounded and not says("audit_earlier", before) and not says("audit_uncounted", before):
+        bounded = re.search(r"\d ?[-–~至到] ?$", before) or line.says("audit_quantifier", before[-9:])
+        if (
+            not bounded
+            and not line.says("audit_earlier", before)
+            and not line.says("audit_uncounted", before)
+        ):
             return value_of(found[1] or found[2] or found[3])
     return None
 
@@ -99,4 +103,4 @@ def _bounds(brief: ParsedBrief) -> tuple[int, int]:
 
 def _admits_thin(brief: ParsedBrief) -> bool:
     lines = [*brief.summary, *brief.lines_in("increments"), *brief.footer, *filter(None, [brief.title])]
-    return any(says("audit_thin", line.text) for line in lines if line.field != "arxiv")
+    return any(line.says("audit_thin") for line in lines if line.field != "arxiv")

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from e1brief.pipeline.brief.audit.claims import QUOTED, finding
 from e1brief.pipeline.brief.audit.files import ADDRESS, paths_in, source_list
-from e1brief.pipeline.brief_parser.lines import BriefLine, narrowed, says
+from e1brief.pipeline.brief_parser.lines import BriefLine, narrowed
 from e1brief.pipeline.brief_parser.parse import ParsedBrief, ParsedIncrement
 from e1brief.pipeline.links.arxiv import arxiv_ids_in
 from e1brief.pipeline.links.identity import key_of, kind_of, urls_in
 from e1brief.pipeline.links.key import Key
+from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.figures import figures_in, has_digits_of, same_value
 from e1brief.pipeline.text.numbers import every_number_in
 from e1brief.schemas.audit import Finding
@@ -25,24 +26,25 @@ NEAR = 3
 """How many lines around a citation still count, since a sentence may be wrapped."""
 
 
-class Holdings(NamedTuple):
+class AuditedWorkspace(NamedTuple):
     """What the audit may ask of a workspace."""
 
     paths: Sequence[str]
     read: Callable[[str], str]
     covered: Callable[[str], Sequence[Cite]]
     """Where the document or an earlier brief already held this key on the brief's day."""
+    cues: Cues
 
 
 class FileFinder:
     """Finds the file that a brief means by a path, a bare name or one of its own short names."""
 
-    def __init__(self, brief: ParsedBrief, holdings: Holdings) -> None:
+    def __init__(self, brief: ParsedBrief, workspace: AuditedWorkspace) -> None:
         self._by_name: dict[str, list[str]] = {}
-        for path in holdings.paths:
+        for path in workspace.paths:
             self._by_name.setdefault(PurePosixPath(narrowed(path)).name, []).append(path)
         self.aliases = {one.alias: one.path for one in source_list(brief) if one.alias}
-        self.lines = cache(lambda path: narrowed(holdings.read(path)).split("\n"))
+        self.lines = cache(lambda path: narrowed(workspace.read(path)).split("\n"))
 
     def find(self, written: str) -> str | None:
         written = self.aliases.get(written, written).removeprefix("./")
@@ -58,12 +60,12 @@ class FileFinder:
         )
 
 
-def check_grounding(brief: ParsedBrief, holdings: Holdings) -> Iterator[Finding]:
-    files = FileFinder(brief, holdings)
+def check_grounding(brief: ParsedBrief, workspace: AuditedWorkspace) -> Iterator[Finding]:
+    files = FileFinder(brief, workspace)
     yield from _missing_files(brief, files)
     for increment in brief.increments:
         yield from _missing_figures(increment, files)
-        yield from _not_new(increment, holdings)
+        yield from _not_new(increment, workspace)
 
 
 def _missing_files(brief: ParsedBrief, files: FileFinder) -> Iterator[Finding]:
@@ -145,9 +147,10 @@ class _SourceText:
         return any(same_value(figure, other) for other in self._figures())
 
 
-def _not_new(increment: ParsedIncrement, holdings: Holdings) -> Iterator[Finding]:
+def _not_new(increment: ParsedIncrement, workspace: AuditedWorkspace) -> Iterator[Finding]:
     relation = QUOTED.sub("", increment.text_in("relation", "status"))
     verdict = f"{increment.tags} {relation[:12]}"
+    says = increment.heading.says
     if (
         says("audit_group_changed", verdict)
         or says("audit_uncounted", verdict)
@@ -157,7 +160,7 @@ def _not_new(increment: ParsedIncrement, holdings: Holdings) -> Iterator[Finding
     source = increment.text_in("source", "arxiv")
     links = [key_of(link.value) for link in urls_in(source) if kind_of(link.value) != "index"]
     for key in filter(None, links[:1] or [Key.of_arxiv(arxiv) for arxiv in arxiv_ids_in(source)]):
-        for place in holdings.covered(key)[:1]:
+        for place in workspace.covered(key)[:1]:
             where = f"{place.path}:{place.lines[0]}" if place.path else "an earlier brief"
             yield finding(
                 "not_new",

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from e1brief.pipeline.brief.audit.claims import QUOTED, asserted, clauses_in, finding
 from e1brief.pipeline.brief.audit.files import ADDRESS, paths_in, source_list
 from e1brief.pipeline.brief_names import is_named_like_a_brief
-from e1brief.pipeline.brief_parser.lines import BriefLine, says
+from e1brief.pipeline.brief_parser.lines import BriefLine
 from e1brief.pipeline.brief_parser.parse import ParsedBrief, ParsedIncrement
 from e1brief.pipeline.links.identity import key_of, kind_of, urls_in
 from e1brief.pipeline.links.key import Key
@@ -41,7 +41,7 @@ class Relays:
         self.agent_of |= {one.alias.lower(): one.agent.lower() for one in listed if one.alias and one.agent}
         self.groups: list[tuple[BriefLine, set[str]]] = []
         for one in listed:
-            if says("evidence_relay", one.line.text) or says("audit_relay", one.line.text):
+            if one.line.says("evidence_relay") or one.line.says("audit_relay"):
                 remark = one.line.text.replace(PurePosixPath(one.path).name or " ", " ")
                 names = self.named_in(remark) | {one.agent.lower()}
                 self.groups.append((one.line, names | {self.agent_of.get(name, name) for name in names}))
@@ -58,15 +58,15 @@ def check_independence(brief: ParsedBrief) -> Iterator[Finding]:
     for increment in brief.increments:
         for line in increment.lines_in("credibility", "source", "relation"):
             for statement in clauses_in(QUOTED.sub("", line.value), BRACKET):
-                if any(asserted("audit_independent", statement)):
-                    yield from _judge(increment, line, _parties_and_claim(statement), relays)
+                if any(asserted("audit_independent", statement, line)):
+                    yield from _judge(increment, line, _parties_and_claim(statement, line), relays)
                     break
 
 
-def _parties_and_claim(statement: str) -> str:
+def _parties_and_claim(statement: str, line: BriefLine) -> str:
     """In "good code + a + b independent", the parties are the single words just before the claim."""
     pieces = statement.split(" + ")
-    last = next((index for index, piece in enumerate(pieces) if says("audit_independent", piece)), 0)
+    last = next((index for index, piece in enumerate(pieces) if line.says("audit_independent", piece)), 0)
     first = last
     while first and len(pieces[first - 1].split()) == 1 and pieces[first - 1].isascii():
         first -= 1
@@ -82,7 +82,10 @@ def _judge(increment: ParsedIncrement, line: BriefLine, claim: str, relays: Rela
     if twice := sorted(name for name, count in sites.items() if count > 1):
         code = "duplicate_source" if len(claim.split(" + ")) > 2 else "false_independence"
         yield finding(code, f"{calls}, but counts the site {twice[0]} under two names", line)
-    elif sum(bool(cue("audit_paper_sites").fullmatch(word)) for word in set(words)) > 1 and not sites:
+    elif (
+        sum(bool(cue("audit_paper_sites", line.cues).fullmatch(word)) for word in set(words)) > 1
+        and not sites
+    ):
         yield finding(
             "false_independence", f"{calls}, but a paper, its code and its thread are one origin", line
         )
@@ -109,16 +112,18 @@ def _links(increment: ParsedIncrement) -> list[str]:
 def _publishers(increment: ParsedIncrement) -> int:
     text = ADDRESS.sub(" ", increment.text_in("source")).lower()
     sites = [*_links(increment), *(word for word in WORD.findall(text) if SITE.fullmatch(word))]
-    return len({publisher_of(site, SITES) for site in sites if kind_of(site) != "thread"})
+    return len(
+        {publisher_of(site, SITES) for site in sites if kind_of(site, increment.heading.cues) != "thread"}
+    )
 
 
 def check_review(brief: ParsedBrief) -> Iterator[Finding]:
     for increment in brief.increments:
         about = f"{increment.heading.text}; {increment.text_in('source', 'arxiv', 'credibility')}"
-        if not says("audit_preprint", about) or _names_a_venue(increment, about):
+        if not increment.heading.says("audit_preprint", about) or _names_a_venue(increment, about):
             continue
         for line in increment.lines_in("credibility", "source", "arxiv"):
-            if any(asserted("audit_reviewed", line.value)):
+            if any(asserted("audit_reviewed", line.value, line)):
                 message = f"line {line.number} calls a preprint peer-reviewed, and names no venue"
                 yield finding("unreviewed_as_reviewed", message, line)
 
@@ -128,5 +133,9 @@ def _names_a_venue(increment: ParsedIncrement, about: str) -> bool:
         tier_of(url, SITES) == "reviewed" or Key(key_of(url) or "").scheme == "doi"
         for url in _links(increment)
     )
-    accepted = any(asserted("evidence_accepted", increment.text_in("source", "arxiv", "credibility")))
-    return published or accepted or bool(DATED_VENUE.search(about) or says("audit_journal", about))
+    accepted = any(asserted("evidence_accepted", about, increment.heading))
+    return (
+        published
+        or accepted
+        or bool(DATED_VENUE.search(about) or increment.heading.says("audit_journal", about))
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from e1brief.pipeline.brief.audit.claims import NUMBER, clause_before, finding
-from e1brief.pipeline.brief_parser.lines import BriefLine, says
+from e1brief.pipeline.brief_parser.lines import BriefLine
 from e1brief.pipeline.brief_parser.parse import ParsedBrief
 from e1brief.pipeline.links.arxiv import ANY_ARXIV_ID, arxiv_ids_in
 from e1brief.pipeline.text.numbers import value_of
@@ -51,11 +51,14 @@ def check_papers(brief: ParsedBrief) -> Iterator[Finding]:
 def group_of(line: BriefLine) -> str:
     """The group that a line of the arXiv list puts its paper in. Titles and section names are ignored."""
     if not line.cells:
-        return _group_in(line.label if ANY_ARXIV_ID.match(line.value) else line.text)
+        return _group_in(line, line.label if ANY_ARXIV_ID.match(line.value) else line.text)
     return next(
         filter(
             None,
-            (_group_in(cell.partition("→")[0]) for cell in line.cells[:0:-1][: max(1, len(line.cells) - 2)]),
+            (
+                _group_in(line, cell.partition("→")[0])
+                for cell in line.cells[:0:-1][: max(1, len(line.cells) - 2)]
+            ),
         ),
         "",
     )
@@ -68,24 +71,24 @@ def ids_of(line: BriefLine) -> list[str]:
     ]
 
 
-def _group_in(text: str) -> str:
-    return next((group for group in GROUPS if says(f"audit_group_{group}", text)), "")
+def _group_in(line: BriefLine, text: str) -> str:
+    return next((group for group in GROUPS if line.says(f"audit_group_{group}", text)), "")
 
 
 def _claims(line: BriefLine) -> Iterator[PaperCount]:
-    if says("audit_earlier", line.label):
+    if line.says("audit_earlier", line.label):
         return
     if labelled := LABELLED.search(line.text):
         yield from _counts_in(
             line,
             line.text[labelled.end() :].partition(" · ")[0],
-            _group_in(clause_before(line.text, labelled.end() - 1)[-16:].replace("本次", "")),
+            _group_in(line, clause_before(line.text, labelled.end() - 1)[-16:].replace("本次", "")),
         )
     elif leading := LEADING.search(line.text):
         before = clause_before(line.text, leading.start())
-        if not says("audit_earlier", before) and not says("audit_quantifier", before[-9:]):
-            listed = _whole_list(line.text[leading.end() :])
-            yield PaperCount(line, value_of(leading[1]), _group_in(before[-6:] + leading[0]), listed)
+        if not line.says("audit_earlier", before) and not line.says("audit_quantifier", before[-9:]):
+            listed = _whole_list(line, line.text[leading.end() :])
+            yield PaperCount(line, value_of(leading[1]), _group_in(line, before[-6:] + leading[0]), listed)
 
 
 def _counts_in(line: BriefLine, text: str, group: str) -> Iterator[PaperCount]:
@@ -97,11 +100,13 @@ def _counts_in(line: BriefLine, text: str, group: str) -> Iterator[PaperCount]:
     ends = [*(found.start() for found in counts[1:]), len(text)]
     for found, end in zip(counts, ends, strict=False):
         closes_list = len(counts) == 1 and ids_start < found.start()
-        listed = _whole_list(text if closes_list else text[found.end() : end])
+        listed = _whole_list(line, text if closes_list else text[found.end() : end])
         after = NEXT_WORDS.match(text, found.end())
         words = f"{clause_before(text, found.start())} {after[0] if after else ''}"
         is_open = found[2] or masked.endswith(("+", "~", "约", "约 "), 0, found.start())
-        yield PaperCount(line, None if is_open else value_of(found[1]), _group_in(words) or group, listed)
+        yield PaperCount(
+            line, None if is_open else value_of(found[1]), _group_in(line, words) or group, listed
+        )
 
 
 def _is_count(number: re.Match[str], ids_start: int) -> bool:
@@ -110,11 +115,11 @@ def _is_count(number: re.Match[str], ids_start: int) -> bool:
     return bool(number[3]) or (number[1].isascii() and (number.start() < ids_start or opens_clause))
 
 
-def _whole_list(text: str) -> list[str]:
+def _whole_list(line: BriefLine, text: str) -> list[str]:
     named = re.sub(
         r"(?<=\d) ?\([^()]*\)", lambda found: found[0] if ANY_ARXIV_ID.search(found[0]) else "", text
     )
-    return [] if says("audit_partial", named) else arxiv_ids_in(text)
+    return [] if line.says("audit_partial", named) else arxiv_ids_in(text)
 
 
 def _tallies(
@@ -124,7 +129,7 @@ def _tallies(
     if claim.listed:
         return [len(claim.listed)], [], "that line"
     for line in brief.summary:
-        if line is not claim.line and line.field == "arxiv" and (ids := _whole_list(line.text)):
+        if line is not claim.line and line.field == "arxiv" and (ids := _whole_list(line, line.text)):
             theirs = [other for other in claims if other.line is line]
             alike = [len(other.listed) for other in theirs if other.group == claim.group and other.listed]
             if alike or not (claim.group or any(other.group for other in theirs)):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from e1brief.pipeline.brief.audit.claims import QUOTED, finding
 from e1brief.pipeline.brief.audit.papers import group_of, ids_of
-from e1brief.pipeline.brief_parser.lines import BriefLine, says
+from e1brief.pipeline.brief_parser.lines import BriefLine
 from e1brief.pipeline.brief_parser.parse import ParsedBrief, ParsedIncrement
 from e1brief.pipeline.document.marks import StandingMark, standing_marks
 from e1brief.pipeline.links.arxiv import ANY_ARXIV_ID, arxiv_ids_in
@@ -65,14 +65,14 @@ def _listed_as(line: BriefLine) -> list[str]:
         else line.text
     )
     group = group_of(line)
-    if says("audit_promoted", status) or group == "changed":
+    if line.says("audit_promoted", status) or group == "changed":
         return ["promoted"]
     if group == "near":
         return []
-    standings = {mark.standing for mark in standing_marks(status)}
+    standings = {mark.standing for mark in standing_marks(status, line.cues)}
     if group == "new" and (line.cells or not standings):
         # Beside "new", a standing is where the paper should go, not where it is.
-        return ["new"] if says("audit_says_new", status) else []
+        return ["new"] if line.says("audit_says_new", status) else []
     return [*standings] if len(standings) == 1 else ["carried"] * (group == "carried")
 
 
@@ -80,7 +80,7 @@ def _in_increment(increment: ParsedIncrement) -> Iterator[StatedStanding]:
     own = arxiv_ids_in(increment.text_in("source", "arxiv"))
     for line in increment.lines_in("relation", "arxiv", "source", "status"):
         yield from _in_prose(line, own)
-        if says("audit_promoted", QUOTED.sub("", line.value)):
+        if line.says("audit_promoted", QUOTED.sub("", line.value)):
             yield from ((arxiv, "promoted", line) for arxiv in own)
 
 
@@ -90,20 +90,24 @@ def _in_prose(line: BriefLine, own: list[str]) -> Iterator[StatedStanding]:
     for sentence in sentences_in(prose, semicolons=True):
         standing = None
         for clause in sentence.split(",") if ANY_ARXIV_ID.search(sentence) else ():
-            marks = standing_marks(clause)
-            if len({mark.standing for mark in marks}) > 1 or says("audit_promoted", clause):
+            marks = standing_marks(clause, line.cues)
+            if len({mark.standing for mark in marks}) > 1 or line.says("audit_promoted", clause):
                 standing = None
             elif marks:
-                standing = None if says("audit_proposal", clause[: marks[0].start]) else marks[0].standing
-            elif says("audit_this_one", clause) or says("audit_says_new", clause):
+                standing = (
+                    None if line.says("audit_proposal", clause[: marks[0].start]) else marks[0].standing
+                )
+            elif line.says("audit_this_one", clause) or line.says("audit_says_new", clause):
                 standing = None
             if standing:
-                covered = _ids_marked(clause, marks[0]) if marks else set(arxiv_ids_in(clause)) - set(own)
+                covered = (
+                    _ids_marked(line, clause, marks[0]) if marks else set(arxiv_ids_in(clause)) - set(own)
+                )
                 yield from ((arxiv, standing, line) for arxiv in sorted(covered))
 
 
-def _ids_marked(clause: str, mark: StandingMark) -> set[str]:
+def _ids_marked(line: BriefLine, clause: str, mark: StandingMark) -> set[str]:
     """In "A extends the anchored B", or "B is anchored and this one is A", the mark is not about A."""
-    before = cue("audit_compared").split(clause[: mark.start].lower())[-1]
-    after = cue("audit_this_one").split(clause[mark.end :].lower())[0]
+    before = cue("audit_compared", line.cues).split(clause[: mark.start].lower())[-1]
+    after = cue("audit_this_one", line.cues).split(clause[mark.end :].lower())[0]
     return set(arxiv_ids_in(f"{before} {after}"))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from e1brief.pipeline.brief.audit.claims import finding
 from e1brief.pipeline.brief.audit.files import source_list
 from e1brief.pipeline.brief.audit.times import duration_in, in_hours, moments_in, span_in
-from e1brief.pipeline.brief_parser.lines import BriefLine, says
+from e1brief.pipeline.brief_parser.lines import BriefLine
 from e1brief.pipeline.brief_parser.parse import ParsedBrief
 from e1brief.pipeline.text.dates import date_in_name, time_in_name
 from e1brief.pipeline.windows import DAY
@@ -36,7 +36,7 @@ def check_window(brief: ParsedBrief) -> Iterator[Finding]:
             yield from _check_span(line, *span, day, latest)
         elif stated is not None and not moments and spans:
             yield from _check_length(line, stated, spans[0][1][0], StatedTime(spans[0][0], spans[0][1][1]))
-        elif stated is not None and len(moments) == 1 and says("audit_since", line.text):
+        elif stated is not None and len(moments) == 1 and line.says("audit_since"):
             # A window that is given by its start and length ends when the brief is signed.
             start = moments[0].time
             overrun = latest if latest and latest.time - start > stated else None
@@ -46,8 +46,8 @@ def check_window(brief: ParsedBrief) -> Iterator[Finding]:
 
 
 def _states_window(line: BriefLine) -> bool:
-    is_window = line.field == "window" or says("audit_window", line.text)
-    return bool(is_window and not says("audit_earlier", line.label))
+    is_window = line.field == "window" or line.says("audit_window")
+    return bool(is_window and not line.says("audit_earlier", line.label))
 
 
 def _check_length(
@@ -69,7 +69,7 @@ def _check_span(
         fault = "so it ends before it starts"
     elif stated is not None and abs(length - stated) > LEEWAY:
         fault = f"which is {in_hours(length)}, not {in_hours(stated)}"
-    elif stated is None and says("audit_sliding", line.text) and abs(length - DAY) > 2 * LEEWAY:
+    elif stated is None and line.says("audit_sliding") and abs(length - DAY) > 2 * LEEWAY:
         fault = f"which is {in_hours(length)}, but a sliding window is one day"
     elif day and abs(end.date() - day) > DAY:
         fault = f"but the brief is dated {day}"
@@ -95,6 +95,6 @@ def _latest_note(brief: ParsedBrief) -> StatedTime | None:
         StatedTime(listed.line, dt.datetime.combine(day, time))
         for listed in source_list(brief)
         for day, time in [time_in_name(listed.path)]
-        if day and time and not time.tzinfo and not says("audit_outside", listed.line.text)
+        if day and time and not time.tzinfo and not listed.line.says("audit_outside")
     ]
     return max(timed, key=lambda stated: stated.time, default=None)

@@ -6,10 +6,11 @@ from textwrap import indent
 
 import pytest
 
-from e1brief.pipeline.brief.audit import audit
+from e1brief.pipeline.brief.audit import AuditedWorkspace, audit
 from e1brief.pipeline.brief.render import to_markdown
 from e1brief.pipeline.brief_parser.parse import parse_brief
 from e1brief.pipeline.notes.note import read_note
+from e1brief.schemas.settings.cues import Cues
 from tests.support.briefs import a_brief, a_carried, a_check, a_passed_over
 
 FOLDER = Path(__file__).parent / "briefs"
@@ -207,3 +208,18 @@ def test_the_audit_and_the_note_reader_see_the_same_increments(heading):
     starts = [increment.heading.number for increment in parse_brief(text).increments]
     assert len(starts) == 3
     assert [item.lines[0] for item in read_note(text.encode()).items] == starts
+
+
+def test_a_workspaces_cues_let_a_brief_in_another_language_be_read_and_audited():
+    text = "# Lager Tagesbericht 2026-03-10\nAnzahl: 4\n" + "".join(
+        f"Neuigkeit {n}: Ding {n}\nhttps://a.example/{n}\n" for n in (1, 2, 3)
+    )
+    cues = Cues(brief_title=("tagesbericht",), brief_increment=("neuigkeit",), audit_field_count=("anzahl",))
+    workspace = AuditedWorkspace([], str, lambda key: [], cues)
+    assert codes(text) == {"not_a_brief"}
+    assert [finding.code for finding in audit(text, workspace)] == ["count_mismatch"]
+    reading = read_note(text.encode(), cues)
+    assert (reading.brief.topic, [item.title for item in reading.items]) == (
+        "Lager",
+        ["Ding 1", "Ding 2", "Ding 3"],
+    )
