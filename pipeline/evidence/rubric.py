@@ -83,7 +83,7 @@ def _grounds(story: Story, settings: Settings, primary: PrimaryAnswer) -> _Groun
     origins = origins_of(story, settings)
     confirmed = len(origins.publishers) > 1 and any(is_independent(t, settings) for t in story.tellings)
     venue = primary.venue or next(filter(None, (telling.evidence.venue for telling in story.tellings)), None)
-    kind = _kind(story, confirmed=confirmed)
+    kind = _kind(story, settings, confirmed=confirmed)
     depths = {_depth(telling, settings) for telling in story.tellings} | {primary.outcome}
     blocked = primary.outcome == "blocked" or (
         any(telling.evidence.blocked for telling in story.tellings)
@@ -97,9 +97,9 @@ def _grounds(story: Story, settings: Settings, primary: PrimaryAnswer) -> _Groun
     return _Grounds(story, primary, kind, venue, depth, blocked, origins, confirmed)
 
 
-def _kind(story: Story, *, confirmed: bool) -> SourceKind:
+def _kind(story: Story, settings: Settings, *, confirmed: bool) -> SourceKind:
     # A forum thread about a page is not what the story rests on.
-    tellings = [t for t in story.tellings if kind_of(link_of(t)) != "thread"] or story.tellings
+    tellings = [t for t in story.tellings if kind_of(link_of(t), settings.cues) != "thread"] or story.tellings
     kinds = {telling.evidence.kind for telling in tellings}
     if "claim" in kinds and not kinds & PAPERS and not confirmed:
         released = any(t.evidence.kind == "official" and hosts_code(link_of(t) or "") for t in tellings)

@@ -28,7 +28,7 @@ _BARE_URL = re.compile(
 _URL_HINT = re.compile(r"/(?:/|(?<=\.[a-z]{3}/)|(?<=\.[a-z]{2}/))")
 
 
-class Mention(NamedTuple):
+class Occurrence(NamedTuple):
     """An address or a key, and where it stands in a text."""
 
     value: str
@@ -82,17 +82,17 @@ def kind_of(url: str | None, cues: Cues = NO_CUES) -> Kind:
     return key.kind_with(cues) if key else "unlinked"
 
 
-def urls_in(text: str) -> Iterator[Mention]:
+def urls_in(text: str) -> Iterator[Occurrence]:
     """The addresses that are written out in plain text, not yet cleaned."""
     if "/" not in text or not ("www." in text or _URL_HINT.search(text)):
         return
     for found in _BARE_URL.finditer(text):
         written = found[0].rstrip(".,;:!?'")
         url = written.replace("：", ":") if "//" in written[:8] else f"https://{written}"
-        yield Mention(url, found.start(), found.start() + len(written))
+        yield Occurrence(url, found.start(), found.start() + len(written))
 
 
-def ids_in(text: str) -> Iterator[Mention]:
+def ids_in(text: str) -> Iterator[Occurrence]:
     """The keys of the identifiers that are written without a link, such as `arXiv:2401.00001`, in order."""
     hinted = {id_type: None for occurs_in, id_type in _HINTS if occurs_in(text)}
     matches = [(found, one) for one in hinted for pattern in one.written for found in pattern.finditer(text)]
@@ -102,7 +102,7 @@ def ids_in(text: str) -> Iterator[Mention]:
         key = key_of(id_type.address.format_map(found.groupdict()))
         if key and key.url and found.start() >= end:
             end = found.end()
-            yield Mention(key, *found.span())
+            yield Occurrence(key, *found.span())
 
 
 def keys_in(text: str) -> list[str]:
