@@ -1,4 +1,4 @@
-"""An item's own text."""
+"""Gives the text that an item has about its own subject."""
 
 from e1brief.pipeline.memo import by_identity
 from e1brief.schemas.notes import Item, Passage
@@ -15,5 +15,5 @@ def body_of(item: Item) -> str:
 
 @by_identity
 def length_of(item: Item) -> int:
-    """In UTF-8 bytes, in which a Chinese and an English text that say as much are about as long."""
+    """The length of its own text in UTF-8 bytes, which weigh Chinese and English about alike."""
     return sum(len(passage.text.encode(errors="replace")) for passage in own_passages(item))

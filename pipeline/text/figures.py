@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from e1brief.pipeline.catalogue import catalogue
+from e1brief.pipeline.memo import A_DAY
 from e1brief.pipeline.text.cues import NO_CUES, Cues, cue
 from e1brief.pipeline.text.numbers import DIGITS, SCALE, every_number_in, value_and_step
 from e1brief.pipeline.text.units import Unit, Units, units_with
@@ -39,8 +41,9 @@ class Placed(NamedTuple):
     end: int
 
 
+@lru_cache(maxsize=A_DAY)
 def figures_in(text: str, cues: Cues = NO_CUES) -> tuple[Figure, ...]:
-    """The measured values in `text`, in order and without repeats."""
+    """The measured values in `text`, in order and without repeats. Stages that ask again share the result."""
     return tuple(dict.fromkeys(placed.figure for placed in place_figures(text, cues)))
 
 

@@ -6,14 +6,15 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.text.cues import Cues, built_in_cues, cue
 from e1brief.pipeline.text.negation import is_negated
+from e1brief.pipeline.text.sentences import sentence_around
 from e1brief.schemas.notes import Item
 from e1brief.schemas.settings import Settings
 
-_REACH = 160
 _MOST_HITS = 20
-_STOP = re.compile(r"[。！？；\n]|[.!?;]\s")
+_CLOSING_MARKS = "。！？；\n.!?;"
 _PAUSE = re.compile(r"[，,:：（(]")
 
 
@@ -42,13 +43,19 @@ class Prose:
         self.text = text.replace("İ", "I")
         self.lower = self.text.lower()
         self.cues = cues
+        self._statements: dict[str, list[Statement]] = {}
 
     @property
     def title(self) -> str:
         return self.text.partition("\n")[0]
 
     def statements(self, name: str) -> list[Statement]:
-        """Each use of one of the cue's words."""
+        """Each use of one of the cue's words. The text is searched for a cue only once."""
+        if name not in self._statements:
+            self._statements[name] = self._search(name)
+        return self._statements[name]
+
+    def _search(self, name: str) -> list[Statement]:
         # Substring search is far quicker than the pattern, and most items hold no cue at all.
         holds = self.lower.__contains__
         stems = _stems(name, self.cues.get(name, ()), ascii_only=self.lower.isascii())
@@ -71,16 +78,22 @@ class Prose:
         return cue(name, self.cues).search(text.lower()) is not None
 
     def _around(self, start: int, end: int) -> Statement:
-        before = _STOP.split(self.text[max(0, start - _REACH) : start])[-1]
-        return Statement(before, self.text[start:end], _STOP.split(self.text[end : end + _REACH])[0])
+        first, last = sentence_around(self.text, start, end)
+        after = self.text[end:last].rstrip(_CLOSING_MARKS)
+        return Statement(self.text[first:start].lstrip(), self.text[start:end], after)
 
 
 def prose_of(item: Item, settings: Settings) -> Prose:
-    """All that the item says about its own subject."""
+    """All that the item says about its own subject. Weighing, rating and the doubts share one result."""
+    return _prose_of(item, settings.cues)
+
+
+@by_identity
+def _prose_of(item: Item, cues: Cues) -> Prose:
     passages = [
         f"{p.label}: {p.text}" if p.label else p.text for p in item.passages if p.role != "background"
     ]
-    return Prose("\n".join((item.title, *passages)), settings.cues)
+    return Prose("\n".join((item.title, *passages)), cues)
 
 
 @cache

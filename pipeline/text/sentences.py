@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from e1brief.pipeline.catalogue import catalogue
+from e1brief.pipeline.memo import A_DAY
 from e1brief.schemas.base import Lines
 from e1brief.schemas.notes import Passage
 
@@ -60,8 +61,9 @@ def sentences_in(text: str, *, semicolons: bool = False) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text, semicolons=semicolons)]
 
 
+@lru_cache(maxsize=A_DAY)
 def sentences(passage: Passage) -> list[Sentence]:
-    """The sentences of a passage, each with the lines that it stands on."""
+    """The sentences of a passage, each with the lines that it stands on. Callers share the list."""
     text, line, breaks = passage.text, passage.line, passage.breaks
     return [
         Sentence(text[start:end], (line + bisect_right(breaks, start), line + bisect_right(breaks, end - 1)))
