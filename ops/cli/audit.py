@@ -44,18 +44,18 @@ def audit(
         text = decode(data).text
     except Unreadable as error:
         raise UsageError(f"{file} cannot be read: {error}") from None
-    holdings = None
+    audited = None
     if workspace:
-        from e1brief.ops.auditing import baseline_of
+        from e1brief.ops.auditing import audit_basis
         from e1brief.workers.workspace.settings import open_workspace
 
-        topic, holdings = baseline_of(open_workspace(workspace), file.name, data, topic, date)
+        topic, audited = audit_basis(open_workspace(workspace), file.name, data, topic, date)
         if topic is None:
             typer.echo(
                 "The brief names no topic of this workspace, so novelty is not checked: use --topic.",
                 err=True,
             )
-    findings = audit_text(text, holdings)
+    findings = audit_text(text, audited)
     errors = sum(finding.severity == "error" for finding in findings)
     if as_json:
         typer.echo(json_text([finding.model_dump() for finding in findings]))

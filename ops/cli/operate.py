@@ -55,9 +55,9 @@ def doctor(
     """Check the set-up, and say how to mend what is wrong. Exit 1 if anything is."""
     from e1brief.ops.doctor import as_text, examine
 
-    findings = examine(workspace, send_test=send_test)
-    typer.echo(json_text([finding._asdict() for finding in findings]) if as_json else as_text(findings))
-    raise typer.Exit(max((finding.exit_code for finding in findings), default=0))
+    diagnoses = examine(workspace, send_test=send_test)
+    typer.echo(json_text([diagnosis._asdict() for diagnosis in diagnoses]) if as_json else as_text(diagnoses))
+    raise typer.Exit(max((diagnosis.exit_code for diagnosis in diagnoses), default=0))
 
 
 def _status_reader(path: Path) -> "Callable[[], Status]":

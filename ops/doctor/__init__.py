@@ -3,19 +3,19 @@
 from pathlib import Path
 
 from e1brief.ops.doctor import folder, services
-from e1brief.ops.doctor.finding import Finding
+from e1brief.ops.doctor.diagnosis import Diagnosis
 from e1brief.pipeline.text.display import one_line
 from e1brief.schemas.errors import UsageError
 from e1brief.workers.workspace.settings import open_workspace
 
 
-def examine(path: Path, *, send_test: bool = False) -> list[Finding]:
+def examine(path: Path, *, send_test: bool = False) -> list[Diagnosis]:
     try:
         workspace = open_workspace(path)
     except UsageError as error:
         if not path.is_dir():
             raise
-        return [Finding("settings", "error", str(error), "Mend that, then run `e1brief doctor` again.")]
+        return [Diagnosis("settings", "error", str(error), "Mend that, then run `e1brief doctor` again.")]
     return [
         *folder.check_settings(workspace),
         *folder.check_documents(workspace),
@@ -31,10 +31,10 @@ def examine(path: Path, *, send_test: bool = False) -> list[Finding]:
     ]
 
 
-def as_text(findings: list[Finding]) -> str:
+def as_text(diagnoses: list[Diagnosis]) -> str:
     lines = []
-    for finding in findings:
-        lines.append(f"{finding.level:<8}{finding.check:<11}{one_line(finding.text)}")
-        if finding.remedy:
-            lines.append(f"{'':<19}→ {one_line(finding.remedy)}")
+    for diagnosis in diagnoses:
+        lines.append(f"{diagnosis.level:<8}{diagnosis.check:<11}{one_line(diagnosis.text)}")
+        if diagnosis.remedy:
+            lines.append(f"{'':<19}→ {one_line(diagnosis.remedy)}")
     return "\n".join(lines)

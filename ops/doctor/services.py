@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from e1brief.ops.doctor.finding import Finding
+from e1brief.ops.doctor.diagnosis import Diagnosis
 from e1brief.ops.status.broker import redis_at
 from e1brief.ops.status.gather import gather_status
 from e1brief.ops.status.spans import ago
@@ -37,11 +37,11 @@ SHORTEST_TOKEN = 16
 CHECKED_APART = ("broker_down", "ledger_down", "at_risk")
 
 
-def check_ledger(workspace: Workspace) -> Iterator[Finding]:
+def check_ledger(workspace: Workspace) -> Iterator[Diagnosis]:
     try:
         ledger = find_ledger(workspace.root)
     except E1briefError as error:
-        yield Finding(
+        yield Diagnosis(
             "ledger",
             "error",
             str(error),
@@ -49,21 +49,21 @@ def check_ledger(workspace: Workspace) -> Iterator[Finding]:
         )
         return
     if ledger is None:
-        yield Finding("ledger", "ok", "none yet: `serve` or `run` makes it")
+        yield Diagnosis("ledger", "ok", "none yet: `serve` or `run` makes it")
         return
     with ledger:
         if ledger.file is None:
-            yield Finding("ledger", "ok", str(ledger))
+            yield Diagnosis("ledger", "ok", str(ledger))
             return
         damage = ledger.damage()
     if damage:
         remedy = "Restore a backup, or move the file away and the workspace will rebuild it."
-        yield Finding("ledger", "error", f"{ledger} is damaged: {damage}", remedy)
+        yield Diagnosis("ledger", "error", f"{ledger} is damaged: {damage}", remedy)
     elif (kind := file_system_of(ledger.file)).startswith(UNSAFE_FOR_SQLITE):
         remedy = "Point E1BRIEF_DATABASE_URL at a file on a local disk, or at PostgreSQL."
-        yield Finding("ledger", "error", f"{ledger} is on {kind}, where SQLite can be corrupted", remedy)
+        yield Diagnosis("ledger", "error", f"{ledger} is on {kind}, where SQLite can be corrupted", remedy)
     else:
-        yield Finding("ledger", "ok", f"{ledger} (SQLite {sqlite3.sqlite_version})")
+        yield Diagnosis("ledger", "ok", f"{ledger} (SQLite {sqlite3.sqlite_version})")
 
 
 def file_system_of(file: Path, mounts: Path = MOUNTS) -> str:
@@ -75,58 +75,58 @@ def file_system_of(file: Path, mounts: Path = MOUNTS) -> str:
     return ""
 
 
-def check_broker() -> Iterator[Finding]:
+def check_broker() -> Iterator[Diagnosis]:
     if (url := Environment().broker_url) is None:
-        yield Finding("redis", "ok", "not used: work is queued in the ledger")
+        yield Diagnosis("redis", "ok", "not used: work is queued in the ledger")
         return
     try:
         with redis_at(url.get_secret_value()) as client:
             info = client.info()
     except E1briefError as error:
-        yield Finding("redis", "error", str(error), "Start Redis, or correct or unset E1BRIEF_BROKER_URL.")
+        yield Diagnosis("redis", "error", str(error), "Start Redis, or correct or unset E1BRIEF_BROKER_URL.")
         return
     if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
         remedy = "Set `maxmemory-policy noeviction`."
-        yield Finding("redis", "warning", f"its policy {policy} can drop queued messages", remedy)
+        yield Diagnosis("redis", "warning", f"its policy {policy} can drop queued messages", remedy)
     else:
-        yield Finding("redis", "ok", f"version {info.get('redis_version')}")
+        yield Diagnosis("redis", "ok", f"version {info.get('redis_version')}")
 
 
-def check_pipeline(workspace: Workspace) -> Iterator[Finding]:
+def check_pipeline(workspace: Workspace) -> Iterator[Diagnosis]:
     """It gives no errors, because a set-up that is not running yet can still be right."""
     status = gather_status(workspace)
     if status.last_run:
-        yield Finding("pipeline", "ok", f"run from cron, last {ago(status.last_run, status.time)}")
+        yield Diagnosis("pipeline", "ok", f"run from cron, last {ago(status.last_run, status.time)}")
     elif status.healthy:
-        yield Finding("pipeline", "ok", "the watcher and all five roles are running")
+        yield Diagnosis("pipeline", "ok", "the watcher and all five roles are running")
     for problem in status.problems:
         if problem.code not in CHECKED_APART:
-            yield Finding("pipeline", "warning", problem.message)
+            yield Diagnosis("pipeline", "warning", problem.message)
 
 
-def check_model() -> Iterator[Finding]:
+def check_model() -> Iterator[Diagnosis]:
     environment = Environment()
     url, model = environment.llm_base_url, environment.llm_model
     if not url and not model:
-        yield Finding("model", "ok", "none: briefs quote their notes")
+        yield Diagnosis("model", "ok", "none: briefs quote their notes")
     elif is_web_address(url) and model:
-        yield Finding("model", "ok", f"{model} (not contacted)")
+        yield Diagnosis("model", "ok", f"{model} (not contacted)")
     else:
         remedy = (
             "Set E1BRIEF_LLM_BASE_URL to an http(s) address and E1BRIEF_LLM_MODEL to a name, or unset both."
         )
-        yield Finding("model", "error", "its address or its name is missing or wrong", remedy)
+        yield Diagnosis("model", "error", "its address or its name is missing or wrong", remedy)
 
 
-def check_page(workspace: Workspace) -> Iterator[Finding]:
+def check_page(workspace: Workspace) -> Iterator[Diagnosis]:
     environment = Environment()
     remedy = "Set E1BRIEF_PUBLIC_URL to the http(s) address at which readers reach the page."
     if not is_web_address(public_url()):
-        yield Finding("page", "error", "E1BRIEF_PUBLIC_URL is not an http(s) address", remedy)
+        yield Diagnosis("page", "error", "E1BRIEF_PUBLIC_URL is not an http(s) address", remedy)
     elif workspace.settings.deliveries and not environment.public_url:
-        yield Finding("page", "warning", "links in pushes open on this machine only", remedy)
+        yield Diagnosis("page", "warning", "links in pushes open on this machine only", remedy)
     if environment.token and len(environment.token.get_secret_value()) < SHORTEST_TOKEN:
-        yield Finding(
+        yield Diagnosis(
             "page",
             "warning",
             "E1BRIEF_TOKEN is short enough to guess",
@@ -134,25 +134,25 @@ def check_page(workspace: Workspace) -> Iterator[Finding]:
         )
 
 
-def check_deliveries(workspace: Workspace, *, send_test: bool) -> Iterator[Finding]:
+def check_deliveries(workspace: Workspace, *, send_test: bool) -> Iterator[Diagnosis]:
     settings = workspace.settings
     for name, channel in channels_of(settings).items():
         if unknown := [topic for topic in channel.topics if topic not in settings.topics]:
             remedy = f"Correct its `topics`: there are {', '.join(settings.topics)}."
-            yield Finding("delivery", "error", f"{name} follows the unknown topic {unknown[0]}", remedy)
+            yield Diagnosis("delivery", "error", f"{name} follows the unknown topic {unknown[0]}", remedy)
         try:
             check_channel(channel)
             if send_test:
                 send(channel, Message(say(settings.language, "delivery.test"), "", public_url()), now())
         except DeliveryError as error:
-            yield Finding(
+            yield Diagnosis(
                 "delivery",
                 "error",
                 f"{name}: {error}",
                 "Mend its [[deliveries]] table, or the variable that it names.",
             )
         else:
-            yield Finding(
+            yield Diagnosis(
                 "delivery",
                 "ok",
                 f"{name}: {'took a test message' if send_test else 'not contacted; try --send-test'}",

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from e1brief.ops.auditing import baseline_of
+from e1brief.ops.auditing import audit_basis
 from e1brief.ops.browse.reader import WorkspaceReader
 from e1brief.ops.browse.search import MOST_QUERY_CHARACTERS
 from e1brief.ops.browse.store import open_store
@@ -129,8 +129,8 @@ class Tools:
         It also finds what the draft calls new although it is known. Give the topic if its title has none.
         """
         data = text.encode(errors="replace")
-        topic, holdings = baseline_of(self._workspace(), "draft.md", data, topic)
-        findings = tuple(audit(decode(data).text, holdings))
+        topic, audited = audit_basis(self._workspace(), "draft.md", data, topic)
+        findings = tuple(audit(decode(data).text, audited))
         passed = all(finding.severity != "error" for finding in findings)
         return Audited(passed=passed, topic=topic, findings=findings)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from e1brief.ops.auditing import workspace_on
 from e1brief.ops.example import FIRST_DAY, LAST_DAY, copy_example
 from e1brief.pipeline.brief.audit import audit
 from e1brief.pipeline.brief.render import to_json, to_markdown
@@ -16,7 +17,6 @@ from e1brief.pipeline.links.identity import key_of
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.notes.note import read_note
 from e1brief.schemas.brief import Brief
-from e1brief.workers.days.holdings import holdings_of
 from e1brief.workers.days.replay import replay
 from e1brief.workers.workspace.settings import open_workspace
 
@@ -57,7 +57,7 @@ def test_they_are_short_and_pass_the_audit(replayed, language):
 def test_they_pass_the_audit_against_their_workspace(replayed):
     workspace, briefs = replayed
     for brief in briefs[-3:]:
-        assert audit(to_markdown(brief), holdings_of(workspace, brief.topic, brief.date)) == []
+        assert audit(to_markdown(brief), workspace_on(workspace, brief.topic, brief.date)) == []
 
 
 def test_the_reader_gets_their_increments_back(replayed):
