@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from e1brief.pipeline.text.cues import NO_CUES, Cues, cue
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.negation import is_negated
 from e1brief.schemas.document import Standing
 
@@ -29,7 +29,7 @@ class Filed(NamedTuple):
     standing: Standing
 
 
-def standing_marks(text: str, cues: Cues = NO_CUES) -> list[StandingMark]:
+def standing_marks(text: str, cues: Cues) -> list[StandingMark]:
     """The words that call something preparatory or anchored, in order."""
     lowered = text.replace("İ", "i").lower()  # The one letter whose lower case would shift the offsets.
     marks = {

@@ -10,7 +10,7 @@ from e1brief.pipeline.document.entries import EntryReader, is_navigation
 from e1brief.pipeline.document.marks import standing_in
 from e1brief.pipeline.document.stamp import find_stamp
 from e1brief.pipeline.markdown.blocks import Block, parse
-from e1brief.pipeline.text.cues import NO_CUES, Cues
+from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.limits import Unreadable
 from e1brief.schemas.document import Document, DocumentFile, Entry, Section, Snapshot, Standing
 from e1brief.schemas.errors import E1briefError
@@ -24,7 +24,7 @@ class SectionBlocks(NamedTuple):
     blocks: list[Block]
 
 
-def read_document(snapshot: Snapshot, cues: Cues = NO_CUES) -> Document:
+def read_document(snapshot: Snapshot, cues: Cues) -> Document:
     """Read a document, or recall it if its content was read lately."""
     return _read(snapshot.path, snapshot.files, cues)
 

@@ -1,9 +1,8 @@
 """Finds the name of a conference or a journal in a text."""
 
 import re
-from collections.abc import Mapping
 
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import Cues, cue
 
 DATED_VENUE = re.compile(
     r"(?<![A-Za-z])(?!arXiv)[A-Z][A-Za-z&-]{0,12}[A-Z][a-z]{0,3} ?(?:20|['’])\d\d(?!\d|-\d\d-)"
@@ -12,7 +11,7 @@ DATED_VENUE = re.compile(
 _NEXT_NAME = re.compile(r" [A-Z][A-Za-z]+")
 
 
-def venue_in(text: str, cues: Mapping[str, tuple[str, ...]]) -> str | None:
+def venue_in(text: str, cues: Cues) -> str | None:
     """An acronym with a year, or else a name that the cues `venue_name` and `venue_publisher` know."""
     if dated := DATED_VENUE.search(text):
         return dated[0]

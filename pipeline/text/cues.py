@@ -1,7 +1,6 @@
 """Language cues: words that mark a caveat, a release, a refutation and so on, in any topic."""
 
 import re
-from collections.abc import Mapping
 from functools import cache
 
 from e1brief.pipeline.catalogue import catalogue
@@ -19,12 +18,13 @@ def built_in_cues() -> dict[str, tuple[str, ...]]:
     return {name: tuple(words) for file in catalogue("cues").values() for name, words in file.items()}
 
 
-def cue(name: str, added: Mapping[str, tuple[str, ...]] | None = None) -> re.Pattern[str]:
+def cue(name: str, added: Cues) -> re.Pattern[str]:
     """A pattern for the cue's words and those that the settings add. Search lower-case text with it.
 
+    `added` has no default, so that no caller can forget the settings' words.
     Words match whole, in any script that has spaces; a trailing `*` stands for any ending.
     """
-    return _compile(name, added.get(name, ()) if added else ())
+    return _compile(name, added.get(name, ()))
 
 
 @cache

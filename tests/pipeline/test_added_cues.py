@@ -32,7 +32,7 @@ def test_deciding_a_day_uses_no_cue_without_its_added_words(monkeypatch):
         )
     ignoring = {name for name, added in used.items() if not all("zzyzx" in words for words in added)}
     assert {"label_link", "standing_preparatory", "stamp_version", "gain", "apparatus"} <= used.keys()
-    assert {name for name in ignoring if not name.startswith(("audit_", "brief_"))} == set()
+    assert ignoring == set()
 
 
 def test_a_note_is_read_with_added_cues_whatever_was_read_before():
@@ -63,6 +63,6 @@ def test_a_stored_reading_is_not_used_once_the_cues_have_changed(tmp_path):
     with open_ledger(tmp_path) as ledger:
         for days in (Days(), Days(cues=MARK)):
             stages = Stages(ledger, days.settings)
-            titles.append(stages.reading_of(NOTE).items[0].title)
+            titles.append(stages.reading_of(NOTE, days.settings.cues).items[0].title)
             stages.save()
     assert [title.startswith("Pflicht") for title in titles] == [True, False]

@@ -6,6 +6,7 @@ from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.doubts import find_checks
 from e1brief.pipeline.evidence.weigh import weigh_note
 from e1brief.pipeline.links.identity import keys_in
+from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.pipeline.windows import sliding_window
 from e1brief.schemas.document import DocumentFile, Snapshot
 from e1brief.schemas.inputs import Inputs
@@ -46,4 +47,4 @@ def inputs_of(document="", **changes):
 def checks_of(*stories, document="", told=(), **changes):
     """What is raised about stories that were not picked."""
     inputs = inputs_of(document, **changes)
-    return find_checks([], stories, inputs, read_document(inputs.document), told)
+    return find_checks([], stories, inputs, read_document(inputs.document, NO_CUES), told)

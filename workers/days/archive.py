@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from pydantic import ValidationError
 
 from e1brief.pipeline.brief_names import BriefName
+from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.brief import Brief, SourceReport, Window
 from e1brief.schemas.document import Snapshot
@@ -90,7 +91,7 @@ class Archive:
         """Find that revision of the day in the ledger, or else its last."""
         return None
 
-    def inputs(self, topic: str, day: dt.date, read: Callable[[bytes], Reading]) -> Inputs | None:
+    def inputs(self, topic: str, day: dt.date, read: Callable[[bytes, Cues], Reading]) -> Inputs | None:
         """Load what the day was decided from, unless retention has dropped it."""
         return None
 

@@ -139,8 +139,7 @@ class FolderStore:
     def text_of(self, note: Note) -> str:
         return read_text(self.workspace.root, note.path)
 
-    def read(self, data: bytes) -> Reading:
-        cues = self.settings.cues
+    def read(self, data: bytes, cues: Cues) -> Reading:
         return self._kept(("read", hashlib.sha256(data).digest(), cues), lambda: read_note(data, cues))
 
     def weighed(self, note: Note, settings: Settings) -> Note:
@@ -178,7 +177,7 @@ class FolderStore:
         except Unreadable as error:
             data, reading = b"", Reading(status="failed", error=str(error))
         else:
-            reading = self.read(data)
+            reading = self.read(data, self.settings.cues)
         digest, seen = hashlib.sha256(data).hexdigest(), self._first_seen.get(file.path)
         return make_note(
             file.path, digest, len(data), reading, self.settings, first_seen=seen, modified=file.modified

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Callable
 from typing import Literal
 
+from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.brief import Brief, SourceReport, Window
 from e1brief.schemas.document import Snapshot
 from e1brief.schemas.inputs import Inputs
@@ -37,7 +38,7 @@ class LedgerArchive(Archive):
             record = find_brief(db, topic, day, revision)
             return record and FrozenDay(load_brief(db, record), record.revision, load_document(db, record))
 
-    def inputs(self, topic: str, day: dt.date, read: Callable[[bytes], Reading]) -> Inputs | None:
+    def inputs(self, topic: str, day: dt.date, read: Callable[[bytes, Cues], Reading]) -> Inputs | None:
         record = self.records.get((topic, day))
         with self._ledger.reading() as db:
             return record and load_inputs(db, record, read)

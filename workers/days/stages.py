@@ -72,8 +72,11 @@ class Stages:
             return Reading(status="failed", error=note.error)
         return self._cached(READING, ("read", note.digest), lambda: self._read(note))
 
-    def reading_of(self, data: bytes) -> Reading:
-        return self._cached(READING, ("read", digest_of(data)), lambda: read_note(data, self._settings.cues))
+    def reading_of(self, data: bytes, cues: Cues) -> Reading:
+        """Read a published day's note with the cues that were frozen with that day."""
+        if cues != self._settings.cues:
+            return read_note(data, cues)
+        return self._cached(READING, ("read", digest_of(data)), lambda: read_note(data, cues))
 
     def matches(self, note: NoteVersion, reading: Reading, document: str) -> tuple[Match | None, ...]:
         """Match the note's items against the version of a document that has this digest."""

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import sqlalchemy as sa
 
 from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.document import Snapshot
 from e1brief.schemas.inputs import Inputs, Note
@@ -62,7 +63,7 @@ def store_brief(db: Transaction, decision: Decision, *, published: bool) -> bool
 
 
 def load_inputs(
-    db: Transaction, record: BriefRecord, read: Callable[[bytes], Reading] = read_note
+    db: Transaction, record: BriefRecord, read: Callable[[bytes, Cues], Reading] = read_note
 ) -> Inputs | None:
     """The frozen inputs, or None where retention has dropped them."""
     digest = db.scalar(sa.select(briefs.c.inputs).where(row_of(record)))
@@ -74,7 +75,7 @@ def load_inputs(
         if note.reading.status == "failed":
             notes.append(note)
         elif (data := get_blob(db, note.digest)) is not None:
-            notes.append(note.model_copy(update={"reading": read(data)}))
+            notes.append(note.model_copy(update={"reading": read(data, inputs.settings.cues)}))
         else:
             return None
     document = inputs.document.model_copy(update={"files": load_document(db, record).files})

@@ -3,6 +3,7 @@ import datetime as dt
 import pytest
 
 from e1brief.pipeline.document.read import read_document, trail_of
+from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.pipeline.text.names import names_in
 from e1brief.schemas.document import DocumentFile, Snapshot
 from e1brief.schemas.errors import E1briefError
@@ -10,7 +11,7 @@ from e1brief.schemas.errors import E1briefError
 
 def read(*texts):
     files = [DocumentFile(path=f"knowledge/{number}.md", text=text) for number, text in enumerate(texts, 1)]
-    return read_document(Snapshot(path="knowledge", files=files))
+    return read_document(Snapshot(path="knowledge", files=files), NO_CUES)
 
 
 def standings(text):

@@ -10,6 +10,7 @@ from e1brief.pipeline.filing.diff import to_diff
 from e1brief.pipeline.filing.history import changes_between, take_back
 from e1brief.pipeline.filing.revise import FilingRequest, revise
 from e1brief.pipeline.filing.saved import as_read
+from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.schemas.base import Cite
 from e1brief.schemas.brief import Target, Window
 from e1brief.schemas.document import Snapshot
@@ -32,7 +33,7 @@ def snapshot(files):
 
 
 def order_for(files, heading="Compaction", *, nth=0, days=0, brief=None, **changes):
-    document = read_document(snapshot(files))
+    document = read_document(snapshot(files), NO_CUES)
     section = heading and [one for one in document.sections if one.title == heading][nth]
     target = section and Target(
         path=section.path, line=section.line, title=heading, trail=trail_of(section, document)
@@ -237,7 +238,7 @@ def test_a_promotion_changes_only_its_own_mark(old, new):
     text = "## Earlier\n{}\n\n## Compaction\n".format(old.replace("03-10", "03-01"))
     after = filed(text, verdict="promotion", known_at=Cite(path=DOCUMENT, lines=(2, 2)))
     assert after.startswith("## Earlier\n" + new.replace("03-10", "03-01"))
-    entries = read_document(snapshot({DOCUMENT: after.encode()})).entries
+    entries = read_document(snapshot({DOCUMENT: after.encode()}), NO_CUES).entries
     assert {entry.standing for entry in entries if entry.title == "Tier1"} == {"anchored"}
 
 
@@ -319,7 +320,7 @@ def test_apply_only_inserts_and_undo_in_any_order_is_the_identity(lines, encodin
     files = original = {DOCUMENT: text.replace("\n", ending).encode(encoding)}
     headings = [
         None,
-        *(section.title for section in read_document(snapshot(original)).sections if section.level),
+        *(section.title for section in read_document(snapshot(original), NO_CUES).sections if section.level),
     ]
     orders, filings = {}, []
     for day in range(3):
@@ -334,6 +335,6 @@ def test_apply_only_inserts_and_undo_in_any_order_is_the_identity(lines, encodin
     for day in days:
         first = [filing.date for filing in filings].index(DAY + dt.timedelta(day))
         files, filings[first:] = take_back(files, filings[first:], lambda one: orders[one.date], SETTINGS)
-        kept = {entry.filed for entry in read_document(snapshot(files)).entries if entry.filed}
+        kept = {entry.filed for entry in read_document(snapshot(files), NO_CUES).entries if entry.filed}
         assert kept == {str(filing.date) for filing in filings}
     assert files == original

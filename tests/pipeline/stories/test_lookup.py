@@ -2,6 +2,7 @@ import pytest
 
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.stories.lookup import already_covered
+from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.pipeline.text.names import versions_in
 from tests.support.days import Days, paper
 
@@ -10,7 +11,7 @@ from tests.support.days import Days, paper
 def covered():
     days = Days()
     days(paper("SwiftRun", 1))
-    document = read_document(days.inputs().document)
+    document = read_document(days.inputs().document, NO_CUES)
     return lambda query: [
         (place.path, place.lines[0]) for place in already_covered(query, document, days.state)
     ]

@@ -1,7 +1,7 @@
 import pytest
 
 from e1brief.pipeline.picking.keywords import keyword
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.terms import fold, terms_of
 
 
@@ -38,5 +38,5 @@ def test_words_of_any_script_give_terms_and_match_as_keywords(words, text):
     ],
 )
 def test_a_cue_matches_whole_words_in_any_script_with_spaces(word, text, found):
-    match = cue("domain", {"domain": (word,)}).search(text)
+    match = cue("domain", Cues(domain=(word,))).search(text)
     assert (match and match[0]) == found
