@@ -18,7 +18,7 @@ from e1brief.pipeline.notes.records import is_title_line
 from e1brief.pipeline.notes.refs import Ref, ref_to
 from e1brief.pipeline.notes.scope import decide_scope
 from e1brief.pipeline.notes.subjects import Links
-from e1brief.pipeline.text.cues import NO_CUES, Cues
+from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.decode import decode
 from e1brief.pipeline.text.limits import MOST_BYTES, Unreadable
 from e1brief.schemas.notes import Reading
@@ -38,7 +38,7 @@ SOURCE_FIELDS = (
 )
 
 
-def read_note(data: bytes, cues: Cues = NO_CUES) -> Reading:
+def read_note(data: bytes, cues: Cues) -> Reading:
     """Cut a note into items. It never raises: what cannot be read gives a failed reading with the cause."""
     text = ""
     try:

@@ -17,6 +17,7 @@ from xml.sax.saxutils import escape
 import pytest
 
 from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.workers.ledger.connection import open_ledger
 from e1brief.workers.outside.sources import arxiv_api
 from e1brief.workers.outside.sources.collect import collect_all
@@ -123,7 +124,7 @@ class Scouted:
         return sorted((self.root / "inbox").glob("*/*.md"), key=lambda note: note.stem)
 
     def items(self):
-        return [item for note in self.notes() for item in read_note(note.read_bytes()).items]
+        return [item for note in self.notes() for item in read_note(note.read_bytes(), NO_CUES).items]
 
     def titles(self):
         return [item.title for item in self.items()]

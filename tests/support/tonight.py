@@ -10,6 +10,7 @@ import pytest
 
 from e1brief.ops.example import copy_example
 from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.workers.jobs.runner import drain
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.connection import open_ledger
@@ -31,7 +32,7 @@ class Tonight:
         self.texts = [
             file.read_text(encoding="utf-8")
             for file in sorted((root / "inbox").glob("*/*"))
-            if "e1prep" not in file.name and read_note(file.read_bytes()).status == "read"
+            if "e1prep" not in file.name and read_note(file.read_bytes(), NO_CUES).status == "read"
         ]
         shutil.rmtree(root / "inbox")
         (root / "inbox").mkdir()

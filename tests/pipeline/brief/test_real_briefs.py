@@ -16,6 +16,7 @@ from e1brief.pipeline.brief.render.detail import BUDGET
 from e1brief.pipeline.links.identity import key_of
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.schemas.brief import Brief
 from e1brief.workers.days.replay import replay
 from e1brief.workers.workspace.settings import open_workspace
@@ -62,7 +63,7 @@ def test_they_pass_the_audit_against_their_workspace(replayed):
 
 def test_the_reader_gets_their_increments_back(replayed):
     for brief in replayed[1]:
-        items = read_note(to_markdown(brief).encode()).items
+        items = read_note(to_markdown(brief).encode(), NO_CUES).items
         assert [item.title for item in items] == [increment.title for increment in brief.increments]
         for item, increment in zip(items, brief.increments, strict=True):
             linked = {key_of(url) for url in (increment.url, *increment.urls) if url}

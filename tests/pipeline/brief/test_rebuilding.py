@@ -7,6 +7,7 @@ import pytest
 from e1brief.pipeline.brief.render import to_markdown
 from e1brief.pipeline.brief.render.recovery import recover_checks
 from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.text.cues import NO_CUES
 from tests.support.briefs import DAY, a_brief, a_carried, a_check, a_passed_over, a_point, an_increment
 
 languages = pytest.mark.parametrize("language", ["zh", "en"])
@@ -46,7 +47,7 @@ def test_the_reader_gets_back_exactly_the_increments(language):
         passed_over=[a_passed_over(1, "overflow")],
         to_verify=[a_check()],
     )
-    reading = read_note(to_markdown(brief).encode())
+    reading = read_note(to_markdown(brief).encode(), NO_CUES)
     assert (reading.brief.ours, reading.brief.topic, reading.brief.date) == (True, brief.topic, DAY)
     assert [(item.title, item.url) for item in reading.items] == [(one.title, one.url) for one in INCREMENTS]
     assert [item.keys for item in reading.items] == [
@@ -60,7 +61,7 @@ def test_the_reader_gets_back_exactly_the_increments(language):
 @languages
 def test_an_empty_brief_tells_nothing(language):
     brief = a_brief(0, language=language, carried=[a_carried(1)], passed_over=[a_passed_over(1, "known")])
-    reading = read_note(to_markdown(brief).encode())
+    reading = read_note(to_markdown(brief).encode(), NO_CUES)
     assert (reading.items, reading.brief.ours) == ((), True)
 
 

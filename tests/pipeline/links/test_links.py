@@ -4,6 +4,7 @@ from e1brief.pipeline.links.identity import clean_url, key_of, keys_in, kind_of
 from e1brief.pipeline.links.key import Key, numbered_apart
 from e1brief.pipeline.links.sites import label_of, publisher_of
 from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.schemas.settings.cues import Cues
 from e1brief.schemas.settings.rating import RatingSettings
 
@@ -111,7 +112,7 @@ def test_users_name_the_paper_sites_and_forums_of_their_field():
     assert kind_of("https://www.brewing.example/articles/7", cues) == "paper"
     assert kind_of("https://brewing.example/shop/7", cues) == "page"
     note = b"## Cold mashing saves power\n\nSource: https://talk.example/t/1 https://a.example/mash\n"
-    assert read_note(note).items[0].url == "https://talk.example/t/1"
+    assert read_note(note, NO_CUES).items[0].url == "https://talk.example/t/1"
     assert read_note(note, cues).items[0].url == "https://a.example/mash"
 
 

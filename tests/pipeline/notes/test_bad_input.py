@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from e1brief.pipeline.notes.note import read_note, stamp_of
+from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.pipeline.text.limits import MOST_BLOCKS, MOST_BYTES, MOST_ITEMS, MOST_LINES, MOST_LINKS
 from e1brief.schemas.notes import Reading
 
@@ -49,7 +50,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=4
 @seeded
 @given(st.binary(max_size=300))
 def test_any_bytes_are_read_or_refused_with_a_cause(data):
-    reading = read_note(data)
+    reading = read_note(data, NO_CUES)
     assert (reading.status == "failed") == bool(reading.error)
     assert (reading.status == "read") == bool(reading.items)
 
@@ -57,7 +58,7 @@ def test_any_bytes_are_read_or_refused_with_a_cause(data):
 @seeded
 @given(st.lists(st.sampled_from(PIECES), min_size=8, max_size=40).map("".join))
 def test_any_markup_gives_sound_items(text):
-    reading = read_note(text.encode())
+    reading = read_note(text.encode(), NO_CUES)
     assert Reading.model_validate_json(reading.model_dump_json()) == reading
     for item in reading.items:
         first, last = item.lines
@@ -83,7 +84,7 @@ PAST_A_LIMIT = {
 
 @pytest.mark.parametrize("cause", PAST_A_LIMIT)
 def test_a_note_past_a_limit_is_refused_with_the_cause(cause):
-    reading = read_note(PAST_A_LIMIT[cause]().encode())
+    reading = read_note(PAST_A_LIMIT[cause]().encode(), NO_CUES)
     assert reading.status == "failed"
     assert cause in reading.error
 
@@ -98,14 +99,14 @@ EXTREME = {
 
 @pytest.mark.parametrize("name", EXTREME)
 def test_an_extreme_note_within_the_limits_is_read(name):
-    (item,) = read_note(EXTREME[name]().encode()).items
+    (item,) = read_note(EXTREME[name]().encode(), NO_CUES).items
     assert item.urls == (LINK,)
     assert len(item.title) <= 400
 
 
 @pytest.mark.parametrize("data", [b"", b" \n\n", b"---\ndate: 2024-01-05\n---\n", b"# Title\n"])
 def test_a_note_that_says_nothing_is_empty(data):
-    assert read_note(data).status == "empty"
+    assert read_note(data, NO_CUES).status == "empty"
 
 
 @pytest.mark.parametrize(

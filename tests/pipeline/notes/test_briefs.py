@@ -3,6 +3,7 @@ import datetime as dt
 import pytest
 
 from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.text.cues import NO_CUES
 
 PLAIN = """\
 storage · E1 预消化简报(2024-01-05)
@@ -37,7 +38,7 @@ BY_HAND = """\
 
 @pytest.mark.parametrize("text", [PLAIN, BY_HAND], ids=["plain", "by hand"])
 def test_only_increments_are_items(text):
-    reading = read_note(text.encode())
+    reading = read_note(text.encode(), NO_CUES)
     assert (reading.brief.topic, reading.brief.date, reading.brief.ours) == (
         "storage",
         dt.date(2024, 1, 5),
@@ -50,7 +51,7 @@ def test_only_increments_are_items(text):
 
 
 def test_a_plain_brief_keeps_its_titles_lines_and_asides():
-    reading = read_note(PLAIN.encode())
+    reading = read_note(PLAIN.encode(), NO_CUES)
     assert [(item.title, item.lines) for item in reading.items] == [
         ("Quill：无锁日志", (5, 7)),
         ("Moss 分层存储", (8, 11)),
@@ -64,7 +65,7 @@ def test_a_plain_brief_keeps_its_titles_lines_and_asides():
 
 def test_our_thin_brief_has_no_items_whatever_it_links():
     text = "# a b · E1\n<!-- e1brief schema=1 topic=a%20b date=2024-01-05 -->\n\n- [Flint paper](https://arxiv.org/abs/2302.00008)\n"
-    reading = read_note(text.encode())
+    reading = read_note(text.encode(), NO_CUES)
     assert (reading.brief.topic, reading.brief.ours, reading.items) == ("a b", True, ())
 
 
@@ -77,5 +78,5 @@ def test_our_thin_brief_has_no_items_whatever_it_links():
     ],
 )
 def test_the_reference_briefs_give_their_increments(shared, name, increments):
-    reading = read_note((shared / "reference-briefs" / name).read_bytes())
+    reading = read_note((shared / "reference-briefs" / name).read_bytes(), NO_CUES)
     assert [item.shape for item in reading.items] == ["increment"] * increments

@@ -4,12 +4,13 @@ import pytest
 
 from e1brief.pipeline.links.identity import key_of
 from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.text.cues import NO_CUES
 
 pytestmark = pytest.mark.slow
 
 
 def test_worthy_stories_are_the_main_links_of_items_with_their_own_text(shared, corpus):
-    readings = [read_note(path.read_bytes()) for path in sorted(corpus.glob("inbox/*/*"))]
+    readings = [read_note(path.read_bytes(), NO_CUES) for path in sorted(corpus.glob("inbox/*/*"))]
     assert not [reading.error for reading in readings if reading.error]
     told = {
         item.keys[0]

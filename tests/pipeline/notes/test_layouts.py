@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.text.cues import NO_CUES
 
 LAYOUTS = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text(encoding="utf-8"))
 SAVED_AS = {
@@ -21,7 +22,8 @@ SAVED_AS = {
 
 def outline(data):
     return [
-        [item.title, *(item.keys[:1] or [""]), *item.lines, *item.keys[1:]] for item in read_note(data).items
+        [item.title, *(item.keys[:1] or [""]), *item.lines, *item.keys[1:]]
+        for item in read_note(data, NO_CUES).items
     ]
 
 
@@ -35,7 +37,8 @@ def test_the_way_a_note_is_saved_changes_nothing(saved_as):
     changed = [
         name
         for name, layout in LAYOUTS.items()
-        if read_note(SAVED_AS[saved_as](layout["note"])) != read_note(layout["note"].encode())
+        if read_note(SAVED_AS[saved_as](layout["note"]), NO_CUES)
+        != read_note(layout["note"].encode(), NO_CUES)
     ]
     # A limit that the manual names: these bytes are valid UTF-8 too, and the note loses its dashes.
     assert changed == (["a_line_for_each_paper"] if saved_as == "utf-16 without a mark" else [])

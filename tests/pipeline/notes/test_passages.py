@@ -1,4 +1,5 @@
 from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.pipeline.text.sentences import sentences
 from e1brief.schemas.notes import Passage
 
@@ -6,7 +7,7 @@ HEAD = "## [Quill](https://arxiv.org/abs/2401.00001)\n\n"
 
 
 def item_of(body):
-    (item,) = read_note((HEAD + body).encode()).items
+    (item,) = read_note((HEAD + body).encode(), NO_CUES).items
     return item
 
 
@@ -79,13 +80,17 @@ def test_links_in_prose_and_references_are_background_and_a_thread_is_not():
 def test_a_clause_has_its_own_words_and_the_lead_as_context():
     note = "## Store\n\n- **Backups**: snapshots are incremental (acme/store#11); "
     note += "restores are parallel (acme/store#12).\n"
-    first, second = read_note(f"# Daily\n{note}- Compaction is lazy (acme/store#13).\n".encode()).items[:2]
+    first, second = read_note(
+        f"# Daily\n{note}- Compaction is lazy (acme/store#13).\n".encode(), NO_CUES
+    ).items[:2]
     assert (first.shape, first.context[-1]) == ("clause", "Backups")
     assert [passage.text for passage in second.passages] == ["restores are parallel"]
 
 
 def test_things_that_cannot_be_told_apart_are_a_roundup_with_one_key():
-    (item,) = read_note(b"- Three crashes were reported (acme/store#11, acme/store#12, acme/store#13).").items
+    (item,) = read_note(
+        b"- Three crashes were reported (acme/store#11, acme/store#12, acme/store#13).", NO_CUES
+    ).items
     assert item.roundup
     assert item.keys == ("github:acme/store#11",)
 

@@ -10,6 +10,7 @@ from e1brief.pipeline.brief.audit import AuditedWorkspace, audit
 from e1brief.pipeline.brief.render import to_markdown
 from e1brief.pipeline.brief_parser.parse import parse_brief
 from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.schemas.settings.cues import Cues
 from tests.support.briefs import a_brief, a_carried, a_check, a_passed_over
 
@@ -207,7 +208,7 @@ def test_the_audit_and_the_note_reader_see_the_same_increments(heading):
     text = re.sub(r"### Increment (\d): ", heading, BRIEFS["en"])
     starts = [increment.heading.number for increment in parse_brief(text).increments]
     assert len(starts) == 3
-    assert [item.lines[0] for item in read_note(text.encode()).items] == starts
+    assert [item.lines[0] for item in read_note(text.encode(), NO_CUES).items] == starts
 
 
 def test_a_workspaces_cues_let_a_brief_in_another_language_be_read_and_audited():

@@ -7,6 +7,7 @@ import pytest
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.evidence.weigh import weigh_note
 from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.pipeline.text.dates import parse_date
 from e1brief.schemas.settings.sources import SourceKind, SourceSettings
 from e1brief.workers.outside.sources import poller
@@ -227,6 +228,6 @@ def test_a_teaser_is_weighed_as_a_snippet(tmp_path, server, words):
     scouted = Scouted(tmp_path, {"kind": "feed", "url": f"{server.url}/feed"}, top=added)
     scouted.collect()
 
-    evidence = weigh_note(read_note(scouted.notes()[0].read_bytes()), scouted.settings)
+    evidence = weigh_note(read_note(scouted.notes()[0].read_bytes(), NO_CUES), scouted.settings)
     assert [one.depth for one in evidence] == ["snippet", "abstract"]
     assert words not in scouted.notes()[0].read_text()

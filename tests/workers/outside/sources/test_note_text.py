@@ -6,6 +6,7 @@ from markdown_it import MarkdownIt
 
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.workers.outside.sources import note_text
 from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.html_text import paragraphs_of
@@ -47,7 +48,7 @@ def test_a_strangers_text_stays_text_within_its_own_item(text, neighbours):
     entries = [*plain[:1], awkward, *plain[1:]]
     note = note_of(*entries)
 
-    reading = read_note(note.encode())
+    reading = read_note(note.encode(), NO_CUES)
     assert [item.url for item in reading.items] == [entry.url for entry in entries]
     assert reading.brief is None
     assert "It ends here." in body_of(reading.items[entries.index(awkward)])

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.schemas.answers import Answers
 from e1brief.schemas.primary import PrimaryAnswer
 from e1brief.workers.days.notes import make_note
@@ -35,7 +36,7 @@ def workspace(tmp_path):
 
 def derive(workspace, brief):
     note = make_note(
-        NOTE, "", 0, read_note(TEXT.encode()), workspace.settings, first_seen=None, modified=CUTOFF
+        NOTE, "", 0, read_note(TEXT.encode(), NO_CUES), workspace.settings, first_seen=None, modified=CUTOFF
     )
     answers = Answers(primary={"arxiv:2603.00001": PrimaryAnswer(outcome="abstract", authors=("A. One",))})
     briefs = workspace.root / ".e1brief/briefs"
