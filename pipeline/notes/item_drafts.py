@@ -8,7 +8,7 @@ from e1brief.pipeline.notes.clauses import LinkedClause
 from e1brief.pipeline.notes.labels import is_generic_heading, label_kind, unnumbered, width, word_width
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.parts import OPENERS, Part, is_citation, is_linked_title
-from e1brief.pipeline.notes.passages import Placed, passage_of, placed, quoted
+from e1brief.pipeline.notes.passages import PlacedNode, passage_of, placed, quoted
 from e1brief.pipeline.notes.refs import Ref
 from e1brief.pipeline.notes.subjects import Links, links_of
 from e1brief.pipeline.notes.titles import clean_title, first_clause
@@ -36,7 +36,7 @@ class ItemDraft:
         if node.shape == "row":
             head = _naming_cell(rest)
             node, rest = head, [cell for cell in rest if cell is not head]
-        self.places = [Placed(node, node.column, "body"), *placed(rest)]
+        self.places = [PlacedNode(node, node.column, "body"), *placed(rest)]
         self.title = _given_title(node)
         self.passages = _head_passages(node, self.title) + [
             p for place in self.places[1:] if (p := passage_of(place))

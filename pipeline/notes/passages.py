@@ -26,7 +26,7 @@ WIDEST_LABEL = 28
 WIDEST_FIELD = 90
 
 
-class Placed(NamedTuple):
+class PlacedNode(NamedTuple):
     """A node with the label and role that its place in an item gives it."""
 
     node: Node
@@ -36,7 +36,7 @@ class Placed(NamedTuple):
     """It is a cell that is quoted with its whole row."""
 
 
-def placed(nodes: list[Node], label: str = "", role: PassageRole = "body") -> Iterator[Placed]:
+def placed(nodes: list[Node], label: str = "", role: PassageRole = "body") -> Iterator[PlacedNode]:
     """All the nodes in reading order. Subheadings and lead-ins label what stands under them."""
     for node in nodes:
         part = node.part
@@ -46,9 +46,9 @@ def placed(nodes: list[Node], label: str = "", role: PassageRole = "body") -> It
             else node.column or _lead_label(part)
         )
         own_role = role if role == "background" else _role(node, role)
-        yield Placed(node, own_label or label, own_role)
+        yield PlacedNode(node, own_label or label, own_role)
         if node.shape == "row":
-            yield from (Placed(cell, label, role, in_table=True) for cell in node.children)
+            yield from (PlacedNode(cell, label, role, in_table=True) for cell in node.children)
         elif node.children:
             passes_on = node.is_heading or (own_label and not part.words.strip())
             inner_role = own_role if passes_on or own_role == "background" else role
@@ -91,7 +91,7 @@ def _reads_as_field(node: Node) -> bool:
     return node.shape == "paragraph" and not NOT_IN_NAMES.search(words) and bool(NAMES.fullmatch(words))
 
 
-def passage_of(place: Placed) -> Passage | None:
+def passage_of(place: PlacedNode) -> Passage | None:
     node, label, role, in_table = place
     part = node.part
     if node.is_heading or in_table:

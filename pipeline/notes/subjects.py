@@ -14,7 +14,7 @@ from e1brief.pipeline.notes.link_roles import (
 )
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.parts import Part, is_citation
-from e1brief.pipeline.notes.passages import Placed
+from e1brief.pipeline.notes.passages import PlacedNode
 from e1brief.pipeline.notes.refs import Ref
 from e1brief.pipeline.notes.source_list import name_of
 
@@ -29,7 +29,7 @@ class Links(NamedTuple):
     """How many other things have as good a claim to be the subject."""
 
 
-def links_of(title: str, places: list[Placed], *, guess: bool = True) -> Links:
+def links_of(title: str, places: list[PlacedNode], *, guess: bool = True) -> Links:
     """The links of an item, whose first place is its head.
 
     Without `guess`, a link in prose is the main one only if it bears the item's name.
@@ -67,7 +67,7 @@ def links_of(title: str, places: list[Placed], *, guess: bool = True) -> Links:
     return Links(own, [ref for ref in others if ref.key not in keys], len(rivals - keys))
 
 
-def _only_reference(places: list[Placed]) -> Ref | None:
+def _only_reference(places: list[PlacedNode]) -> Ref | None:
     """The one thing that an item without other links lists as its references, if there is just one."""
     listed = [
         ref
@@ -85,7 +85,7 @@ def _too_many(own: list[Ref], main: Mention) -> set[str]:
     return (changes if len(changes) > 1 else set()) | (scattered if len(scattered) > 3 else set())
 
 
-def _mentions(places: list[Placed]) -> tuple[list[Mention], list[Ref]]:
+def _mentions(places: list[PlacedNode]) -> tuple[list[Mention], list[Ref]]:
     mentions, others = [], []
     names = [place.node for place in places if place.node.part.kind == "title"]
     row = places[0].node
@@ -109,7 +109,7 @@ def _mentions(places: list[Placed]) -> tuple[list[Mention], list[Ref]]:
     return mentions, others
 
 
-def _is_title_link(part: Part, ref: Ref, places: list[Placed]) -> bool:
+def _is_title_link(part: Part, ref: Ref, places: list[PlacedNode]) -> bool:
     """Whether the line is one link and little else, right under the head or at the item's end."""
     edge = part is places[1].node.part or part is places[-1].node.part
     return edge and len(part.refs) <= 3 and ref.start <= 4 and len(part.text.text) - part.refs[-1].end < 4

@@ -31,18 +31,26 @@ def cue(name: str, added: Cues) -> re.Pattern[str]:
 def _compile(name: str, added: tuple[str, ...]) -> re.Pattern[str]:
     words = built_in_cues()[name] + added
     longest_first = sorted({word.lower() for word in words if word.strip("* ")}, key=lambda w: (-len(w), w))
-    return re.compile("|".join(map(_alternative, longest_first))) if longest_first else NEVER
+    by_first_letter: dict[str, list[str]] = {}
+    for word in longest_first:
+        by_first_letter.setdefault(word[0], []).append(_rest(word))
+    branches = [f"{_opening(letter)}(?:{'|'.join(rests)})" for letter, rests in by_first_letter.items()]
+    return re.compile("|".join(branches)) if branches else NEVER
 
 
-def _alternative(word: str) -> str:
-    # The look-behind follows the first letter: `re` skips ahead quickly only when a branch opens
-    # with a literal.
+def _opening(letter: str) -> str:
+    """The look-behind follows the letter, because `re` skips ahead quickly only to a literal."""
+    letters = _letters_beside(letter)
+    return re.escape(letter) + (f"(?<![{letters}0-9].)" if letters else "")
+
+
+def _rest(word: str) -> str:
+    """The pattern for a word after its first letter."""
     stem = word.removesuffix("*")
-    before, after = _letters_beside(stem[0]), _letters_beside(stem[-1])
-    opening = f"(?<![{before}0-9].)" if before else ""
-    whole = f"(?![{after}0-9])" if after else ""
-    ending = f"[{after or 'a-z'}]*" if word.endswith("*") else whole
-    return re.escape(stem[0]) + opening + re.escape(stem[1:]) + ending
+    letters = _letters_beside(stem[-1])
+    if word.endswith("*"):
+        return f"{re.escape(stem[1:])}[{letters or 'a-z'}]*"
+    return re.escape(stem[1:]) + (f"(?![{letters}0-9])" if letters else "")
 
 
 def _letters_beside(character: str) -> str:
