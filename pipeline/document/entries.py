@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from e1brief.pipeline.document.clauses import MarkedClause, clauses_of
 from e1brief.pipeline.document.marks import Filed, filed_on, standing_in, standing_marks
 from e1brief.pipeline.document.titles import marked_title, plain_title
-from e1brief.pipeline.links.identity import key_of, keys_in
+from e1brief.pipeline.links.identity import current_key, key_of, keys_in
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.blocks import Block
 from e1brief.pipeline.markdown.inline import Text, is_wide
@@ -85,7 +85,11 @@ class EntryReader:
             for link in body.links
             if body.line == block.first and link.start < link.end <= (*body.breaks, link.end)[0]
         )
-        keys = dict.fromkeys(key for key in (filed.key, *(key_of(link.url) for link in links)) if key)
+        keys = dict.fromkeys(
+            key
+            for key in (filed.key and current_key(filed.key), *(key_of(link.url) for link in links))
+            if key
+        )
         title = next((body.text[slice(*body.bold[0])] for body in bodies if body.bold), None)
         return Entry(
             path=self.path,
@@ -131,7 +135,7 @@ class EntryReader:
             marked_title(body, self.cues),
             standing_marks(body.text, self.cues),
         )
-        papers = sum(Key(key).kind == "paper" for key in keys)
+        papers = sum(Key(key).kind_with(self.cues) == "paper" for key in keys)
         several = papers > 1 or len(marks) > 1 or body.text.count(" + ") > 1
         clauses = clauses_of(body, self.cues, commas=len(marks) > 1) if several or not title else []
         if len(clauses) > 1 and (several or (marks and not listed) or _enumerates(clauses)):

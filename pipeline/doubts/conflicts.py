@@ -78,7 +78,7 @@ def _conflicts(
     claims: list[list[_Cited]] = []
     names = set(named)
     # Papers come last. Most are told by one note and named nowhere else, and need not be read at all.
-    for story in sorted(stories, key=lambda story: Key(story.key).kind == "paper"):
+    for story in sorted(stories, key=lambda story: Key(story.key).kind_with(cues) == "paper"):
         sources = [source_of(t, cues) for t in story.tellings if t.evidence.figures and not t.item.roundup]
         if not sources:
             continue
@@ -88,7 +88,7 @@ def _conflicts(
             in_document.get((path, n)) for path, (first, last) in lines for n in range(first, last + 1)
         )
         entry = _claims_of(None, dict.fromkeys(filter(None, spanned)))
-        brief, paper = briefs.get(story.key), Key(story.key).kind == "paper"
+        brief, paper = briefs.get(story.key), Key(story.key).kind_with(cues) == "paper"
         mentioned = map(name_key, _CAPITALISED.findall(sources[0].text))
         if paper and not (entry or brief or sources[1:]) and names.isdisjoint(mentioned):
             continue
@@ -215,7 +215,7 @@ def _lacked_by(one: _Cited, other: _Cited) -> tuple[frozenset[str], frozenset[st
 def _same_setting(a: _Cited, b: _Cited) -> bool:
     """Texts that only share a name need more in common: a product has many figures, all of them true."""
     mine, theirs = a.claim.codes, b.claim.codes
-    kinds = {Key(one.source.keys[0]).kind for one in (a, b) if one.source.keys}
+    kinds = {Key(one.source.keys[0]).kind_with(one.source.cues) for one in (a, b) if one.source.keys}
     # Each paper has a set-up of its own, and two may even share a name.
     if kinds == {"paper"} and numbered_apart(a.source.keys, b.source.keys):
         return False

@@ -115,7 +115,7 @@ def _linked(telling: Telling, aim: str, document: Document) -> Quote | None:
     """The entry of a paper that the refuting words identify, or of the only one that the item cites."""
     item = telling.item
     cited = {*item.keys[1:], *filter(None, map(key_of, item.background))}
-    papers = {key for key in cited if Key(key).kind == "paper"}
+    papers = {key for key in cited if Key(key).kind_with(document.cues) == "paper"}
     keys = (set(keys_in(aim)) - set(item.keys[:1])) or (papers if len(papers) == 1 else set())
     return next(map(_quote, search_in(document).entries(keys)), None)
 

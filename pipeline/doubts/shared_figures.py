@@ -20,7 +20,11 @@ def common_sources(stories: Sequence[Story], inputs: Inputs) -> Iterator[Check]:
     """Raises a check for such a pair, within one story or between stories that were not joined."""
     posts: dict[tuple[str, float], list[Telling]] = {}
     for story in stories:
-        own = [telling for telling in story.tellings if telling.evidence.figures and is_post(telling)]
+        own = [
+            telling
+            for telling in story.tellings
+            if telling.evidence.figures and is_post(telling, inputs.settings.cues)
+        ]
         within = origins_of(story, inputs.settings).copies if len(own) > 1 else ()
         if copy := next(chain(within, _across(own, posts, inputs)), None):
             theirs = shared_unusual(copy.second.evidence.figures, copy.figures) or copy.figures

@@ -8,6 +8,7 @@ from e1brief.pipeline.evidence.weigh import PAPERS
 from e1brief.pipeline.links.identity import kind_of
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.links.sites import hosts_code, publisher_of, tier_of
+from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.figures import same_value
 from e1brief.pipeline.text.prose import prose_of
 from e1brief.schemas.evidence import Figure
@@ -44,7 +45,7 @@ def origins_of(story: Story, settings: Settings) -> Origins:
         copy = next(_shared_figures(earlier, tellings), None)
         # Everyone quotes a paper's or a release's figures: only among posts is the source in doubt.
         if copy and not (own and _adds_figures(copy.second, earlier)):
-            copies += [copy] if is_post(copy.first) and is_post(copy.second) else []
+            copies += [copy] if all(is_post(one, settings.cues) for one in (copy.first, copy.second)) else []
         elif own or not relays:
             counted[publisher] = tellings
     publishers = [*counted, *_further_reports(counted, settings)]
@@ -56,10 +57,10 @@ def is_independent(telling: Telling, settings: Settings) -> bool:
     return not telling.relay and prose_of(telling.item, settings).says("evidence_independent")
 
 
-def is_post(telling: Telling) -> bool:
+def is_post(telling: Telling, cues: Cues) -> bool:
     """Whether it is a post or a report, which may copy others. Papers, releases and tickets do not."""
     second_hand = telling.evidence.kind in {"engineering", "news", "claim"}
-    return second_hand and not telling.item.roundup and kind_of(link_of(telling)) != "thread"
+    return second_hand and not telling.item.roundup and kind_of(link_of(telling), cues) != "thread"
 
 
 def shared_unusual(a: Iterable[Figure], b: Iterable[Figure]) -> tuple[Figure, ...]:

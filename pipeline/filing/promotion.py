@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from e1brief.pipeline.document.marks import StandingMark, standing_marks
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.filing.saved import SavedFile, as_read
+from e1brief.pipeline.links.identity import current_key
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.brief import Increment
@@ -25,7 +26,8 @@ def promote(increment: Increment, prior: Document, path: str, data: bytes) -> by
 
 
 def _is_about(entry: Entry, increment: Increment, prior: Document) -> bool:
-    if (entry.keys and {increment.key, *increment.keys} & {entry.keys[0]}) or increment.key in entry.keys:
+    keys = [current_key(key) for key in (increment.key, *increment.keys)]
+    if (entry.keys and entry.keys[0] in keys) or keys[0] in entry.keys:
         return True
     # Known by title or name: it is the entry that the brief cites. One line may hold several.
     cite = increment.known_at

@@ -11,6 +11,7 @@ from e1brief.pipeline.filing.promotion import promote
 from e1brief.pipeline.filing.saved import SavedFile, as_read
 from e1brief.pipeline.filing.sections import SectionLostError, find_again
 from e1brief.pipeline.filing.stamping import raise_stamp
+from e1brief.pipeline.links.identity import current_key
 from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.brief import Brief, Increment
 from e1brief.schemas.document import Document, Entry, Section, Snapshot
@@ -76,15 +77,14 @@ def _read(path: str, files: Files, cues: Cues) -> Document:
 
 def _entry_for(increment: Increment, brief: Brief, prior: Document, current: Document) -> Entry | None:
     """The entry filed from this brief, or one that somebody has written for a new story since."""
-    keyed = [entry for entry in current.entries if increment.key in entry.keys]
-    ours = (
-        entry for entry in keyed if entry.filed == brief.date.isoformat() and entry.keys[0] == increment.key
-    )
+    key = current_key(increment.key)
+    keyed = [entry for entry in current.entries if key in entry.keys]
+    ours = (entry for entry in keyed if entry.filed == brief.date.isoformat() and entry.keys[0] == key)
     if entry := next(ours, None):
         return entry
-    if increment.verdict != "new" or any(increment.key in entry.keys for entry in prior.entries):
+    if increment.verdict != "new" or any(key in entry.keys for entry in prior.entries):
         return None
-    return next((entry for entry in keyed if not entry.filed or entry.keys[0] == increment.key), None)
+    return next((entry for entry in keyed if not entry.filed or entry.keys[0] == key), None)
 
 
 def _sections(

@@ -7,6 +7,8 @@ from e1brief.pipeline.catalogue import catalogue
 
 Kind = Literal["paper", "release", "ticket", "repository", "thread", "index", "page", "unlinked"]
 """A ticket is an issue or a pull request. An index is a home page or a listing of many things."""
+PlainKind = Literal["release", "ticket", "repository", "unlinked", "other"]
+"""The kinds that no setting can change. Papers and threads are not among them: users name their sites."""
 
 _BLANK = re.compile(r"\\?\{([a-z]+)\\?\}")
 
@@ -23,7 +25,9 @@ class IdType:
         self.parts: dict[str, str] = table["parts"]
         # A stored key may be malformed, as an impossible arXiv id is, and must still keep its type.
         self.stored = re.compile(_BLANK.sub(r"(?P<\1>.+?)", re.escape(self.key)))
-        self.pages = [self._compile(pattern) for pattern in table["pages"]]
+        self.pages = [self._compile(pattern) for pattern in table.get("pages", ())]
+        self.queries = [self._compile(pattern) for pattern in table.get("queries", ())]
+        self.capitals = re.compile(table.get("capitals", "(?!)"))
         self.written = [self._compile(one, re.IGNORECASE | re.ASCII) for one in table.get("written", ())]
         self.hints = [re.compile(hint) for hint in table.get("hints", ())]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import parse_qs, unquote, urlsplit, urlunsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit, urlunsplit
 
 from e1brief.pipeline.catalogue import catalogue
 from e1brief.pipeline.links.id_types import ID_TYPES, Kind
@@ -14,6 +14,8 @@ from e1brief.pipeline.text.cues import NO_CUES, Cues
 LONGEST_URL = 2000
 _RULES = catalogue("links")["addresses"]
 _TRACKING = re.compile("|".join(_RULES["tracking"]), re.IGNORECASE)
+_FORWARDING = re.compile("|".join(_RULES["forwarding_parameters"]), re.IGNORECASE)
+_NOT_FORWARDING = re.compile(rf"/(?:{'|'.join(_RULES['not_forwarding'])})\b", re.IGNORECASE)
 _REWRITES = [(re.compile(f"^{pattern}"), replacement) for pattern, replacement in _RULES["rewrites"].items()]
 _HINTS = [(hint.search, id_type) for id_type in ID_TYPES.values() for hint in id_type.hints]
 _HOST = re.compile(r"\w[\w.:-]*|\[[\da-f:]+\](?::\d+)?")
@@ -49,11 +51,18 @@ def clean_url(url: str) -> str | None:
     host = parts.netloc.rpartition("@")[2].lower()
     if parts.scheme not in ("http", "https") or not _HOST.fullmatch(host):
         return None
-    parameter = _RULES["redirects"].get(host.removeprefix("www.") + parts.path)
-    if parameter and (target := clean_url(parse_qs(parts.query).get(parameter, [""])[0])):
+    if target := _forwarded_to(parts):
         return target
     query = "&".join(pair for pair in parts.query.split("&") if pair and not _TRACKING.fullmatch(pair))
     return urlunsplit((parts.scheme, host, parts.path, query, parts.fragment))
+
+
+def _forwarded_to(parts: SplitResult) -> str | None:
+    if "http" not in parts.path + parts.query or _NOT_FORWARDING.search(parts.path):
+        return None
+    held = [value for name, value in parse_qsl(parts.query) if _FORWARDING.fullmatch(name)]
+    held += map(unquote, (*parts.path.split("/"), parts.query.partition("&")[0]))
+    return next(filter(None, map(clean_url, held)), None)
 
 
 @lru_cache(maxsize=16_384)
@@ -72,8 +81,22 @@ def key_of(url: str) -> Key | None:
         for pattern in id_type.pages:
             if found := pattern.fullmatch(page):
                 return Key.of(name, **found.groupdict())
+        for pattern in id_type.queries if query else ():
+            if found := pattern.match(f"{page}?{query}"):
+                return Key.of(name, **found.groupdict())
     route = f"#{parts.fragment}" if parts.fragment.startswith(("/", "!")) else ""
     return Key.of_page(page + (f"?{'&'.join(sorted(query.split('&')))}" if query else "") + route)
+
+
+@lru_cache(maxsize=1 << 16)
+def current_key(stored: str) -> Key:
+    """The key that a stored one has today, now that more identifiers and redirects may be known."""
+    key = Key(stored)
+    if key.scheme == "doi":
+        return key_of(key.url or "") or key
+    now = key_of(f"https://{key.name}") if key.host else None
+    # A page's key has lost its spelling, so it is kept unless it leads somewhere else.
+    return now if now and now.host != key.host else key
 
 
 def kind_of(url: str | None, cues: Cues = NO_CUES) -> Kind:

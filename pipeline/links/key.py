@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from e1brief.pipeline.catalogue import catalogue
-from e1brief.pipeline.links.id_types import ID_TYPES, IdType, Kind
+from e1brief.pipeline.links.id_types import ID_TYPES, IdType, Kind, PlainKind
 from e1brief.pipeline.links.site_table import SiteTable, split_site
-from e1brief.pipeline.text.cues import NO_CUES, Cues, built_in_cues
+from e1brief.pipeline.text.cues import Cues, built_in_cues
 
 _PAGE, _UNLINKED = "url", "text"
 _INDEX = re.compile("|".join(catalogue("links")["addresses"]["indexes"]))
@@ -24,7 +24,11 @@ class Key(str):
     @classmethod
     def of(cls, id_type: str, /, **parts: str) -> "Key":
         """The key of an identifier, by the name of its table in `data/links/ids.toml`."""
-        return cls(ID_TYPES[id_type].key.format_map(parts))
+        table = ID_TYPES[id_type]
+        spelt = {
+            name: part.upper() if table.capitals.fullmatch(part) else part for name, part in parts.items()
+        }
+        return cls(table.key.format_map(spelt))
 
     @classmethod
     def of_arxiv(cls, number: str) -> "Key":
@@ -49,9 +53,13 @@ class Key(str):
         return self.partition(":")[2]
 
     @property
-    def kind(self) -> Kind:
-        """The kind by the built-in data alone."""
-        return self.kind_with(NO_CUES)
+    def kind(self) -> PlainKind:
+        """The kind as far as the key alone tells it. Only `kind_with` can tell a paper or a thread."""
+        id_type = _parse(self)[0]
+        match id_type and id_type.kind:
+            case "release" | "ticket" | "repository" as kind:
+                return kind
+        return "unlinked" if self.scheme == _UNLINKED else "other"
 
     def kind_with(self, cues: Cues) -> Kind:
         """The kind, where the user's cues may make a plain page a paper or a thread."""
@@ -62,8 +70,13 @@ class Key(str):
     @property
     def is_numbered(self) -> bool:
         """Whether it has a number in a series, so that another number there is surely another thing."""
-        id_type = _parse(self)[0]
-        return id_type is not None and id_type.kind in ("paper", "release", "ticket")
+        return self.series is not None
+
+    @property
+    def series(self) -> IdType | None:
+        """The series in which it has a number or a tag, such as arXiv's papers or the CVE list."""
+        id_type, parts = _parse(self)
+        return id_type if "number" in parts or "tag" in parts else None
 
     @property
     def arxiv(self) -> str:
@@ -72,7 +85,7 @@ class Key(str):
 
     @property
     def number(self) -> str:
-        """The number of a ticket or a paper. It is empty for any other key."""
+        """The number of a ticket, a paper or a vulnerability. It is empty for any other key."""
         return _parse(self)[1].get("number", "")
 
     @property
@@ -142,16 +155,16 @@ def arxiv_ids_of(keys: Iterable[str]) -> list[str]:
 
 
 def numbered_apart(ones: Iterable[str], others: Iterable[str]) -> bool:
-    """Whether both sides have a number in one series (papers, releases or tickets) and share none in it."""
+    """Whether both sides have a number in one series, such as arXiv or CVE, and share none in it."""
     mine, theirs = _by_series(ones), _by_series(others)
     return any(mine[series].isdisjoint(theirs[series]) for series in mine.keys() & theirs.keys())
 
 
-def _by_series(keys: Iterable[str]) -> dict[IdType | None, set[str]]:
-    series: dict[IdType | None, set[str]] = {}
+def _by_series(keys: Iterable[str]) -> dict[IdType, set[str]]:
+    series: dict[IdType, set[str]] = {}
     for key in keys:
-        if Key(key).is_numbered:
-            series.setdefault(_parse(key)[0], set()).add(key)
+        if one := Key(key).series:
+            series.setdefault(one, set()).add(key)
     return series
 
 

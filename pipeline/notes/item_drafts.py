@@ -145,7 +145,9 @@ def _identifies(ref: Ref) -> bool:
 
 def _name_from(ref: Ref) -> str:
     key = ref.key
-    return key.label if key.arxiv else key.name.rpartition("/")[2] if key.host else key.name
+    return (
+        key.label if key.label and not key.project else key.name.rpartition("/")[2] if key.host else key.name
+    )
 
 
 def _given_title(node: Node) -> str:

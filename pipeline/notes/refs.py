@@ -15,6 +15,7 @@ from e1brief.pipeline.text.sentences import sentence_around
 NUMBER = re.compile(r"[#＃](?<![&/].)(\d{1,7})(?![\dA-Za-z]|\.\d)")
 NUMBER_WORD = re.compile(r"(?:PR|[Pp]ull [Rr]equest|[Ii]ssue|RFC|[Bb]ug)s? ?$")
 NAME = re.compile(r"[a-z0-9][a-z0-9._-]*[a-z0-9]")
+WORD = re.compile(r"[^\W\d]")
 FEWEST_DIGITS = 3
 LONGEST_SENTENCE = 300
 
@@ -68,9 +69,13 @@ class Projects:
         """List a text's references in order. An id or number within a link's words counts as that link."""
         refs = [ref for url, *span in text.links if (ref := ref_to(url, self._cues, *span))]
         bare = [
-            Ref(key, url, key.kind, start, end, "id")
+            Ref(key, url, key.kind_with(self._cues), start, end, "id")
             for written, start, end in ids_in(text.text)
             if (url := (key := Key(written)).url)
+        ]
+        # Reports name a vulnerability's id in passing. It stands for the item only where it opens the text.
+        bare = [
+            ref for ref in bare if ref.kind != "page" or not (refs or WORD.search(text.text, 0, ref.start))
         ]
         if _has_bare_number(text):
             repos = {ref.key.project for ref in refs if ref.kind in ("ticket", "release")}

@@ -155,8 +155,10 @@ def _is_aside(mention: Mention) -> bool:
 
 
 def _first_of(mentions: list[Mention]) -> Mention:
-    """Choose the first link, unless it is a thread or repository that accompanies another thing."""
+    """Choose the first link, unless it is a thread, repository or bare CVE id that accompanies another."""
     first = mentions[0]
+    if first.ref.kind == "page" and first.ref.written == "id":
+        return next((s for s in mentions if s.ref.written == "link"), first)
     if first.ref.kind == "thread":
         return next((s for s in mentions if s.ref.kind != "thread"), first)
     if first.ref.kind == "repository":

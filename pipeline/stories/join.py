@@ -1,11 +1,11 @@
 """Joins items into stories: by identifier first, then by name and wording."""
 
 import hashlib
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 
 from e1brief.pipeline.evidence.own_text import body_of, length_of
-from e1brief.pipeline.links.identity import key_of
+from e1brief.pipeline.links.identity import current_key, key_of
 from e1brief.pipeline.links.key import Key, numbered_apart
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.stories.likeness import LEAD_LENGTH, Wording, WordingIndex, wording
@@ -28,7 +28,7 @@ def join_stories(tellings: Iterable[Telling], cues: Cues) -> list[Story]:
 
 
 def main_key(item: Item) -> str:
-    return item.keys[0] if item.keys and not item.roundup else _key_of_words(item)
+    return current_key(item.keys[0]) if item.keys and not item.roundup else _key_of_words(item)
 
 
 @by_identity
@@ -103,9 +103,11 @@ def _alike_pairs(by_key: dict[str, list[Telling]], cues: Cues) -> Iterator[tuple
     wordings = list(map(_wording_of_item, titled.values()))
     index = WordingIndex(wordings)
     placed: set[str] = set()
+    series = Counter(Key(key).series for key in by_key if Key(key).is_numbered and Key(key).kind == "other")
+    commonest = max(series, key=series.__getitem__, default=False)
     for key, one in zip(keys, wordings, strict=True):
-        # Two numbered things never join, so only the others need to ask.
-        if (Key(key).is_numbered and not Key(key).tag) or key in placed:
+        # Two things of one series never join, so those of the largest need not ask.
+        if Key(key).series is commonest or Key(key).kind == "ticket" or key in placed:
             continue
         others = [keys[number] for number in index.same_as(one, cues) if keys[number] != key]
         if not one.unlinked:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from e1brief.pipeline.document.cache import per_document
+from e1brief.pipeline.links.identity import current_key
 from e1brief.pipeline.links.key import Key, identifying, numbered_apart
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.names import coined_names, introduced_name, leading_name, name_key, versions_in
@@ -40,7 +41,7 @@ class DocumentIndex:
         return None if item.roundup else next(self._matches(item), None)
 
     def _matches(self, item: Item) -> Iterator[Match]:
-        for key in identifying(item.keys):
+        for key in map(current_key, identifying(item.keys)):
             if key in self.by_key:
                 yield _match(self.by_key[key], "id")
         entry = self.by_title.get(name_key(item.title))

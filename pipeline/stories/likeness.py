@@ -111,7 +111,7 @@ def _on_one_site(one: Wording, other: Wording) -> bool:
 
 
 def _site(key: str) -> str:
-    return Key(key).host or Key(key).kind
+    return Key(key).host or f"{Key(key).scheme} {Key(key).kind}"
 
 
 def _same_figures(one: Wording, other: Wording) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from e1brief.pipeline.links.arxiv import ANY_ARXIV_ID
-from e1brief.pipeline.links.identity import keys_in
+from e1brief.pipeline.links.identity import current_key, keys_in
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.text.terms import fold
 
@@ -14,12 +14,14 @@ def keys_of_query(query: str) -> list[str]:
     query = query.strip()
     if found := re.fullmatch(r"([\w.-]+)/([\w.-]+(?:[#@]\S+)?)", query.lower()):
         return [*keys_in(f"https://{query}"), Key.of("github_repository", owner=found[1], name=found[2])]
+    if Key(query).host:
+        return list(dict.fromkeys(map(current_key, (query, query.lower()))))
     return keys_in(f"arXiv:{query}" if ANY_ARXIV_ID.match(query) else query) or [query, query.lower()]
 
 
 def answers_to(query: str, title: str, keys: Iterable[str]) -> bool:
     """Whether the link, id or name that a user typed means this story."""
-    keys = tuple(keys)
+    keys = tuple(map(current_key, keys))
     asked = keys_of_query(query)
     if not set(asked).isdisjoint(keys):
         return True

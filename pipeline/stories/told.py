@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
+from e1brief.pipeline.links.identity import current_key
 from e1brief.pipeline.links.key import Key, identifying, numbered_apart
 from e1brief.pipeline.stories.likeness import Wording, WordingIndex, wording
 from e1brief.pipeline.text.cues import Cues
@@ -13,9 +14,10 @@ from e1brief.schemas.stories import Told
 class ToldIndex:
     def __init__(self, told: Sequence[Told]) -> None:
         self.told = told
-        self.by_key = {key: one for one in told for key in one.keys}
+        self.by_key: dict[str, Told] = {current_key(key): one for one in told for key in one.keys}
 
     def by_id(self, keys: tuple[str, ...]) -> Told | None:
+        keys = tuple(map(current_key, keys))
         for key in identifying(keys):
             one = self.by_key.get(key)
             # Two papers stay two, even where they share a project page.

@@ -158,7 +158,11 @@ def _not_new(increment: ParsedIncrement, workspace: AuditedWorkspace) -> Iterato
     ):
         return
     source = increment.text_in("source", "arxiv")
-    links = [key_of(link.value) for link in urls_in(source) if kind_of(link.value) != "index"]
+    links = [
+        key_of(link.value)
+        for link in urls_in(source)
+        if kind_of(link.value, increment.heading.cues) != "index"
+    ]
     for key in filter(None, links[:1] or [Key.of_arxiv(arxiv) for arxiv in arxiv_ids_in(source)]):
         for place in workspace.covered(key)[:1]:
             where = f"{place.path}:{place.lines[0]}" if place.path else "an earlier brief"

@@ -34,7 +34,7 @@ def write_out(one: Assessment, assessor: Assessor) -> Candidate | None:
     if verdict == "new" and novelty.where:
         verdict = "update"  # Only a pin brings a known story this far, and it is not called new again.
     increment = Increment(
-        title=title_of(story, points[0].text, settings.language),
+        title=title_of(story, points[0].text, settings.language, settings.cues),
         url=story.url,
         urls=story.urls,
         verdict=verdict,

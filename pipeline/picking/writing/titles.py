@@ -4,6 +4,7 @@ import re
 
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.links.key import Key
+from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.names import name_key, versions_in
 from e1brief.pipeline.text.terms import is_chinese, terms_of
 from e1brief.pipeline.text.tex import without_tex
@@ -19,10 +20,10 @@ _TELLING_TERMS = 3
 """A title with fewer terms is a label or a bare name, and needs the first words of the text."""
 
 
-def title_of(story: Story, first_point: str, language: Language) -> str:
+def title_of(story: Story, first_point: str, language: Language, cues: Cues) -> str:
     items = [telling.item for telling in story.tellings if not telling.commentary][:_MOST_TELLINGS]
     items = items or [story.tellings[0].item]
-    if Key(story.key).kind == "paper":
+    if Key(story.key).kind_with(cues) == "paper":
         # Its own title, which the editor will meet again elsewhere, rather than a paraphrase.
         best = max(
             items, key=lambda item: (not is_chinese(item.title) and " — " not in item.title, _fullness(item))

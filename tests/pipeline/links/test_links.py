@@ -1,9 +1,10 @@
 import pytest
 
-from e1brief.pipeline.links.identity import clean_url, key_of, keys_in, kind_of
+from e1brief.pipeline.links.identity import clean_url, current_key, key_of, keys_in, kind_of
 from e1brief.pipeline.links.key import Key, numbered_apart
 from e1brief.pipeline.links.sites import label_of, publisher_of
 from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.stories.queries import answers_to
 from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.schemas.settings.cues import Cues
 from e1brief.schemas.settings.rating import RatingSettings
@@ -38,10 +39,40 @@ KEYS = {
         "HTTP://WWW.acme.example/post/?utm_source=feed&id=7&fbclid=x#top",
         "https://user:secret@acme.example:443/post?id=7",
         "https://www.google.com/url?q=https%3A%2F%2Facme.example%2Fpost%3Fid%3D7&sa=D",
+        "https://www.google.co.uk/url?rct=j&url=https://acme.example/post%3Fid%3D7&ct=ga",
+        "https://link.forum.example/?target=https%3A//acme.example/post%3Fid%3D7",
+        "https://mail.example/CL0/https:%2F%2Facme.example%2Fpost%3Fid=7/1/0100",
+        "https://a.example/out?u=https%3A%2F%2Fb.example%2Fl.php%3Fu%3Dhttps%253A%252F%252Facme.example%252Fpost%253Fid%253D7",
+        "https://web.archive.org/web/20260101000000/https://www.acme.example/post?id=7",
     ],
     "url:youtube.com/watch?v=aB1": ["https://youtu.be/aB1?t=5", "https://m.youtube.com/watch?v=aB1"],
     "url:x.com/acme/status/1": ["https://mobile.twitter.com/Acme/status/1?lang=en"],
-    "url:openreview.net/forum?id=aB1": ["https://openreview.net/pdf?id=aB1"],
+    "openreview:aB1": ["https://openreview.net/pdf?id=aB1", "https://openreview.net/forum?noteId=x&id=aB1"],
+    "doi:10.1101/2026.09.01.000001": [
+        "https://www.biorxiv.org/content/10.1101/2026.09.01.000001v2",
+        "https://www.medrxiv.org/content/10.1101/2026.09.01.000001v1.full.pdf+html",
+        "https://www.biorxiv.org/content/biorxiv/early/2026/09/03/2026.09.01.000001.full.pdf",
+        "http://biorxiv.org/cgi/content/short/2026.09.01.000001v1?rss=1",
+    ],
+    "doi:10.64898/2026.09.01.26300001": [
+        "https://medrxiv.org/content/10.64898/2026.09.01.26300001v3.full-text"
+    ],
+    "doi:10.1038/s41586-026-00001-x": ["https://www.nature.com/articles/s41586-026-00001-x.pdf"],
+    "doi:10.1371/journal.pone.01": ["https://journals.plos.org/plosone/article?id=10.1371/journal.pone.01"],
+    "pmid:41000001": [
+        "https://pubmed.ncbi.nlm.nih.gov/41000001/?fc=1",
+        "https://europepmc.org/article/MED/41000001",
+    ],
+    "pmc:900001": ["https://www.ncbi.nlm.nih.gov/pmc/articles/PMC900001/pdf/a.pdf"],
+    "acl:2026.acl-long.1": [
+        "https://aclanthology.org/2026.acl-long.1v2.pdf",
+        "https://doi.org/10.18653/v1/2026.acl-long.1",
+    ],
+    "acl:P19-1001": ["https://www.aclweb.org/anthology/P19-1001/"],
+    "cve:2026-99001": [
+        "https://nvd.nist.gov/vuln/detail/CVE-2026-99001",
+        "https://cve.mitre.org/cgi-bin/cvename.cgi?name=CVE-2026-99001",
+    ],
 }
 
 
@@ -80,6 +111,55 @@ def test_bare_ids_and_addresses_are_found_in_order():
     ]
 
 
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://forum.example/submit?url=https://acme.example/post",
+        "https://find.example/search?q=https://acme.example/post",
+        "https://news.example/story?id=7&from=https://acme.example/post",
+        "https://news.example/story?u=ann",
+    ],
+)
+def test_a_page_that_only_holds_an_address_is_no_redirect(url):
+    assert clean_url(url) == url
+
+
+@pytest.mark.parametrize(
+    ("stored", "current"),
+    [
+        ("url:openreview.net/forum?id=aB1", "openreview:aB1"),
+        ("url:biorxiv.org/content/10.1101/2026.09.01.000001v2", "doi:10.1101/2026.09.01.000001"),
+        ("url:aclanthology.org/p19-1001.pdf", "acl:P19-1001"),
+        ("doi:10.18653/v1/2026.acl-long.1", "acl:2026.acl-long.1"),
+        ("url:cve.org/cverecord?id=CVE-2026-99001", "cve:2026-99001"),
+        ("url:google.com/url?ct=ga&url=https://acme.example/post", "url:acme.example/post"),
+        *(
+            (key, key)
+            for key in ("url:acme.example/100% sure", "url:a.example/#/b", "text:0a1b", "arxiv:2413.1")
+        ),
+    ],
+)
+def test_a_key_that_an_earlier_version_stored_still_names_its_thing(stored, current):
+    assert current_key(stored) == current
+    assert answers_to(stored, "", [current])
+    assert answers_to(current, "", [stored])
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ("- **CVE-2026-99001**: a path traversal in AlderServe", ("cve:2026-99001",)),
+        ("## CVE-2026-99001: a path traversal\nhttps://a.example/p", ("url:a.example/p", "cve:2026-99001")),
+        (
+            "## A week of patches\nAlderServe mends CVE-2026-99001 and more. https://a.example/p",
+            ("url:a.example/p",),
+        ),
+    ],
+)
+def test_a_cve_id_is_an_items_key_only_where_it_opens_the_item(text, keys):
+    assert [item.keys for item in read_note(text.encode(), NO_CUES).items] == [keys]
+
+
 def test_numbers_are_not_ids():
     assert keys_in("$2401.00001, 2413.00001, 2401.5 tok/s, v1.2401.00001, 1201.25000%") == []
 
@@ -90,7 +170,8 @@ def test_numbers_are_not_ids():
         ("huggingface.co/papers/2401.00001", "paper", "arXiv:2401.00001"),
         ("dl.acm.org/doi/10.1145/123.456", "paper", "dl.acm.org"),
         ("openreview.net/pdf?id=aB1", "paper", "openreview.net"),
-        ("aclanthology.org/2024.acl-long.1/", "paper", "aclanthology.org"),
+        ("aclanthology.org/2024.acl-long.1/", "paper", "ACL:2024.acl-long.1"),
+        ("proceedings.mlr.press/v300/ann26a.html", "paper", "proceedings.mlr.press"),
         ("aclanthology.org/people/ann", "page", "aclanthology.org"),
         ("github.com/acme/store", "repository", "acme/store"),
         ("github.com/acme/store/pull/12", "ticket", "store#12"),
@@ -104,7 +185,7 @@ def test_numbers_are_not_ids():
     ],
 )
 def test_a_link_has_one_kind_and_a_label(address, kind, label):
-    assert (kind_of(f"https://{address}"), label_of(f"https://{address}")) == (kind, label)
+    assert (kind_of(f"https://{address}", NO_CUES), label_of(f"https://{address}")) == (kind, label)
 
 
 def test_users_name_the_paper_sites_and_forums_of_their_field():
