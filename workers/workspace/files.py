@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -72,39 +72,31 @@ def read_start(file: Path, count: int) -> bytes:
 
 def write_atomic(path: Path, data: bytes, *, durable: bool = True) -> None:
     """Write the whole file or nothing. `durable` waits for the disk, which a mere cache can skip."""
-    with _locked(path.parent, durable):
-        _replace(path, data, durable)
+    with locked(path.parent, durable), write_copy(path, data, durable) as temporary:
+        with suppress(OSError):
+            shutil.copymode(path, temporary)
+        temporary.replace(path)
 
 
 def write_new(path: Path, data: bytes) -> bool:
     """Write the file unless its name is taken, and say whether it was written."""
-    with _locked(path.parent):
+    with locked(path.parent):
         if os.path.lexists(path):
             _temporary_name(path).unlink(missing_ok=True)
             return False
-        with _written_aside(path, data) as temporary:
-            try:
-                os.link(temporary, path)
-            except FileExistsError:
-                return False
-            except OSError:  # FAT and some network shares have no hard links.
-                temporary.replace(path)
-        return True
+        with write_copy(path, data) as temporary:
+            return link_new(temporary, path)
 
 
-def update_file(path: Path, change: Callable[[bytes], bytes]) -> None:
-    """Replace the file by `change` of its bytes, with no other e1brief process writing in between."""
-    with _locked(path.parent):
-        before = read_regular(path) if os.path.lexists(path) else b""
-        if (after := change(before)) != before:
-            _replace(path, after)
-
-
-def _replace(path: Path, data: bytes, durable: bool = True) -> None:
-    with _written_aside(path, data, durable) as temporary:
-        with suppress(OSError):
-            shutil.copymode(path, temporary)
-        temporary.replace(path)
+def link_new(file: Path, name: Path) -> bool:
+    """Give the file this name unless it is taken, and say whether it was free."""
+    try:
+        os.link(file, name)
+    except OSError:  # FAT and some network shares have no hard links.
+        if os.path.lexists(name):
+            return False
+        file.replace(name)
+    return True
 
 
 def _temporary_name(path: Path) -> Path:
@@ -113,7 +105,8 @@ def _temporary_name(path: Path) -> Path:
 
 
 @contextmanager
-def _written_aside(path: Path, data: bytes, durable: bool = True) -> Iterator[Path]:
+def write_copy(path: Path, data: bytes, durable: bool = True) -> Iterator[Path]:
+    """Write the data to a hidden file beside `path`. It is deleted after the block, unless it was renamed."""
     temporary = _temporary_name(path)
     try:
         temporary.unlink(missing_ok=True)
@@ -131,7 +124,7 @@ def _written_aside(path: Path, data: bytes, durable: bool = True) -> Iterator[Pa
 
 
 @contextmanager
-def _locked(folder: Path, durable: bool = True) -> Iterator[None]:
+def locked(folder: Path, durable: bool = True) -> Iterator[None]:
     """Lock the folder itself, which leaves no lock file behind. Some network mounts cannot lock."""
     folder.mkdir(parents=True, exist_ok=True)
     descriptor = os.open(folder, os.O_RDONLY)

@@ -9,6 +9,8 @@ QUEUE = "work-queue.md"
 CORRECTIONS = "corrections.txt"
 STATE_FOLDER = ".e1brief"
 BRIEFS = f"{STATE_FOLDER}/briefs"
+DISPLACED = f"{STATE_FOLDER}/displaced"
+WITHDRAWN = f"{STATE_FOLDER}/withdrawn"
 LEDGER = f"{STATE_FOLDER}/ledger.db"
 
 TEXT_ENDINGS = (".md", ".markdown", ".txt")

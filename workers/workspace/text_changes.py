@@ -5,7 +5,7 @@ from pathlib import Path
 
 from e1brief.pipeline.text.decode import Unreadable, decode
 from e1brief.schemas.errors import E1briefError
-from e1brief.workers.workspace.files import locate, update_file
+from e1brief.workers.workspace.rewrite import update_file
 
 
 def line_end_of(text: str) -> str:
@@ -30,7 +30,7 @@ def change_text(root: Path, path: str, change: Callable[[str], str]) -> None:
         return saved.encode(change(saved.raw))
 
     try:
-        update_file(locate(root, path), change_bytes)
+        update_file(root, path, change_bytes)
     except Unreadable as error:
         raise E1briefError(f"{path} was left alone: {error}") from None
     except UnicodeEncodeError:

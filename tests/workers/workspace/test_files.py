@@ -6,7 +6,7 @@ import pytest
 
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.errors import E1briefError
-from e1brief.workers.workspace.files import read_file, update_file, write_atomic, write_new
+from e1brief.workers.workspace.files import read_file, write_atomic, write_new
 from e1brief.workers.workspace.inbox import list_notes, read_note_file
 from e1brief.workers.workspace.text_changes import change_text
 
@@ -91,16 +91,6 @@ def test_of_many_writers_of_a_new_file_exactly_one_wins(tmp_path):
         won = list(pool.map(lambda number: write_new(tmp_path / "a.md", bytes([number])), range(8)))
     assert won.count(True) == 1
     assert (tmp_path / "a.md").read_bytes() == bytes([won.index(True)])
-
-
-def test_concurrent_updates_lose_nothing(tmp_path):
-    with ThreadPoolExecutor(8) as pool:
-        list(
-            pool.map(
-                lambda number: update_file(tmp_path / "a", lambda data: data + bytes([number])), range(16)
-            )
-        )
-    assert sorted((tmp_path / "a").read_bytes()) == list(range(16))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])

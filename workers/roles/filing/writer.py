@@ -20,8 +20,9 @@ from e1brief.workers.ledger.drafts import discard_draft
 from e1brief.workers.ledger.filings import journal, replace_last, set_journal
 from e1brief.workers.logs import get_logger
 from e1brief.workers.workspace.documents import document_paths, read_snapshot
-from e1brief.workers.workspace.files import locate, read_file, update_file
+from e1brief.workers.workspace.files import locate, read_file
 from e1brief.workers.workspace.layout import STATE_FOLDER
+from e1brief.workers.workspace.rewrite import update_file
 from e1brief.workers.workspace.settings import Workspace
 
 PATIENCE = 120
@@ -100,12 +101,9 @@ def _bytes(root: Path, path: str) -> bytes | None:
 
 
 def _swap(root: Path, change: Change) -> None:
-    def checked(current: bytes) -> bytes:
+    def checked(current: bytes) -> bytes | None:
         if current != (change.before or b""):
             raise E1briefError(f"{change.path} was edited just now, so nothing was changed: try again")
-        return current if change.after is None else change.after
+        return change.after
 
-    file = locate(root, change.path)
-    update_file(file, checked)
-    if change.after is None:
-        file.unlink()
+    update_file(root, change.path, checked)
