@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import field_serializer
 
-from e1brief.schemas.base import Cite, Language, Model, Quote, omitted_when_none
+from e1brief.schemas.base import Cite, Language, Lines, Model, Quote, omitted_when_none
 from e1brief.schemas.notes import NoteStatus
 
 Verdict = Literal["new", "update", "promotion"]
@@ -103,6 +103,8 @@ class PassedOver(Model):
     key: str = ""
     keys: tuple[str, ...] = ()
     detail: str = ""
+    discarded: str | None = omitted_when_none()
+    """The note's own reason, where it is passed over because its note discards it."""
     known_at: Cite | None = omitted_when_none()
     sources: tuple[Cite, ...] = ()
     scores: dict[str, float] = {}
@@ -129,6 +131,8 @@ class NoteReport(Model):
     status: NoteStatus
     items: int
     error: str | None = omitted_when_none()
+    unread: tuple[Lines, ...] | None = omitted_when_none()
+    """Rows and entries that could not be read, or not in full."""
     time: dt.datetime | None = None
     time_source: TimeSource = "name"
     size: int = 0

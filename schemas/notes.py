@@ -48,6 +48,8 @@ class Item(Model):
     passages: tuple[Passage, ...] = ()
     roundup: bool = False
     """It lists or sums up several things, and none of them is its subject."""
+    discarded: str | None = None
+    """The note's own reason, where it discards the item."""
 
 
 class BriefMark(Model):
@@ -66,6 +68,10 @@ class Reading(Model):
     items: tuple[Item, ...] = ()
     asides: tuple[Passage, ...] = ()
     """Prose outside every item, such as a summary or open questions, labelled with its heading."""
+    unread: tuple[Lines, ...] = ()
+    """Rows and entries that could not be read, or not in full."""
+    untitled: bool = False
+    """It is one article without a title of its own, so its file's name may give one."""
     line_count: int = 0
     stamp: str | None = None
     """The date or time in its front matter, as written."""

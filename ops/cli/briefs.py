@@ -86,6 +86,7 @@ def items(
     ] = False,
 ) -> None:
     """Show how a note is cut into items."""
+    from e1brief.pipeline.notes.file_names import titled_by_name
     from e1brief.pipeline.notes.note import read_note
     from e1brief.pipeline.text.decode import Unreadable
     from e1brief.workers.workspace.files import read_regular
@@ -93,11 +94,14 @@ def items(
     if file.is_dir() or not (file.is_symlink() or file.exists()):
         raise UsageError(f"{file} {'is a folder, not a note' if file.is_dir() else 'does not exist'}")
     try:
-        reading = read_note(read_regular(file), _cues_around(file))
+        cues = _cues_around(file)
+        reading = titled_by_name(read_note(read_regular(file), cues), file.name, cues)
         if reading.status == "failed":
             raise Unreadable(reading.error)
     except Unreadable as error:
         raise E1briefError(f"{file} cannot be read: {error}") from None
+    for first, last in reading.unread:
+        typer.echo(f"lines {first}-{last} could not be read in full", err=True)
     if as_json:
         fields = {"title", "url", "urls", "lines", "keys", "background"}
         typer.echo(json_text([item.model_dump(include=fields) for item in reading.items]))

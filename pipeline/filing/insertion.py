@@ -16,6 +16,7 @@ from e1brief.pipeline.filing.layout import (
     lay_out,
 )
 from e1brief.pipeline.filing.saved import SavedFile, as_read
+from e1brief.pipeline.markdown.comments import outside_comments
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.base import Language
@@ -56,7 +57,7 @@ def insert_entries(
         insertions.append(_new_section(list(places.values()), as_blocks(entries[None], listing), language))
     lines: dict[int, list[str]] = defaultdict(list)
     for insertion in insertions:
-        lines[insertion.after] += insertion.lines
+        lines[outside_comments(text.text, insertion.after)] += insertion.lines
     file.insert(lines)
     return file.to_bytes()
 

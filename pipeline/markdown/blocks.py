@@ -8,12 +8,14 @@ from typing import Any
 import pyromark
 from pyromark.event import Range
 
+from e1brief.pipeline.markdown.comments import without_comments
 from e1brief.pipeline.markdown.preprocess import ONE_LINE, preprocessed
 from e1brief.pipeline.markdown.tags import read_html, read_inline_tag
 from e1brief.pipeline.markdown.tree import Block, Kind, TreeBuilder
+from e1brief.pipeline.markdown.vaults import without_vault_syntax
 from e1brief.pipeline.text.limits import MOST_LINES, Unreadable
 
-__all__ = ["Block", "front_matter", "parse"]
+__all__ = ["Block", "front_matter", "parse", "plain_markdown", "tree_of"]
 
 PARSER = pyromark.Markdown(
     options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_TASKLISTS | pyromark.Options.ENABLE_GFM
@@ -38,17 +40,26 @@ FRONT_FIELD = re.compile(r"^([\w-]+) ?[:=：][ \t]*(\S.*)$", re.MULTILINE)
 def front_matter(text: str) -> dict[str, str]:
     """The one-line fields of YAML or TOML front matter, as written, by lower-case name."""
     found = FRONT_MATTER.match(text)
-    fields = FRONT_FIELD.findall(found[2]) if found else []
+    fields = FRONT_FIELD.findall(without_comments(found[2])) if found else []
     return {name.lower(): value.strip().strip("\"'") for name, value in fields}
 
 
 def parse(text: str) -> Block:
-    """The root of the tree for `Decoded.text`, without front matter. Raises `Unreadable` past a limit."""
+    """The root of the tree for `Decoded.text`, less front matter and comments. Raises `Unreadable`."""
+    return tree_of(plain_markdown(text))
+
+
+def plain_markdown(text: str) -> str:
+    """The text less its front matter, its comments and the syntax of note apps. No line moves."""
     if text.count("\n") > MOST_LINES:
         raise Unreadable(f"it has more than {MOST_LINES:,} lines")
     if found := FRONT_MATTER.match(text):
         text = "\n" * found[0].count("\n") + text[found.end() :]
-    return _EventReader(preprocessed(text)).read()
+    return without_vault_syntax(without_comments(text))
+
+
+def tree_of(plain: str) -> Block:
+    return _EventReader(preprocessed(plain)).read()
 
 
 class _EventReader:

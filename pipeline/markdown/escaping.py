@@ -7,9 +7,10 @@ from e1brief.pipeline.text.display import one_line
 
 ACTIVE = re.compile(
     r"""
-    (?=[\\`|*_~(\[^!<>&]) (?:                  # one quick test before the alternatives
+    (?=[\\`|*_~(\[^!<>&%]) (?:                 # one quick test before the alternatives
       \\(?=[!-/:-@\[-`{-~]|$)                  # a backslash that would escape what follows
     | [`|]
+    | (?<=%)%                                  # Obsidian's comments
     | \*+ | _+ | ~+
     | (?<=\])[(\[] | (?<=\[)[\[^] | !$         # links, images, footnotes and wiki links
     | <(?=[A-Za-z/!?]|$)                       # tags, comments and autolinks

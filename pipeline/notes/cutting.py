@@ -27,6 +27,7 @@ class Cutter:
         self.items: list[Item] = []
         self.asides: list[Passage] = []
         self._sources = SourceList(_source_lists(note), note.cues)
+        self.title = note.part.text.text
         self._note_has_links = note.linked
 
     def add(self, draft: ItemDraft, context: Context) -> None:

@@ -5,8 +5,10 @@ import re
 from e1brief.pipeline.brief_parser.mark import mark_in
 from e1brief.pipeline.links.identity import clean_url, ids_in, urls_in
 from e1brief.pipeline.links.key import Key
-from e1brief.pipeline.markdown.blocks import front_matter, parse
+from e1brief.pipeline.markdown.blocks import front_matter, plain_markdown, tree_of
+from e1brief.pipeline.markdown.comments import unclosed_comment
 from e1brief.pipeline.markdown.inline import Text
+from e1brief.pipeline.markdown.tables import with_whole_rows
 from e1brief.pipeline.notes.briefs import cut_brief
 from e1brief.pipeline.notes.cutting import LEAST_PROSE, Cutter
 from e1brief.pipeline.notes.item_drafts import ItemDraft
@@ -53,12 +55,19 @@ def read_note(data: bytes, cues: Cues) -> Reading:
 def _read(text: str, cues: Cues) -> Reading:
     fields = front_matter(text)
     mark = mark_in(text, fields.get("title", ""), cues)
-    cutter = (mark and cut_brief(text, mark, cues)) or _cut(outline(parse(text), cues), fields)
+    cutter, unread = mark and cut_brief(text, mark, cues), []
+    if not cutter:
+        source, unread = with_whole_rows(plain_markdown(text))
+        cutter = _cut(outline(tree_of(source), cues), fields)
+    line_count = text.count("\n") + (bool(text) and not text.endswith("\n"))
+    hidden = [(line, line_count)] if (line := unclosed_comment(text)) else []
     return Reading.model_construct(
         status="read" if cutter.items else "empty",
         items=tuple(cutter.items),
         asides=tuple(cutter.asides),
-        line_count=text.count("\n") + (bool(text) and not text.endswith("\n")),
+        unread=tuple(sorted({*((row, row) for row in unread), *hidden})),
+        untitled=len(cutter.items) == 1 and cutter.items[0].shape == "article" and not cutter.title,
+        line_count=line_count,
         stamp=stamp_of(text),
         brief=mark,
     )

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.corrections import in_force, last_word
+from e1brief.pipeline.picking.discarded import why_discarded
 from e1brief.pipeline.picking.document_terms import document_terms_of
 from e1brief.pipeline.picking.importance import WEIGHTS, signals_of
 from e1brief.pipeline.picking.keywords import keyword_strength, keywords_of
@@ -53,6 +54,8 @@ class Assessment:
     """Topical words of its title that the document never uses."""
     pinned: bool
     passed: Passed | None
+    discarded: str | None = None
+    """Its note's own reason for discarding it, where that decides its fate."""
 
     @property
     def scores(self) -> dict[str, float]:
@@ -102,6 +105,10 @@ class Assessor:
         odds = min(fit, _MOST_FIT.get(form, _MOST_FIT_ELSEWHERE)) + sum(signals.values())
         if novelty.decisive:
             odds = max(odds, _DECISIVE)
+        passed = self._corrected(word) if word else self._passed(story_text, novelty, fit, odds, signals)
+        undecided = not word and near and novelty.verdict not in ("known", "reported")
+        if discarded := why_discarded(story) if undecided else None:
+            passed = "minor", self._say("discarded", reason=discarded)
         return Assessment(
             story=story,
             story_text=story_text,
@@ -112,7 +119,8 @@ class Assessor:
             signals=signals,
             gaps=gaps,
             pinned=word == "pin",
-            passed=self._corrected(word) if word else self._passed(story_text, novelty, fit, odds, signals),
+            passed=passed,
+            discarded=discarded,
         )
 
     def _signals(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from e1brief.pipeline.evidence.weigh import weigh_note
 from e1brief.pipeline.memo import by_identity
+from e1brief.pipeline.notes.file_names import titled_by_name
 from e1brief.pipeline.stories.known import match_note
 from e1brief.schemas.document import Document, Match
 from e1brief.schemas.evidence import Evidence
@@ -21,6 +22,9 @@ def tellings_of(
     notes: Iterable[Note], settings: Settings, document: Document | None = None
 ) -> Iterator[Telling]:
     for note in notes:
+        # The stages' results are cached by a note's bytes, so they know nothing of its name.
+        if (named := titled_by_name(note.reading, note.path, settings.cues)) is not note.reading:
+            note = note.model_copy(update={"reading": named, "evidence": None, "matches": None})  # noqa: PLW2901
         items = note.reading.items
         evidence = note.evidence or weigh_note(note.reading, settings)
         matches = note.matches or (match_note(note.reading, document) if document else [None] * len(items))

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+from e1brief.pipeline.markdown.comments import without_comments
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.inputs import Card
@@ -41,8 +42,12 @@ def read_cards(root: Path, cues: Cues) -> tuple[tuple[Card, ...] | None, list[st
 
 
 def _card(path: str, number: int, arxiv: str, text: str, cues: Cues) -> Card:
-    rough = (line[:MOST_COLUMNS] for line in text.split("\n", MOST_LINES)[:MOST_LINES])
-    lines = [line for line in (" ".join(re.sub(r"[*`]|<!--.*", "", line).split()) for line in rough) if line]
+    rough = (line[:MOST_COLUMNS] for line in without_comments(text).split("\n", MOST_LINES)[:MOST_LINES])
+    lines = [
+        line
+        for line in (" ".join(re.sub(r"[*`]|<!-- e1brief.*", "", line).split()) for line in rough)
+        if line
+    ]
     fields = {
         name: value
         for name, value in reversed(list(_fields(lines, cues)))

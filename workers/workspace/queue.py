@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from e1brief.pipeline.links.identity import keys_in
+from e1brief.pipeline.markdown.comments import without_comments
 from e1brief.schemas.inputs import QueueEntry
 from e1brief.workers.workspace.files import SMALL_FILE, read_text
 from e1brief.workers.workspace.layout import QUEUE
@@ -35,7 +36,7 @@ def read_queue(root: Path) -> tuple[QueueEntry, ...] | None:
         return None
     lines = [
         line.strip()[:MOST_COLUMNS]
-        for line in _without_own_blocks(read_text(root, QUEUE, SMALL_FILE)).split("\n")
+        for line in without_comments(_without_own_blocks(read_text(root, QUEUE, SMALL_FILE))).split("\n")
     ]
     entries = []
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):

@@ -11,6 +11,7 @@ from e1brief.ops.choices import YEARS
 from e1brief.ops.web import routes
 from e1brief.ops.web.guards import PageError
 from e1brief.ops.web.view import CurrentView
+from e1brief.pipeline.markdown.comments import without_comments
 from e1brief.pipeline.text.decode import Unreadable
 
 LINES_BEFORE = 150
@@ -36,7 +37,7 @@ def source(
         raise PageError(404, "unreadable", cause=error) from None
     if cited is None:
         raise PageError(404, "no_file")
-    text = cited.text.removesuffix("\n").split("\n")
+    text = without_comments(cited.text.removesuffix("\n")).split("\n")
     first, last = map(int, lines.split("-"))
     start = min(start or max(first - LINES_BEFORE, 1), len(text))
     shown = text[start - 1 : start - 1 + LINES_A_PAGE]

@@ -45,6 +45,7 @@ def leftovers(writer: BriefWriter) -> WordedSection:
         filled(
             writer.field("overflow", nested=[*near, unlisted]),
             *(_examples(writer, reason) for reason in EXEMPLIFIED),
+            writer.field("discarded", nested=_discarded(writer)),
             writer.field(
                 "empty", writer.some([note.path for note in brief.notes if note.status == "empty"], "list")
             ),
@@ -68,6 +69,15 @@ def _examples(writer: BriefWriter, reason: Reason) -> Field:
         for story in stories
     ]
     return writer.field(reason, writer.join(named))
+
+
+def _discarded(writer: BriefWriter) -> list[Line]:
+    stories = [story for story in writer.brief.passed_over if story.discarded]
+    lines = [
+        writer.aside(writer.story(story.title, story.url), story.discarded or "")
+        for story in stories[: writer.detail.examples]
+    ]
+    return [*lines, writer.more(len(stories) - len(lines))]
 
 
 def _idle_notes(writer: BriefWriter) -> list[Line]:

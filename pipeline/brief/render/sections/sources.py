@@ -26,6 +26,7 @@ def sources(writer: BriefWriter) -> WordedSection:
         writer.table("sources", _cited_files(writer)),
         filled(
             writer.field("failed", nested=failed),
+            writer.field("unread", nested=[_unread(writer, note) for note in notes if note.unread]),
             writer.field("late", writer.join((note.path for note in notes if note.late), "list")),
             writer.field(
                 "mtime", writer.some([note.path for note in notes if note.time_source == "mtime"], "list")
@@ -35,6 +36,11 @@ def sources(writer: BriefWriter) -> WordedSection:
             writer.field("queue", _queue(writer)),
         ),
     )
+
+
+def _unread(writer: BriefWriter, note: NoteReport) -> Line:
+    spans: list[Piece] = [f"L{first}" + f"–{last}" * (last > first) for first, last in note.unread or ()]
+    return writer.line("cause", what=note.path, cause=writer.some(spans, "list"))
 
 
 def _totals(writer: BriefWriter) -> Line:

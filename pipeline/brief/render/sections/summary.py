@@ -125,6 +125,7 @@ def _notices(writer: BriefWriter) -> list[Piece]:
     brief = writer.brief
     troubles = {
         "notice_failed": sum(note.status == "failed" for note in brief.notes),
+        "notice_unread": sum(bool(note.unread) for note in brief.notes),
         "notice_late": sum(note.late for note in brief.notes),
         "notice_sources": sum(source.status == "failed" for source in brief.sources),
     }
