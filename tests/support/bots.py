@@ -5,7 +5,7 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 ACCEPTED = (200, {"code": 0, "errcode": 0})
 KEY = "k3y-0f-the-b0t"
@@ -19,8 +19,10 @@ def chat_bot():
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             raw = self.rfile.read(int(self.headers["Content-Length"]))
-            query = {name: values[0] for name, values in parse_qs(urlsplit(self.path).query).items()}
-            bot.requests.append(SimpleNamespace(raw=raw, json=json.loads(raw), query=query))
+            target, is_form = urlsplit(self.path), "form" in self.headers["Content-Type"]
+            fields = {"form": dict(parse_qsl(raw.decode()))} if is_form else {"json": json.loads(raw)}
+            query = dict(parse_qsl(target.query))
+            bot.requests.append(SimpleNamespace(raw=raw, path=target.path, query=query, **fields))
             status, body = bot.answers.pop(0) if bot.answers else ACCEPTED
             data = body if isinstance(body, bytes) else json.dumps(body).encode()
             self.send_response(status)

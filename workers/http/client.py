@@ -8,15 +8,20 @@ from collections.abc import Coroutine, Mapping
 from functools import cache
 from importlib.metadata import version
 from typing import TypeVar
+from urllib.parse import urlencode
 
 import httpx
+from socksio import SOCKSError
 
+from e1brief.workers.http.proxies import proxy_for
 from e1brief.workers.http.response import FetchError, Response
 
 T = TypeVar("T")
 
+JSON = "application/json; charset=utf-8"
+FORM = "application/x-www-form-urlencoded"
 GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
-PROXY_ADVICE = "HTTP_PROXY, HTTPS_PROXY, ALL_PROXY or NO_PROXY is unusable; socks5 needs httpx[socks]"
+PROXY_ADVICE = "HTTP_PROXY, HTTPS_PROXY, ALL_PROXY or NO_PROXY is unusable; a proxy is http(s) or socks5"
 
 # An address may hold a secret. httpx logs each one at INFO, and names it in its errors: hence `from None`.
 logging.getLogger("httpx").setLevel(logging.WARNING)
@@ -39,27 +44,29 @@ async def request(
     seconds: float,
     max_bytes: int,
     json: bytes | None = None,
+    form: Mapping[str, str] | None = None,
     pinned: str | None = None,
 ) -> Response:
-    """GET `url`, or POST `json` to it. Any status is a response, and anything less raises FetchError.
+    """GET `url`, or POST `json` or a `form`. Any status is a response, and anything less raises FetchError.
 
     The request goes through the environment's proxy, unless `pinned` gives the IP address to connect to.
     """
     sent = {"User-Agent": _user_agent(), "Accept-Encoding": "gzip", **headers}
-    if json is not None:
-        sent["Content-Type"] = "application/json; charset=utf-8"
+    content = json if form is None else urlencode(form).encode()
+    if content is not None:
+        sent["Content-Type"] = JSON if form is None else FORM
     try:
         target, extensions = httpx.URL(url), {}
         if pinned:
             sent["Host"] = target.netloc.decode("ascii")
             extensions["sni_hostname"] = target.raw_host.decode("ascii")
             target = target.copy_with(host=pinned)
-        method = "GET" if json is None else "POST"
+        method = "GET" if content is None else "POST"
         # Only cancellation bounds the whole exchange: httpx's timeouts start again with every byte.
         async with (
             asyncio.timeout(seconds),
-            _client(with_proxies=not pinned) as client,
-            client.stream(method, target, content=json, headers=sent, extensions=extensions) as answer,
+            _client(None if pinned else proxy_for(url)) as client,
+            client.stream(method, target, content=content, headers=sent, extensions=extensions) as answer,
         ):
             body, next_url = await _read(answer, max_bytes), answer.links.get("next", {}).get("url")
             return Response(url, answer.status_code, dict(answer.headers), body, next_url)
@@ -67,20 +74,22 @@ async def request(
         raise FetchError(f"no complete answer within {seconds:.0f} s", "timeout") from None
     except httpx.ProxyError:
         raise FetchError("the proxy refused the connection", "connection") from None
+    except SOCKSError:
+        raise FetchError("the proxy does not speak SOCKS 5", "connection") from None
     except httpx.ConnectError as error:
         raise FetchError(f"cannot connect: {error}", "connection") from None
-    except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
+    except (httpx.InvalidURL, httpx.UnsupportedProtocol, ValueError):
         raise FetchError("a malformed address", "settings") from None
     except (httpx.HTTPError, zlib.error) as error:
         raise FetchError(f"the answer is cut off or garbled ({type(error).__name__})", "connection") from None
 
 
-def _client(*, with_proxies: bool) -> httpx.AsyncClient:
+def _client(proxy: str | None) -> httpx.AsyncClient:
     try:
-        return httpx.AsyncClient(verify=_certificates(), timeout=None, trust_env=with_proxies)
+        return httpx.AsyncClient(verify=_certificates(), timeout=None, proxy=proxy, trust_env=False)
     except OSError:
         raise FetchError("SSL_CERT_FILE or SSL_CERT_DIR is unusable", "settings") from None
-    except (ImportError, ValueError, httpx.InvalidURL):
+    except (ValueError, httpx.InvalidURL):
         raise FetchError(PROXY_ADVICE, "settings") from None
 
 

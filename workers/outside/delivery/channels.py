@@ -59,7 +59,7 @@ def send(channel: DeliverySettings, message: Message, now: dt.datetime) -> None:
         case "apprise":
             from e1brief.workers.outside.delivery.via_apprise import send_apprise
 
-            send_apprise(message, url)
+            send_apprise(message, url, now)
 
 
 def _credentials(channel: DeliverySettings) -> tuple[str, str | None]:

@@ -1,11 +1,14 @@
 """E-mail, Slack, Telegram and the rest, through Apprise."""
 
+import datetime as dt
 import logging
 import re
 
 import apprise
+from apprise.plugins.pushdeer import NotifyPushDeer
 
 from e1brief.workers.outside.delivery.message import DeliveryError, Message
+from e1brief.workers.outside.delivery.webhooks import send_pushdeer
 
 TIMEOUT_SECONDS = 20
 # Apprise would take these services' refusals for success.
@@ -33,8 +36,12 @@ def service_at(url: str) -> apprise.NotifyBase:
     return service
 
 
-def send_apprise(message: Message, url: str) -> None:
+def send_apprise(message: Message, url: str, now: dt.datetime) -> None:
     service = service_at(url)
+    if isinstance(service, NotifyPushDeer):
+        # Apprise misses its refusals too, but its Apprise address is the only way to name it.
+        send_pushdeer(message, _pushdeer_address(service), now)
+        return
     # A service without titles gets the title in its body.
     room = service.body_maxlen * MARKUP_ALLOWANCE - (0 if service.title_maxlen else len(message.title) + 2)
     body = Message("", message.body, message.link).text(lambda text: _length(text) <= room)
@@ -45,6 +52,12 @@ def send_apprise(message: Message, url: str) -> None:
             status = HTTP_STATUS.search(" ".join(entry.message for entry in result.logs()))
             cause = f"HTTP {status[1]}" if status else "no connection, or the login was refused"
             raise DeliveryError(f"{service.service_name} did not take the message ({cause})")
+
+
+def _pushdeer_address(service: NotifyPushDeer) -> str:
+    scheme, port = "https" if service.secure else "http", f":{service.port}" if service.port else ""
+    host = service.host or service.default_hostname
+    return f"{scheme}://{host}{port}/message/push?pushkey={service.push_key}"
 
 
 def _length(text: str) -> int:

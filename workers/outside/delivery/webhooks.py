@@ -1,4 +1,4 @@
-"""Feishu, DingTalk and WeCom bots. Each of them reports failure in the body of an HTTP 200."""
+"""Feishu, DingTalk and WeCom bots, and PushDeer. Each of them reports failure in the body of an HTTP 200."""
 
 import base64
 import datetime as dt
@@ -29,6 +29,7 @@ EXPLANATIONS = {
     19024: "the bot wants a keyword: set `keyword`",
     40058: "the message is too long",
     45009: "too many messages",
+    80501: "the push key was refused",
     93000: "the address is not a bot's",
     130101: "too many messages",
     300001: "the address is not a bot's",
@@ -62,6 +63,11 @@ def send_wecom(message: Message, url: str, now: dt.datetime) -> None:
     _check(_post(url, _text_body(text), now), "errcode")
 
 
+def send_pushdeer(message: Message, url: str, now: dt.datetime) -> None:
+    body = Message("", message.body, message.link).text(lambda text: len(text.encode()) <= MAX_REQUEST_BYTES)
+    _check(_post(url, {"text": message.title, "desp": body, "type": "text"}, now), "code")
+
+
 def _text_body(text: str) -> bytes:
     return _encode({"msgtype": "text", "text": {"content": text}})
 
@@ -75,10 +81,12 @@ def _sign(key: str, text: str) -> str:
     return base64.b64encode(hmac.digest(key.encode(), text.encode(), "sha256")).decode()
 
 
-def _post(url: str, body: bytes, now: dt.datetime) -> bytes:
+def _post(url: str, body: bytes | dict[str, str], now: dt.datetime) -> bytes:
+    """Send encoded JSON, or the fields of a form."""
+    encoded, form = (body, None) if isinstance(body, bytes) else (None, body)
     try:
         response = run_requests(
-            request(url, {}, seconds=TIMEOUT_SECONDS, max_bytes=MAX_ANSWER_BYTES, json=body)
+            request(url, {}, seconds=TIMEOUT_SECONDS, max_bytes=MAX_ANSWER_BYTES, json=encoded, form=form)
         )
     except FetchError as error:
         raise DeliveryError(str(error)) from None

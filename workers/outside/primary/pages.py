@@ -1,7 +1,6 @@
 """Reads a linked page's main text, and tells whether that is the whole article or only a part."""
 
 import re
-import warnings
 
 from bs4 import UnicodeDammit
 
@@ -24,9 +23,6 @@ BLOCKED = (401, 402, 403, 451, 521)
 GONE = (404, 410)
 MARKED_AS_PAID = re.compile(rb'"isAccessibleForFree"\s{0,9}:\s{0,9}"?false', re.IGNORECASE)
 PAPER_TITLE = re.compile(rb"""name=["']citation_title""")
-
-# trafilatura's own downloader, which is not used, complains on import that SOCKS support is missing.
-warnings.filterwarnings("ignore", module="urllib3.contrib.socks")
 
 
 def read_page(response: Response, cues: Cues) -> PrimaryAnswer:

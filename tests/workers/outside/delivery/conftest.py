@@ -1,6 +1,9 @@
 import pytest
 
 from tests.support.bots import chat_bot
+from tests.support.services import server
+
+__all__ = ["server"]
 
 
 @pytest.fixture

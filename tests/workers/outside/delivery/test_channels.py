@@ -18,6 +18,7 @@ from e1brief.workers.outside.delivery import webhooks
 from e1brief.workers.outside.delivery.channels import channels_of, check_channel, send
 from e1brief.workers.outside.delivery.message import DeliveryError, Message
 from tests.support.bots import KEY
+from tests.support.proxies import socks_proxy
 
 NOW = dt.datetime.fromtimestamp(1599360473, dt.UTC)
 LINK = "https://briefs.example/briefs/t/2026-09-16"
@@ -137,7 +138,7 @@ def test_apprise_delivers_and_its_failures_name_no_secret(bot, caplog):
 
 
 def test_an_unusable_proxy_is_a_failed_delivery(bot, monkeypatch):
-    monkeypatch.setenv("ALL_PROXY", "socks://127.0.0.1:1")
+    monkeypatch.setenv("ALL_PROXY", "socks4://127.0.0.1:1")
     with pytest.raises(DeliveryError, match="ALL_PROXY"):
         send(channel("wecom", bot.url), MESSAGE, NOW)
 
@@ -178,6 +179,25 @@ def test_telegram_gets_one_message_that_fits_and_its_refusal_is_a_failure(bot, t
     with pytest.raises(DeliveryError, match="HTTP 400") as raised:
         send(telegram, MESSAGE, NOW)
     assert KEY not in str(raised.value)
+
+
+def test_pushdeers_refusal_inside_a_200_is_a_failure(bot):
+    pushdeer = channel("apprise", f"pushdeer://{bot.address}/PDU1key")
+    bot.answers += [(200, {"code": 0, "content": {"result": []}}), (200, {"code": 80501, "error": "PDU1key"})]
+    send(pushdeer, MESSAGE, NOW)
+    [sent] = bot.requests
+    assert (sent.path, sent.query) == ("/message/push", {"pushkey": "PDU1key"})
+    assert sent.form == {"text": MESSAGE.title, "desp": f"{MESSAGE.body}\n{LINK}", "type": "text"}
+    with pytest.raises(DeliveryError, match=r"^refused with code 80501: the push key was refused$"):
+        send(pushdeer, MESSAGE, NOW)
+
+
+@pytest.mark.usefixtures("server")
+def test_apprise_sends_through_a_socks_proxy(bot, monkeypatch):
+    with socks_proxy(int(bot.address.partition(":")[2])) as proxy:
+        monkeypatch.setenv("all_proxy", f"socks5h://{proxy.address}")
+        send(channel("apprise", "json://hook.invalid/brief"), MESSAGE, NOW)
+    assert (proxy.asked, bot.requests[0].json["title"]) == (["hook.invalid"], MESSAGE.title)
 
 
 def test_mail_keeps_a_notes_markup_as_text():

@@ -286,7 +286,7 @@ def test_a_published_day_is_replayed_from_the_ledger_with_no_model_set(e1brief, 
 @pytest.mark.parametrize(
     ("name", "value", "code", "said"),
     [
-        ("ALL_PROXY", "socks://127.0.0.1:1", "llm_settings", "ALL_PROXY"),
+        ("ALL_PROXY", "socks4://127.0.0.1:1", "llm_settings", "ALL_PROXY"),
         ("HTTP_PROXY", "http://127.0.0.1:port", "llm_settings", "HTTP_PROXY"),
         ("SSL_CERT_FILE", "/no/such/file", "llm_settings", "SSL_CERT_FILE"),
     ],
