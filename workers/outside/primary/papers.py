@@ -1,20 +1,25 @@
 """Looks papers up in arXiv's API, all in one request."""
 
+import datetime as dt
 import re
 from collections.abc import Collection
 
 from e1brief.pipeline.evidence.statements import venue
-from e1brief.pipeline.links.arxiv import is_well_formed
+from e1brief.pipeline.links.arxiv import flaw_in, is_well_formed
 from e1brief.pipeline.links.identity import clean_url, urls_in
 from e1brief.pipeline.links.sites import hosts_code
 from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.prose import Prose
 from e1brief.schemas.primary import PrimaryAnswer
+from e1brief.workers.clock import now
 from e1brief.workers.http.addresses import with_parameters
 from e1brief.workers.http.fetcher import Fetcher
 from e1brief.workers.http.response import FetchError
 from e1brief.workers.outside.sources import arxiv_api, feeds
+
+API_LAG = dt.timedelta(days=14)
+"""The API learns of a paper days after its announcement. Two weeks leave room to spare."""
 
 WITHDRAWN = re.compile(
     r"(?:^\W{0,3}|\b(?:is|been|was|being|hereby)\s+)(?:withdrawn|retracted)\b"
@@ -49,8 +54,16 @@ def look_up(numbers: Collection[str], api: str, fetcher: Fetcher, cues: Cues) ->
             if found.keys().isdisjoint(asked):
                 raise FetchError("arXiv's answer is not about the papers that were asked for")
             return {number: found[number] for number in asked if number in found}
-    missing = PrimaryAnswer(outcome="missing")
-    return {number: found.get(_as_arxiv_spells_it(number), missing) for number in numbers}
+    return {number: found.get(_as_arxiv_spells_it(number)) or _absent(number) for number in numbers}
+
+
+def _absent(number: str) -> PrimaryAnswer:
+    """The answer for an id that the API lacks. An id starts with the month of its announcement."""
+    today, month = now().date(), number[:4]
+    is_recent = month.isdecimal() and month >= f"{today - API_LAG:%y%m}"
+    if is_recent and is_well_formed(number) and not flaw_in(number, today):
+        return PrimaryAnswer(outcome="unreachable", detail="not in arXiv's API yet")
+    return PrimaryAnswer(outcome="missing")
 
 
 def _as_arxiv_spells_it(number: str) -> str:

@@ -1,7 +1,10 @@
+import datetime as dt
 import threading
 
 import pytest
 
+from e1brief.pipeline.evidence.rubric import rate
+from e1brief.schemas.settings import Settings
 from e1brief.schemas.stories import Candidate
 from e1brief.workers.ledger.connection import open_ledger
 from e1brief.workers.outside import primary as verify
@@ -86,6 +89,35 @@ def test_a_failing_api_makes_no_paper_missing_and_is_asked_again(ask, server, an
     assert ask(*papers("2603.00001"))[0].outcome == "unreachable"
     server.routes["/api/query"] = results(result("2603.00001"))
     assert ask(*papers("2603.00001"))[0].outcome == "abstract"
+
+
+@pytest.mark.parametrize(
+    ("number", "today", "outcome"),
+    [
+        ("2603.00002", "2026-03-10", "unreachable"),
+        ("2603.00002", "2026-04-03", "unreachable"),
+        ("2603.00002", "2026-04-20", "missing"),
+        ("2605.00002", "2026-03-10", "missing"),
+        ("2603.0002", "2026-03-10", "missing"),
+        ("hep-th/9901001", "2026-03-10", "missing"),
+    ],
+)
+def test_a_paper_that_the_api_lacks_is_missing_unless_it_may_be_new(
+    ask, server, monkeypatch, number, today, outcome
+):
+    monkeypatch.setattr(verify.papers, "now", lambda: dt.datetime.fromisoformat(f"{today}T12:00Z"))
+    server.routes["/api/query"] = results()
+    assert ask(*papers(number))[0].outcome == outcome
+
+
+def test_a_paper_just_announced_keeps_its_stars_and_is_asked_for_again(ask, server, monkeypatch):
+    monkeypatch.setattr(verify.papers, "now", lambda: dt.datetime(2026, 3, 10, tzinfo=dt.UTC))
+    server.routes["/api/query"] = results()
+    [url] = papers("2603.00002")
+    paper = story(telling(url=url))
+    assert rate(paper, Settings(), ask(url)[0]) == rate(paper, Settings())
+    server.routes["/api/query"] = results(result("2603.00002"))
+    assert ask(url)[0].outcome == "abstract"
 
 
 def test_real_answers_of_the_api(ask, server, shared):
