@@ -3,9 +3,8 @@ name: e1brief
 
 x-part: &part
   image: e1brief
-  build:
-    context: .
-    dockerfile: ops/Dockerfile
+  # The watcher alone builds the image: services that all build one tag race each other.
+  pull_policy: never
   # The owner of the workspace folder, so that the briefs are that user's files.
   user: "${E1BRIEF_UID:-1000}:${E1BRIEF_GID:-1000}"
   init: true
@@ -53,6 +52,10 @@ services:
 
   watcher:
     <<: *part
+    build:
+      context: .
+      dockerfile: ops/Dockerfile
+    pull_policy: build
     command: [e1brief, watch, /workspace]
     healthcheck:
       <<: *check

@@ -23,6 +23,7 @@ def examine(path: Path, *, send_test: bool = False) -> list[Diagnosis]:
         *folder.check_side_files(workspace),
         *folder.check_disk(workspace),
         *services.check_ledger(workspace),
+        *services.check_sqlite(workspace),
         *services.check_broker(),
         *services.check_pipeline(workspace),
         *services.check_model(),

@@ -11,10 +11,11 @@ from e1brief.ops.status.gather import gather_status
 from e1brief.ops.status.spans import ago
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.display import is_web_address
-from e1brief.schemas.errors import E1briefError
+from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.settings.environment import Environment
 from e1brief.workers.clock import now
-from e1brief.workers.ledger.connection import find_ledger
+from e1brief.workers.ledger.connection import find_ledger, ledger_url
+from e1brief.workers.ledger.engines import file_of, has_wal_reset_bug
 from e1brief.workers.outside.delivery.channels import channels_of, check_channel, send
 from e1brief.workers.outside.delivery.message import DeliveryError, Message
 from e1brief.workers.outside.delivery.page_urls import public_url
@@ -64,6 +65,17 @@ def check_ledger(workspace: Workspace) -> Iterator[Diagnosis]:
         yield Diagnosis("ledger", "error", f"{ledger} is on {kind}, where SQLite can be corrupted", remedy)
     else:
         yield Diagnosis("ledger", "ok", f"{ledger} (SQLite {sqlite3.sqlite_version})")
+
+
+def check_sqlite(workspace: Workspace) -> Iterator[Diagnosis]:
+    with suppress(UsageError):  # `check_ledger` reports a wrong address.
+        if file_of(ledger_url(workspace.root)) and has_wal_reset_bug(sqlite3.sqlite_version_info):
+            yield Diagnosis(
+                "sqlite",
+                "warning",
+                f"{sqlite3.sqlite_version} has the WAL-reset bug, which can rarely corrupt the ledger",
+                "Use a Python with SQLite 3.51.3 or later, or PostgreSQL. Until then, run `e1brief backup`.",
+            )
 
 
 def file_system_of(file: Path, mounts: Path = MOUNTS) -> str:

@@ -38,6 +38,12 @@ def test_every_service_restarts_is_checked_and_is_not_root(services):
     assert "ports" not in services["redis"]
 
 
+def test_one_service_builds_the_image_and_none_pulls_it(services):
+    ours = [service for service in services.values() if service["image"] == "e1brief"]
+    ways = sorted((service["pull_policy"], "build" in service) for service in ours)
+    assert ways == [("build", True), *[("never", False)] * 7]
+
+
 def test_the_ledger_is_on_a_named_volume(services):
     for name in (*ROLES, "watcher", "scheduler", "web"):
         assert services[name]["environment"]["E1BRIEF_DATABASE_URL"] == "sqlite:////ledger/ledger.db"

@@ -1,5 +1,6 @@
 import json
 import os
+import sqlite3
 
 import pytest
 
@@ -10,6 +11,11 @@ from tests.support.bots import KEY, chat_bot
 from tests.support.briefs import DOCUMENT
 from tests.support.servers import free_port
 from tests.support.shelves import SETTINGS, put
+
+
+@pytest.fixture(autouse=True)
+def _a_mended_sqlite(monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 51, 3))
 
 
 def faults(root, **options):
@@ -24,7 +30,8 @@ def test_a_sound_workspace_passes_and_is_left_untouched(e1brief, storage):
     before = sorted(storage.root.rglob("*"))
     result = e1brief("doctor", storage.root, "--json")
     assert result.returncode == 0
-    assert [each["check"] for each in json.loads(result.stdout) if each["level"] != "ok"] == ["pipeline"]
+    not_ok = [each["check"] for each in json.loads(result.stdout) if each["level"] != "ok"]
+    assert not_ok in (["pipeline"], ["sqlite", "pipeline"])  # That process has this machine's SQLite.
     assert sorted(storage.root.rglob("*")) == before
     open_ledger(storage.root).close()
     assert faults(storage.root) == []
@@ -89,6 +96,15 @@ def test_a_channel_is_contacted_only_when_asked(storage, monkeypatch):
         assert (faults(storage.root, send_test=True), len(bot.requests)) == ([], 1)
         bot.answers.append((200, {"code": 19021}))
         assert faults(storage.root, send_test=True) == [("delivery", "error")]
+
+
+@pytest.mark.parametrize(
+    ("version", "affected"),
+    [((3, 46, 1), True), ((3, 50, 6), True), ((3, 50, 7), False), ((3, 51, 2), True), ((3, 53, 0), False)],
+)
+def test_a_sqlite_with_the_wal_reset_bug_is_pointed_out(storage, monkeypatch, version, affected):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", version)
+    assert faults(storage.root) == [("sqlite", "warning")] * affected
 
 
 def test_the_innermost_mount_gives_a_files_system(tmp_path):
