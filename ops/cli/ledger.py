@@ -84,17 +84,21 @@ def alive(
     folder: WorkspaceArgument,
     role: Annotated[str, typer.Option("--role", metavar="ROLE", help="A role, `watcher` or `scheduler`.")],
 ) -> None:
-    """Check one role's heartbeat. Exit 1 unless it is fresh and from this host; for health checks."""
+    """Check one role's heartbeat. Exit 1 unless it runs on this host and can work; for health checks."""
     from e1brief.workers.ledger.backlog import ROLES
     from e1brief.workers.ledger.heartbeats import all_heartbeats
 
     if role not in (known := (*ROLES, "watcher", "scheduler")):
         raise UsageError(f"--role must be one of {', '.join(known)}")
+    beats = []
     if ledger := _find(folder):
         with ledger.reading() as db:
-            if any(beat.role == role and beat.alive and beat.here for beat in all_heartbeats(db)):
-                return
-    raise E1briefError(f"no {role} is running on this host")
+            beats = [beat for beat in all_heartbeats(db) if beat.role == role and beat.alive and beat.here]
+    if not beats:
+        raise E1briefError(f"no {role} is running on this host")
+    # The watcher's problems are those of the user's files, which a restart would not mend.
+    if role in ROLES and all(beat.problem for beat in beats):
+        raise E1briefError(f"{role} is running but can perform no task: {beats[0].problem}")
 
 
 def _find(folder: Path) -> "Ledger | None":

@@ -38,6 +38,7 @@ def serve(folder: WorkspaceArgument, port: Port = None, host: Host = "127.0.0.1"
     root = open_workspace(folder).root
     with service.serve_lock(root):
         port = _free_port(host, port)
+        _wait_for_database(root)
         forget_runs(root)
         if not os.environ.get("E1BRIEF_PUBLIC_URL"):
             os.environ["E1BRIEF_PUBLIC_URL"] = f"http://127.0.0.1:{port}"
@@ -53,6 +54,7 @@ def watch(folder: WorkspaceArgument) -> None:
 
     _log_to_stderr()
     root = open_workspace(folder).root
+    _wait_for_database(root)
     forget_runs(root)
     run_watcher(root)
 
@@ -68,6 +70,7 @@ def worker(
 
     _log_to_stderr()
     _check_unless_remote(folder)
+    _wait_for_database(folder)
     if broker_url():
         from e1brief.workers.service.worker import run_worker
 
@@ -85,6 +88,7 @@ def scheduler(folder: WorkspaceArgument) -> None:
 
     _log_to_stderr()
     _check_unless_remote(folder)
+    _wait_for_database(folder)
     run_scheduler(folder)
 
 
@@ -126,6 +130,12 @@ def _log_to_stderr() -> None:
     from e1brief.workers.logs import configure_logging
 
     configure_logging()
+
+
+def _wait_for_database(folder: Path) -> None:
+    from e1brief.workers.ledger.waiting import wait_for_database
+
+    wait_for_database(folder)
 
 
 def _check_unless_remote(folder: Path) -> None:

@@ -1,5 +1,6 @@
 """Asks the broker whether it is there."""
 
+import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -30,11 +31,10 @@ def redis_at(url: str) -> Iterator["Redis"]:
     """A client that tries once. Its failures name neither the address nor the password."""
     import redis
 
-    waits = {"socket_timeout": TIMEOUT_SECONDS, "socket_connect_timeout": TIMEOUT_SECONDS}
+    from e1brief.workers.jobs.celery_app import redis_client
+
     try:
-        with redis.Redis.from_url(
-            url.replace("redis+socket://", "unix://", 1), retry=None, **waits
-        ) as client:
+        with redis_client(url, TIMEOUT_SECONDS) as client:
             yield client
     except (ValueError, TypeError):
         raise E1briefError("E1BRIEF_BROKER_URL is not a redis:// address") from None
@@ -42,7 +42,10 @@ def redis_at(url: str) -> Iterator["Redis"]:
         raise E1briefError("the password was refused") from None
     except redis.TimeoutError:
         raise E1briefError(f"no answer within {TIMEOUT_SECONDS} s") from None
-    except redis.ConnectionError:
+    except redis.ConnectionError as error:
+        if isinstance(cause := error.__context__, ssl.SSLCertVerificationError):
+            advice = "for a private authority, set E1BRIEF_BROKER_CA_FILE"
+            raise E1briefError(f"its certificate was refused: {cause.verify_message}; {advice}") from None
         raise E1briefError("no connection") from None
     except redis.RedisError:
         raise E1briefError("the command was refused") from None

@@ -1,19 +1,22 @@
 """The `e1brief` command with faults that a test switches on by writing files into $FAULTS.
 
 A file is named `<point>.<action>` and holds a text. The action strikes each call at that point whose
-arguments or log context mention the text.
+arguments or log context mention the text. $START_METHOD forces the way in which children are started.
 """
 
+import multiprocessing
 import os
 import signal
 import time
 from pathlib import Path
 
+import billiard
 import structlog
 
 from e1brief.ops.cli.main import main
 from e1brief.workers.days import stages
 from e1brief.workers.jobs.celery_app import CeleryBroker
+from e1brief.workers.ledger import work
 from e1brief.workers.roles import tom
 from e1brief.workers.roles.intake import intake
 from e1brief.workers.roles.publishing import files, publish
@@ -26,6 +29,7 @@ POINTS = {
     "decide": (publish, "finish_day"),
     "render": (files, "to_json"),
     "intake": (intake, "add_note"),
+    "start": (work, "start_job"),
     "send": (CeleryBroker, "_publish"),
     # Between writing a file under its hidden name and giving it the real one.
     "link": (os, "link"),
@@ -64,6 +68,10 @@ def with_faults(point, function):
 # At import, because the children of `serve` import this module rather than run it.
 for point, (owner, name) in POINTS.items():
     setattr(owner, name, with_faults(point, getattr(owner, name)))
+
+if method := os.environ.get("START_METHOD"):
+    for library in (multiprocessing, billiard):
+        library.set_start_method(method, force=True)
 
 if __name__ == "__main__":
     main()

@@ -1,14 +1,17 @@
-"""Real Redis and PostgreSQL servers on free loopback ports. Import the fixtures that a module needs."""
+"""Real Redis, PostgreSQL and PgBouncer on free loopback ports. Import the fixtures that a module needs."""
 
 import os
 import pwd
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
 import time
 import uuid
+from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psycopg
 import pytest
@@ -79,51 +82,61 @@ def redis_server(tmp_path_factory):
     server.kill()
 
 
+class PostgresServer:
+    """It runs for the length of a `with` block, and may be stopped and started within it."""
+
+    def __init__(self):
+        folders = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+        self._initdb = Path(require_program("initdb", *folders))
+        self._port = free_port()
+        self.address = f"postgresql://e1brief@127.0.0.1:{self._port}"
+
+    def __enter__(self):
+        self._options = _in_a_new_folder()
+        create = "-D data -U e1brief -A trust -E UTF8 --no-locale --no-sync"
+        subprocess.run([self._initdb, *create.split()], check=True, **self._options)
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self._options["cwd"])
+
+    def start(self):
+        serve = ["-D", "data", "-F", "-h", "127.0.0.1", "-p", str(self._port), "-k", ""]
+        self._process = subprocess.Popen([self._initdb.with_name("postgres"), *serve], **self._options)
+        wait_for(lambda: _accepts(f"{self.address}/postgres"), "PostgreSQL to start")
+
+    def stop(self):
+        self._process.send_signal(signal.SIGINT)
+        self._process.wait()
+
+
+@contextmanager
+def pgbouncer(database_url, mode, sessions=20):
+    """Give the address of that database through a PgBouncer in this pool mode."""
+    program, database, port = require_program("pgbouncer", "/usr/sbin"), urlsplit(database_url), free_port()
+    options = _in_a_new_folder()
+    Path(options["cwd"], "pgbouncer.ini").write_text(
+        f"[databases]\n* = host=127.0.0.1 port={database.port} user=e1brief\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+        f"pool_mode = {mode}\ndefault_pool_size = {sessions}\n"
+    )
+    url = f"postgresql://e1brief@127.0.0.1:{port}{database.path}"
+    with subprocess.Popen([program, "pgbouncer.ini"], **options) as process:
+        try:
+            wait_for(lambda: _accepts(url), "PgBouncer to start")
+            yield url
+        finally:
+            process.kill()
+            shutil.rmtree(options["cwd"])
+
+
 @pytest.fixture(scope="module")
 def postgres_server():
     """The address of a server, without a database name."""
-    initdb = Path(require_program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)))
-    port = free_port()
-    # PostgreSQL refuses to run as root, and pytest's own folders are closed to other users.
-    with tempfile.TemporaryDirectory(prefix="e1brief-postgres-") as folder:
-        options = {"cwd": folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        if os.geteuid() == 0:
-            nobody = pwd.getpwnam("nobody")
-            os.chown(folder, nobody.pw_uid, nobody.pw_gid)
-            options |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-        create = [
-            initdb,
-            "-D",
-            "data",
-            "-U",
-            "e1brief",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "--no-locale",
-            "--no-sync",
-        ]
-        subprocess.run(create, check=True, **options)
-        serve = [
-            initdb.with_name("postgres"),
-            "-D",
-            "data",
-            "-F",
-            "-h",
-            "127.0.0.1",
-            "-p",
-            str(port),
-            "-k",
-            "",
-        ]
-        address = f"postgresql://e1brief@127.0.0.1:{port}"
-        with subprocess.Popen(serve, **options) as process:
-            try:
-                wait_for(lambda: _accepts(address), "PostgreSQL to start")
-                yield address
-            finally:
-                process.send_signal(2)
+    with PostgresServer() as server:
+        yield server.address
 
 
 @pytest.fixture
@@ -135,9 +148,20 @@ def postgres_url(postgres_server):
     return f"{postgres_server}/{name}"
 
 
-def _accepts(address):
+def _in_a_new_folder():
+    """Options for `Popen`. Both servers refuse to run as root, and pytest's folders are closed to others."""
+    folder = tempfile.mkdtemp(prefix="e1brief-postgres-")
+    options = {"cwd": folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    if os.geteuid() == 0:
+        nobody = pwd.getpwnam("nobody")
+        os.chown(folder, nobody.pw_uid, nobody.pw_gid)
+        options |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+    return options
+
+
+def _accepts(url):
     try:
-        psycopg.connect(f"{address}/postgres").close()
+        psycopg.connect(url).close()
     except psycopg.OperationalError:
         return False
     return True

@@ -1,17 +1,16 @@
 """Celery on Redis: one queue a role, and messages that hold nothing but the id of a job."""
 
-import os
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
-from celery import Celery, signals
+from celery import Celery
 from kombu.exceptions import KombuError
-from redis import RedisError
+from redis import Redis, RedisError
 
-from e1brief.schemas.errors import UsageError
+from e1brief.workers.jobs.broker_address import checked_address
 from e1brief.workers.ledger.backlog import ROLES
 from e1brief.workers.ledger.work import Job
 from e1brief.workers.logs import get_logger
@@ -26,13 +25,7 @@ TRANSPORT = {"socket_timeout": 5, "socket_connect_timeout": 2, "visibility_timeo
 
 
 def create_celery_app(url: str) -> Celery:
-    try:
-        parts = urlsplit(url)
-        valid = parts.scheme in ("redis", "rediss", "redis+socket") and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid:
-        raise UsageError("E1BRIEF_BROKER_URL must look like redis://host:6379/0")
+    url = checked_address(url)
     app = Celery("e1brief", set_as_current=False)
     # Messages are acknowledged on receipt. The ledger counts attempts and the sweep redelivers, within
     # seconds, where Redis would wait for its visibility timeout and then repeat a fatal task for ever.
@@ -55,18 +48,18 @@ def create_celery_app(url: str) -> Celery:
     return app
 
 
-def consume(url: str, role: str, concurrency: int, perform: Callable[[int], None]) -> int:
-    """Be a Celery worker on the role's queue until told to stop. Returns the exit code."""
-    app = create_celery_app(url)
-    app.task(name=TASK, shared=False, lazy=False)(perform)
-    # With a receiver connected, Celery leaves logging as we configured it.
-    signals.setup_logging.connect(lambda **_: None, weak=False)
-    quiet = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True, "quiet": True}
-    worker = app.Worker(
-        hostname=f"{role}-{os.getpid()}@%h", queues=[role], concurrency=concurrency, pool="prefork", **quiet
-    )
-    worker.start()
-    return int(worker.exitcode or 0)
+@contextmanager
+def redis_client(url: str, seconds: float) -> Iterator[Redis]:
+    """Connect once, exactly as a worker does, and wait so long for each answer."""
+    waits = {"socket_timeout": seconds, "socket_connect_timeout": seconds}
+    connection = create_celery_app(url).connection_for_read(transport_options=waits)
+    # Kombu's own `connect` would try again, and hide the cause behind an error of its own.
+    transport = connection.transport
+    channel = transport.create_channel(transport)
+    try:
+        yield channel.client
+    finally:
+        channel.close()
 
 
 class CeleryBroker:

@@ -11,7 +11,7 @@ from sqlalchemy.dialects.sqlite import insert as sqlite_insert
 
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.settings.environment import Environment
-from e1brief.workers.ledger.engines import create_engine, file_of
+from e1brief.workers.ledger.engines import BUSY_SECONDS, create_engine, file_of
 from e1brief.workers.workspace.layout import LEDGER
 
 SCHEMA = "0006"
@@ -118,9 +118,11 @@ class Ledger:
         # A plain BEGIN that later writes fails at once in SQLite if another writer got in between.
         if self.file:
             return "BEGIN IMMEDIATE" if write else "BEGIN"
-        if write:
-            return f"SELECT pg_advisory_xact_lock({WRITERS_LOCK})"
-        return "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"
+        # A host that vanishes in mid-transaction must not keep the writers' lock.
+        limit = f"SET LOCAL idle_in_transaction_session_timeout = '{BUSY_SECONDS}s'"
+        if write and not self._read_only:
+            return f"{limit}; SELECT pg_advisory_xact_lock({WRITERS_LOCK})"
+        return f"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY; {limit}"
 
 
 def _cause(error: sa.exc.SQLAlchemyError) -> str:

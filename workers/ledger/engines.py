@@ -12,6 +12,11 @@ BUSY_SECONDS = 30
 WAL_BYTES = 16 * 2**20
 
 
+def has_wal_reset_bug(version: tuple[int, ...]) -> bool:
+    """In these versions of SQLite, a write at the instant of a checkpoint can corrupt the file."""
+    return version < (3, 50, 7) or (3, 51) <= version < (3, 51, 3)
+
+
 def file_of(url: sa.URL) -> Path | None:
     return Path(url.database or "").absolute() if url.get_backend_name() == "sqlite" else None
 
@@ -19,23 +24,20 @@ def file_of(url: sa.URL) -> Path | None:
 def create_engine(url: sa.URL, *, read_only: bool) -> sa.Engine:
     file = file_of(url)
     if file is None:
-        return _postgresql(url, read_only=read_only)
+        return _postgresql(url)
     if read_only:
         return sa.create_engine(url, creator=lambda: _read_sqlite(file), poolclass=sa.NullPool)
     return sa.create_engine(url, creator=lambda: _write_sqlite(file), hide_parameters=True)
 
 
-def _postgresql(url: sa.URL, *, read_only: bool) -> sa.Engine:
-    # A host that vanishes in mid-transaction must not keep the writers' lock.
-    options = f"-c idle_in_transaction_session_timeout={BUSY_SECONDS}s"
-    if read_only:
-        options += " -c default_transaction_read_only=on"
-    defaults = {"connect_timeout": "5", "tcp_user_timeout": str(BUSY_SECONDS * 1000), "options": options}
+def _postgresql(url: sa.URL) -> sa.Engine:
+    """Nothing is set for the session and no statement is prepared, since PgBouncer shares sessions out."""
+    defaults = {"connect_timeout": "5", "tcp_user_timeout": str(BUSY_SECONDS * 1000)}
     arguments = {name: value for name, value in defaults.items() if name not in url.query}
     try:
         return sa.create_engine(
             url,
-            connect_args=arguments | {"client_encoding": "utf8"},
+            connect_args=arguments | {"client_encoding": "utf8", "prepare_threshold": None},
             pool_pre_ping=True,
             hide_parameters=True,
         )

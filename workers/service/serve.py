@@ -35,7 +35,7 @@ def serve(root: Path, more: Mapping[str, ChildMain]) -> None:
     open_runtime(root).close()
     parts: dict[str, ChildMain] = {"watcher": partial(_watcher, root)}
     parts |= {role: partial(_worker, root, role) for role in ROLES}
-    celery = ["e1brief.workers.jobs.celery_app"] if broker_url() else []
+    celery = ["e1brief.workers.jobs.consumer"] if broker_url() else []
     supervise({**parts, "scheduler": partial(_scheduler, root), **more}, [*PRELOAD, *celery])
 
 

@@ -21,9 +21,13 @@ STOP_SECONDS = 7
 
 
 def supervise(parts: Mapping[str, ChildMain], preload: Sequence[str]) -> None:
-    """Run the parts until SIGTERM or SIGINT. They fork from a clean process that has imported `preload`."""
+    """Run the parts until SIGTERM or SIGINT. They fork from a clean process that has imported `preload`.
+
+    Where Python spawns by default, as on macOS, forking is not safe, and they are spawned instead.
+    """
     stop = stop_event()
-    context = multiprocessing.get_context("forkserver")
+    spawning = multiprocessing.get_start_method() == "spawn"
+    context = multiprocessing.get_context("spawn") if spawning else multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(list(preload))
     children: dict[str, tuple[BaseProcess, float]] = {}
     try:

@@ -4,7 +4,7 @@ import datetime as dt
 import os
 import time
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from e1brief.workers.clock import now
@@ -29,23 +29,35 @@ def run_worker(root: Path, role: str, concurrency: int = 1) -> None:
         return
     stop = stop_event()
     work_off = LogFailures(lambda: drain(runtime, role=role, until=stop.is_set))
-    with running_as(runtime, role, *routines):
+    with running_as(runtime, role, *routines, problem=lambda: work_off.failure):
         while not stop.is_set():
             work_off()
             time.sleep(POLL_SECONDS)
 
 
 def _consume(runtime: Runtime, url: str, role: str, concurrency: int, routines: list[Repeat]) -> None:
-    from e1brief.workers.jobs.celery_app import consume
+    from e1brief.workers.jobs.consumer import Readiness, consume
 
-    def perform_job(job: int) -> None:
-        LogFailures(lambda: perform(runtime, id=job, role=role, startable=True))()
-
+    readiness = Readiness()
     if role == "stephen":
         routines.append(Repeat(partial(_publish_without_redis, runtime), 0.5))
-    with running_as(runtime, role, *routines) as repeats:
+    with running_as(runtime, role, *routines, problem=readiness.problem) as repeats:
         _guard_forks(runtime, repeats)
-        consume(url, role, concurrency, perform_job)
+        consume(url, role, concurrency, partial(_perform_in_child, runtime.root, role), readiness)
+
+
+def _perform_in_child(root: Path, role: str, job: int) -> bool:
+    attempt = LogFailures(lambda: perform(_runtime_of_child(root, role), id=job, role=role, startable=True))
+    attempt()
+    return attempt.failure is None
+
+
+@cache
+def _runtime_of_child(root: Path, role: str) -> Runtime:
+    """Each of Celery's children opens its own, because a spawned one inherits none."""
+    runtime = open_runtime(root)
+    runtime.handlers_of(role)
+    return runtime
 
 
 def _publish_without_redis(runtime: Runtime) -> None:
