@@ -12,6 +12,7 @@ from e1brief.ops.cli import (
     briefs,
     corrections,
     filing,
+    forgetting,
     ledger,
     mcp,
     operate,
@@ -28,7 +29,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for group in (setup, briefs, corrections, audit, filing, sources, service, operate, ledger, mcp):
+for group in (setup, briefs, corrections, audit, filing, sources, service, operate, forgetting, ledger, mcp):
     app.add_typer(group.app)
 
 

@@ -8,6 +8,7 @@ from e1brief.ops.status.forecast import PERIOD
 from e1brief.ops.status.ledger import LedgerFacts, read_facts
 from e1brief.ops.status.problems import problems_of
 from e1brief.ops.status.topics import topic_statuses
+from e1brief.ops.status.workspace import workspace_warnings
 from e1brief.pipeline.brief_names import BriefName
 from e1brief.pipeline.notes.times import note_time
 from e1brief.pipeline.windows import day_of, local, sliding_window
@@ -46,7 +47,8 @@ def gather_status(
     )
     topics = dict(topic_statuses(workspace, status, facts, published, language))
     status = status.model_copy(update={"topics": topics})
-    problems = problems_of(status, language)
+    warnings = workspace_warnings(workspace, language) if facts.ledger.state != "down" else []
+    problems = (*problems_of(status, language), *warnings)
     healthy = all(problem.severity != "error" for problem in problems)
     return status.model_copy(update={"problems": problems, "healthy": healthy})
 

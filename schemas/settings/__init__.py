@@ -34,6 +34,8 @@ class TopicSettings(SettingsTable):
     description: str = ""
     keywords: tuple[str, ...] = ()
     auto_apply: bool = False
+    formerly: tuple[FileName, ...] | None = None
+    """The topic's earlier names. What was told under them is not told again."""
 
 
 class Settings(SettingsTable):

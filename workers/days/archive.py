@@ -107,6 +107,10 @@ class Archive:
         """Load the document as it stood then, if the ledger can tell."""
         return None
 
+    def last_document(self, topic: str) -> Snapshot | None:
+        """Load the newest version of the document that the ledger has seen."""
+        return None
+
     def note_bytes(self, path: str, topic: str, day: dt.date) -> bytes | None:
         """Load the version of a note that the day was decided from, or else the last one received."""
         return None

@@ -24,14 +24,14 @@ from e1brief.pipeline.text.dates import date_in_name
 from e1brief.pipeline.text.decode import Unreadable, decode
 from e1brief.pipeline.windows import cutoff_on, day_of, sliding_window
 from e1brief.schemas.brief import Window
-from e1brief.schemas.document import Snapshot
+from e1brief.schemas.document import DocumentFile, Snapshot
 from e1brief.schemas.inputs import Note
 from e1brief.schemas.notes import BriefMark, Reading
 from e1brief.schemas.settings import Settings
 from e1brief.workers.days.archive import Archive
 from e1brief.workers.days.notes import brief_mark, make_note
 from e1brief.workers.days.store import Wanted
-from e1brief.workers.workspace.documents import read_snapshot
+from e1brief.workers.workspace.documents import completed, files_away, read_snapshot
 from e1brief.workers.workspace.files import locate, read_start, read_text
 from e1brief.workers.workspace.git_history import git_snapshot
 from e1brief.workers.workspace.inbox import NoteFile, list_notes, read_note_file
@@ -74,6 +74,7 @@ class FolderStore:
         self.workspace, self.settings = workspace, workspace.settings
         self.archive = archive or find_archive(workspace.root)
         self._documents: dict[str, Snapshot] = {}
+        self._away: dict[str, list[DocumentFile]] = {}
         self._briefs: dict[str, Note] = {}
         # Its clock counts days, so that memory stays flat however long a replay is.
         self._days_done = 0
@@ -112,8 +113,14 @@ class FolderStore:
 
     def current_document(self, topic: str) -> Snapshot:
         if topic not in self._documents:
-            self._documents[topic] = read_snapshot(self.workspace, topic)
+            found = read_snapshot(self.workspace, topic)
+            self._away[topic] = files_away(self.archive.last_document(topic), found)
+            self._documents[topic] = completed(found, self._away[topic])
         return self._documents[topic]
+
+    def files_away(self, topic: str) -> list[str]:
+        """It knows of them once `current_document` has been asked, which a stored day does not need."""
+        return [file.path for file in self._away.get(topic, ())]
 
     def document(self, topic: str, day: dt.date) -> Snapshot:
         if frozen := self.archive.document(topic, day):

@@ -78,7 +78,7 @@ class LedgerStore:
                 progress_of(db, topic),
                 last_workspace_copy(db),
             )
-            problems = copy.problems if copy else ()
+            problems, self._away = (copy.problems, copy.away.get(topic, ())) if copy else ((), ())
             if topic not in self.settings.topics or (digest := document_digest(db, topic)) is None:
                 raise E1briefError("; ".join(problems) or f"the ledger has not seen the topic {topic} yet")
             record = find_brief(db, topic, day)
@@ -101,6 +101,9 @@ class LedgerStore:
 
     def document(self, topic: str, day: dt.date) -> Snapshot:
         return self._document
+
+    def files_away(self, topic: str) -> Sequence[str]:
+        return self._away
 
     def admitted(self, topic: str, day: dt.date, window: Window) -> list[Note]:
         return [self._staged(version).model_copy(update={"late": late}) for version, late in self._ready]

@@ -11,6 +11,7 @@ from e1brief.schemas.document import Snapshot
 from e1brief.schemas.inputs import Inputs, Note
 from e1brief.schemas.settings import Settings
 from e1brief.workers.days.notes import in_order, is_candidate, is_ours, told_on
+from e1brief.workers.days.notices import topic_notices
 from e1brief.workers.days.store import DayStore
 from e1brief.workers.workspace.side_files import SideFiles
 
@@ -26,7 +27,7 @@ def day_inputs(store: DayStore, topic: str, day: dt.date, notices: Sequence[Noti
         document=document,
         side_files=store.side_files,
         sources=store.archive.source_reports(settings, window),
-        notices=notices,
+        notices=[*notices, *topic_notices(store.archive, settings, topic, document, store.files_away(topic))],
     )
 
 

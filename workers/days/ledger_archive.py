@@ -60,6 +60,10 @@ class LedgerArchive(Archive):
             is_newest = document_digest(db, topic, moment) == document_digest(db, topic)
         return None if then is None or (is_newest and then.files != current.files) else then
 
+    def last_document(self, topic: str) -> Snapshot | None:
+        with self._ledger.reading() as db:
+            return document_at(db, topic)
+
     def note_bytes(self, path: str, topic: str, day: dt.date) -> bytes | None:
         with self._ledger.reading() as db:
             return notes.note_bytes(db, path, topic, day)

@@ -32,9 +32,22 @@ def put_progress(db: Transaction, topic: str, progress: Progress) -> None:
     put_value(db, f"progress:{topic}", progress)
 
 
-def forget_topic(db: Transaction, topic: str) -> None:
-    """A topic that is taken out of the settings owes nothing for the time until it returns."""
-    drop_value(db, f"progress:{topic}")
+def follow_topics(db: Transaction, before: Settings | None, settings: Settings, now: dt.datetime) -> None:
+    """Say where the topics go on that have just entered the settings.
+
+    One that is back within a day goes on where it was; after longer, it owes nothing for the time away.
+    One that takes another's place goes on from there, so that renaming it neither repeats nor skips a day.
+    """
+    if before is None:
+        return
+    left = (progress_of(db, topic) for topic in before.topics if topic not in settings.topics)
+    replaced = next(filter(None, left), None)
+    for topic in settings.topics.keys() - before.topics.keys():
+        own = progress_of(db, topic)
+        if replaced:
+            put_progress(db, topic, replaced)
+        elif own and own.next_day < day_of(now, settings) - DAY:
+            drop_value(db, f"progress:{topic}")
 
 
 def follow_cutoff(db: Transaction, settings: Settings, topic: str, now: dt.datetime) -> None:

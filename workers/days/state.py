@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from e1brief.pipeline.brief.render.recovery import recover_checks
-from e1brief.pipeline.memory import observe_day, remember_brief, remember_stored_brief
+from e1brief.pipeline.memory import observe_day, remember_brief, remember_stored_brief, with_told
 from e1brief.pipeline.windows import DAY
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.inputs import Note
@@ -64,6 +64,18 @@ class _SavedState(NamedTuple):
 
 
 def _remembered(store: DayStore, topic: str, day: dt.date) -> tuple[State, dt.date | None]:
+    """Give what is remembered under the topic's name, with what was told under its former names."""
+    state, since = _remembered_under(store, topic, day)
+    for name in store.settings.topics[topic].formerly or ():
+        former, its_since = _remembered_under(store, name, day)
+        told = with_told(former.told, state.told)
+        if since is None and not store.archive.briefs(topic, before=day):
+            state, since = former, its_since
+        state = state.model_copy(update={"told": told})
+    return state, since
+
+
+def _remembered_under(store: DayStore, topic: str, day: dt.date) -> tuple[State, dt.date | None]:
     """Give the last stored state with every earlier brief added, and the last day whose notes it has seen."""
     saved, stored = _last_state(store.archive, topic, day), store.archive.briefs(topic, before=day)
     state, since = (saved.state, saved.day) if saved else (State(), None)

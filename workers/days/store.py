@@ -1,7 +1,7 @@
 """What the assembler of a day asks of the folder (`folder.py`) and of the ledger (`gather.py`)."""
 
 import datetime as dt
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from e1brief.schemas.brief import Window
@@ -26,6 +26,9 @@ class DayStore(Protocol):
 
     def document(self, topic: str, day: dt.date) -> Snapshot:
         """Give the document to compare with. A stored day keeps its own, since it may have been filed."""
+
+    def files_away(self, topic: str) -> Sequence[str]:
+        """List the document's files that are missing or blank now, so that their last version is used."""
 
     def admitted(self, topic: str, day: dt.date, window: Window) -> list[Note]:
         """Give the notes of the window, and any that are late."""

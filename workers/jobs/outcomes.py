@@ -11,11 +11,11 @@ EXPECTED = (E1briefError, OSError, OutOfTime)
 
 
 class Postponed(Exception):  # noqa: N818 - an outcome, not an error
-    """Try the job again shortly. The attempt does not count."""
+    """Try the job again shortly. The attempt does not count. `run` reports a `reason`, and does not wait."""
 
-    def __init__(self, seconds: float = 0.4) -> None:
+    def __init__(self, seconds: float = 0.4, reason: str | None = None) -> None:
         super().__init__(seconds)
-        self.seconds = seconds
+        self.seconds, self.reason = seconds, reason
 
 
 class Obsolete(Exception):  # noqa: N818 - an outcome, not an error

@@ -66,7 +66,7 @@ def _attempt(runtime: Runtime, settings: Settings, job: Job, most_attempts: int)
         log.info("task done")
     except Postponed as later:
         with runtime.ledger.writing() as db:
-            work.postpone(db, job, later.seconds)
+            work.postpone(db, job, later.seconds, later.reason)
     except (Exception, OutOfTime) as error:  # noqa: BLE001 - whatever it is, it is this job's failure alone
         _record_failure(runtime, job, error, most_attempts)
 

@@ -16,7 +16,7 @@ from e1brief.workers.ledger.work import Job, NewJob, Task, add_job
 from e1brief.workers.ledger.workspace_copy import last_scan, settings_in_force
 from e1brief.workers.workspace.files import write_new
 from e1brief.workers.workspace.layout import STATE_FOLDER
-from e1brief.workers.workspace.settings import Workspace, open_workspace
+from e1brief.workers.workspace.settings import SETTINGS_FILE, Workspace, workspace_in_force
 
 FOLDER_MARK = f"{STATE_FOLDER}/folder.id"
 
@@ -56,11 +56,23 @@ class Runtime:
             return settings_in_force(db)
 
     def workspace(self) -> Workspace:
-        """The workspace with its file's settings and secrets, or the last good ones while that is broken."""
-        with suppress(UsageError):
-            self.last_good = open_workspace(self.root)
-        # The ledger's copy lacks the sources' secrets, so it must not be used to poll them.
-        return self.last_good or Workspace(self.root, self.settings().model_copy(update={"sources": ()}))
+        """The workspace with its file's settings and secrets, or the last good ones while that is unfit."""
+        try:
+            found = workspace_in_force(self.root)
+        except UsageError as error:
+            # The ledger's copy lacks the sources' secrets, so it must not be used to poll them.
+            settings = self.settings().model_copy(update={"sources": ()})
+            found = Workspace(self.root, settings, problem=str(error))
+        if self.last_good is None or self.last_good.problem or not (found.problem or self._is_being_saved()):
+            self.last_good = found
+        return self.last_good
+
+    def _is_being_saved(self) -> bool:
+        """Whether the settings file has changed just now. Half of it can be valid."""
+        with suppress(OSError):
+            age = now().timestamp() - (self.root / SETTINGS_FILE).stat().st_ctime
+            return abs(age) < self.settings().service.settle_seconds
+        return False
 
     def has_folder(self) -> bool:
         """Whether `root` is the folder that the ledger was filled from, not its namesake on another host."""

@@ -2,6 +2,8 @@
 
 import datetime as dt
 
+from pydantic import Field
+
 from e1brief.schemas.base import Model
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.settings import Settings
@@ -16,6 +18,8 @@ class WorkspaceCopy(Model):
     """Of the files that it was read from."""
     problems: tuple[str, ...] = ()
     """What could not be read, so that an earlier version is still in force."""
+    away: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """The files of each topic's document that are missing or blank. Their last version is in force."""
 
 
 class Scan(Model):

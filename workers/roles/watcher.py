@@ -4,14 +4,14 @@ from e1brief.schemas.brief import Brief
 from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
 from e1brief.workers.days.stages import Stages
-from e1brief.workers.jobs.outcomes import Obsolete, topic_of
+from e1brief.workers.jobs.outcomes import Obsolete, Postponed, topic_of
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.briefs import BriefRecord, find_brief, load_brief
-from e1brief.workers.ledger.documents import record_document
+from e1brief.workers.ledger.documents import document_at, record_document
 from e1brief.workers.ledger.frozen import load_inputs
 from e1brief.workers.ledger.work import Job, NewJob
 from e1brief.workers.roles.publishing.files import write_brief
-from e1brief.workers.workspace.documents import read_snapshot
+from e1brief.workers.workspace.documents import completed, files_away, read_snapshot
 
 
 def write(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
@@ -26,7 +26,10 @@ def write(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
 def push(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
     from e1brief.workers.outside.delivery.outbox import enqueue_brief
 
-    enqueue_brief(runtime.ledger, runtime.workspace().settings, _published(runtime, job)[1], now())
+    workspace = runtime.workspace()
+    if workspace.problem and "deliveries" in workspace.stated:
+        raise Postponed(5, f"it waits for the channels' addresses, because {workspace.problem}")
+    enqueue_brief(runtime.ledger, workspace.settings, _published(runtime, job)[1], now())
     return []
 
 
@@ -50,7 +53,7 @@ def apply(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
     # When catching up, the next day is decided before the next scan.
     snapshot = read_snapshot(workspace, topic)
     with runtime.ledger.writing() as db:
-        record_document(db, topic, snapshot)
+        record_document(db, topic, completed(snapshot, files_away(document_at(db, topic), snapshot)))
     return []
 
 

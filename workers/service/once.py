@@ -44,6 +44,7 @@ def run_once(workspace: Workspace) -> RunReport:
             # The time since the last run was wait enough for any job that failed then.
             make_due(db, clear_errors=True)
         _take_notes(runtime)
+        workspace = runtime.workspace()  # The file may have been half-written when it was first read.
         begin_topics(runtime, workspace.settings, runtime.started)
         polls = _collect(runtime, workspace)
         tick(runtime, now())

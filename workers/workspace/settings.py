@@ -16,6 +16,7 @@ from e1brief.schemas.settings import Settings
 from e1brief.schemas.settings.base import SAFE_NAME
 from e1brief.workers.workspace.error_messages import describe_invalid, describe_syntax, suggestion
 from e1brief.workers.workspace.files import SMALL_FILE, read_regular, shown
+from e1brief.workers.workspace.last_settings import LastSettings, find_last_settings
 from e1brief.workers.workspace.layout import KNOWLEDGE, is_litter, is_text_name
 
 SETTINGS_FILE = "e1brief.toml"
@@ -25,6 +26,10 @@ SETTINGS_FILE = "e1brief.toml"
 class Workspace:
     root: Path
     settings: Settings
+    stated: tuple[str, ...] = ()
+    """The top-level names in the settings file."""
+    problem: str | None = None
+    """Why the file cannot be used. The settings are then the last good ones, without sources or channels."""
 
     def topics(self, name: str | None = None) -> tuple[str, ...]:
         """The named topic, or all of them."""
@@ -36,18 +41,37 @@ class Workspace:
         return (name,)
 
 
+def workspace_in_force(path: Path | str) -> Workspace:
+    """Open the workspace, with the last good settings while their file is away or broken."""
+    try:
+        return open_workspace(path)
+    except UsageError as error:
+        root = Path(os.path.realpath(path))
+        if (last := find_last_settings(root)) is None:
+            raise
+        # They lack the sources' secrets, so they must not be used to poll them.
+        return Workspace(root, last.settings.model_copy(update={"sources": ()}), last.stated, str(error))
+
+
 def open_workspace(path: Path | str) -> Workspace:
+    """Raises UsageError where the settings file is broken, or is away though it was there before."""
     root = Path(os.path.realpath(path))
     if not root.is_dir():
         problem = "is not a folder" if root.exists() else "does not exist; `e1brief init` makes one"
         raise UsageError(f"workspace {path} {problem}")
-    settings = check_settings(_with_documents(_read_tables(root), documents_in(root)))
+    tables, last = _read_tables(root), find_last_settings(root)
+    if last and _is_incomplete(tables, last):
+        raise UsageError(
+            f"{SETTINGS_FILE} {'has lost its topics' if tables else 'is missing or empty'}: put it back, "
+            f"or run `e1brief forget WS {SETTINGS_FILE}` if that is meant"
+        )
+    settings = check_settings(_with_documents(tables, _documents(root, last)))
     if not settings.topics:
         raise UsageError(
             f"workspace {path} has no topic: add [topics.NAME] to {SETTINGS_FILE}, "
             f"put a document in {KNOWLEDGE}/, or run `e1brief init`"
         )
-    return Workspace(root, settings)
+    return Workspace(root, settings, tuple(tables))
 
 
 def check_settings(tables: dict[str, Any]) -> Settings:
@@ -77,6 +101,21 @@ def documents_in(root: Path) -> dict[str, str]:
             # A file sorts after the folder of the same name, and wins: that folder holds its pictures.
             found[topic] = f"{KNOWLEDGE}/{name}"
     return found
+
+
+def _is_incomplete(tables: dict[str, Any], last: LastSettings) -> bool:
+    """TOML puts the zone, cutoff and language first, so a file that was cut short of them has no topics."""
+    return not tables.get("topics") if "topics" in last.stated else bool(last.stated) and not tables
+
+
+def _documents(root: Path, last: LastSettings | None) -> dict[str, str]:
+    """An entry of `knowledge/` that is away still counts, unless a new one suggests that it was renamed."""
+    found = documents_in(root)
+    before = {name: topic.document for name, topic in last.settings.topics.items()} if last else {}
+    if last is None or ("topics" not in last.stated and found.keys() - before.keys()):
+        return found
+    entries = {name: path for name, path in before.items() if f"{path}.".startswith(f"{KNOWLEDGE}/{name}.")}
+    return dict(sorted((entries | found).items())) if entries.keys() - found.keys() else found
 
 
 def _read_tables(root: Path) -> dict[str, Any]:

@@ -12,12 +12,16 @@ from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.filing import Change, Filing
 from e1brief.workers.clock import now
 from e1brief.workers.days.archive import FrozenDay
-from e1brief.workers.ledger.documents import was_seen_at
+from e1brief.workers.ledger.documents import document_at, was_seen_at
 from e1brief.workers.ledger.filings import filings_since
 from e1brief.workers.roles.filing.basis import basis_for, stored_basis
 from e1brief.workers.roles.filing.writer import DocumentWriter
 from e1brief.workers.workspace.corrections import read_corrections
-from e1brief.workers.workspace.documents import read_snapshot
+from e1brief.workers.workspace.documents import files_away, read_snapshot
+
+
+class DocumentAwayError(E1briefError):
+    """Filing now would write a stub in the document's place, or miss what an absent chapter holds."""
 
 
 class Applied(NamedTuple):
@@ -32,6 +36,7 @@ def apply_day(
     writer: DocumentWriter, day: dt.date, only: Sequence[int] = (), *, write: bool = True
 ) -> Applied:
     """File the chosen increments, or all that were neither dropped nor filed before."""
+    _require_document(writer)
     basis = basis_for(writer, day, store=write)
     numbers = range(1, len(basis.brief.increments) + 1)
     if unknown := sorted(set(only) - set(numbers)):
@@ -71,6 +76,7 @@ def undo_day(writer: DocumentWriter, day: dt.date) -> tuple[Change, ...]:
             return _request(writer, basis, filing.numbers)
         raise E1briefError(f"the brief of {filing.date} is no longer in the ledger: undo that day first")
 
+    _require_document(writer)
     files, history = writer.files(), _history(writer, day)
     standing = still_standing(history, files)
     if not standing:
@@ -82,6 +88,18 @@ def undo_day(writer: DocumentWriter, day: dt.date) -> tuple[Change, ...]:
         as_of = night if was_seen_at(db, writer.topic, night) else None
     writer.commit(files, restored, len(history), remaining, as_of)
     return changes_between(files, restored)
+
+
+def _require_document(writer: DocumentWriter) -> None:
+    if writer.ledger is None:
+        return
+    with writer.ledger.reading() as db:
+        last = document_at(db, writer.topic)
+    if away := files_away(last, read_snapshot(writer.workspace, writer.topic)):
+        raise DocumentAwayError(
+            f"{away[0].path} is missing or empty, so nothing was changed: put it back, "
+            f"or run `e1brief forget WS {away[0].path}` if it is gone for good"
+        )
 
 
 def _night_of(writer: DocumentWriter, day: dt.date) -> dt.datetime:

@@ -2,11 +2,12 @@
 
 from e1brief.schemas.base import Model
 from e1brief.schemas.brief import Brief
+from e1brief.workers.days.archive import Archive
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.named_values import get_value, put_value
 from e1brief.workers.logs import get_logger
-from e1brief.workers.roles.filing.apply import apply_day
-from e1brief.workers.roles.filing.writer import open_writer
+from e1brief.workers.roles.filing.apply import DocumentAwayError, apply_day
+from e1brief.workers.roles.filing.writer import DocumentWriter, open_writer
 from e1brief.workers.workspace.settings import Workspace
 
 
@@ -18,7 +19,8 @@ class LastFiled(Model):
 def file_nightly(workspace: Workspace, ledger: Ledger, brief: Brief) -> None:
     """File the brief only once, so that a retry does not bring back what the editor has undone.
 
-    A refusal raises, so that the job ends among the dead letters, where the editor sees it.
+    A refusal raises, so that the job ends among the dead letters, where the editor sees it. A document
+    that is away is no failure: the brief says that nothing was filed.
     """
     topic = workspace.settings.topics.get(brief.topic)
     if not (topic and topic.auto_apply):
@@ -28,7 +30,22 @@ def file_nightly(workspace: Workspace, ledger: Ledger, brief: Brief) -> None:
         with ledger.reading() as db:
             if get_value(db, fact, LastFiled) == this:
                 return
-        applied = apply_day(writer, brief.date)
+        try:
+            _refuse_stub(writer)
+            applied = apply_day(writer, brief.date)
+        except DocumentAwayError as error:
+            get_logger().warning("brief not filed", date=this.date, reason=str(error))
+            return
         with ledger.writing() as db:
             put_value(db, fact, this)
     get_logger().info("brief filed", date=this.date, files=[change.path for change in applied.changes])
+
+
+def _refuse_stub(writer: DocumentWriter) -> None:
+    """Where the ledger was lost too, only the earlier briefs show that there was a document."""
+    if writer.files():
+        return
+    archive, path = Archive(writer.workspace.root), writer.workspace.settings.topics[writer.topic].document
+    for _, brief in archive.readable(archive.briefs(writer.topic)):
+        if brief.baseline.document == path and brief.baseline.origin != "missing":
+            raise DocumentAwayError(f"{path} is missing, and only `e1brief apply` would make it anew")

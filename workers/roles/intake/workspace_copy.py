@@ -1,5 +1,6 @@
 """Copies the settings, documents, cards, work queue and corrections into the ledger when they change."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from e1brief.pipeline.windows import DAY
@@ -7,13 +8,13 @@ from e1brief.schemas.document import Snapshot
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
-from e1brief.workers.days.progress import follow_cutoff, forget_topic
+from e1brief.workers.days.progress import follow_cutoff, follow_topics
 from e1brief.workers.days.stages import code_version
 from e1brief.workers.http.addresses import redacted
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.blobs import digest_of
 from e1brief.workers.ledger.connection import Transaction
-from e1brief.workers.ledger.documents import record_document
+from e1brief.workers.ledger.documents import document_at, record_document
 from e1brief.workers.ledger.named_values import put_value
 from e1brief.workers.ledger.notes import finished_notes_since
 from e1brief.workers.ledger.work import NewJob
@@ -26,10 +27,11 @@ from e1brief.workers.ledger.workspace_copy import (
 from e1brief.workers.logs import get_logger
 from e1brief.workers.roles.intake.settling import FileState, Settling, file_state
 from e1brief.workers.roles.tom import redrafts
-from e1brief.workers.workspace.documents import document_paths, read_snapshot
+from e1brief.workers.workspace.documents import completed, document_paths, files_away, read_snapshot
 from e1brief.workers.workspace.inbox import list_texts
+from e1brief.workers.workspace.last_settings import LastSettings, keep_last_settings
 from e1brief.workers.workspace.layout import CARDS, CORRECTIONS, QUEUE
-from e1brief.workers.workspace.settings import SETTINGS_FILE, Workspace, documents_in, open_workspace
+from e1brief.workers.workspace.settings import SETTINGS_FILE, Workspace, documents_in, workspace_in_force
 from e1brief.workers.workspace.side_files import read_side_files
 
 log = get_logger()
@@ -40,23 +42,27 @@ def copy_workspace(runtime: Runtime, settling: Settling) -> bool:
     with runtime.ledger.reading() as db:
         settings, last = find_settings(db), last_workspace_copy(db)
     if settings is None or last is None:
-        workspace = open_workspace(runtime.root)
-        _copy(runtime, workspace, _state(runtime.root, workspace.settings).signature, [])
+        workspace = _open(runtime.root, settings)
+        _copy(runtime, workspace, _state(runtime.root, workspace.settings).signature)
         return True
     state = _state(runtime.root, settings)
     if state.signature != last.signature:
         if not settling.settled("", state, now(), settings.service.settle_seconds):
             return False
-        try:
-            workspace, problems = open_workspace(runtime.root), []
-        except UsageError as error:
-            workspace, problems = (
-                Workspace(runtime.root, settings),
-                [f"{error}; the previous settings stay in force"],
-            )
-        _copy(runtime, workspace, state.signature, problems)
+        _copy(runtime, _open(runtime.root, settings), state.signature)
     settling.keep_only(())
     return True
+
+
+def _open(root: Path, in_ledger: Settings | None) -> Workspace:
+    """While the settings file cannot be used, the ledger's copy stays as it is."""
+    try:
+        workspace = workspace_in_force(root)
+    except UsageError as error:
+        if in_ledger is None:
+            raise
+        return Workspace(root, in_ledger, problem=str(error))
+    return replace(workspace, settings=in_ledger) if workspace.problem and in_ledger else workspace
 
 
 def _state(root: Path, settings: Settings) -> FileState:
@@ -72,8 +78,12 @@ def _state(root: Path, settings: Settings) -> FileState:
     return FileState(signature, changed)
 
 
-def _copy(runtime: Runtime, workspace: Workspace, signature: str, problems: list[str]) -> None:
+def _copy(runtime: Runtime, workspace: Workspace, signature: str) -> None:
     settings, side_files = workspace.settings, read_side_files(workspace)
+    problems = [f"{workspace.problem}; the previous settings stay in force"] if workspace.problem else []
+    if not workspace.problem:
+        last = LastSettings(settings=_without_secrets(settings), stated=workspace.stated)
+        keep_last_settings(runtime.root, last)
     snapshots: dict[str, Snapshot] = {}
     for topic in settings.topics:
         try:
@@ -81,21 +91,21 @@ def _copy(runtime: Runtime, workspace: Workspace, signature: str, problems: list
         except E1briefError as error:
             problems.append(str(error))
     with runtime.owing() as (db, owed):
-        before = find_settings(db)
-        for topic in set(before.topics if before else ()) - set(settings.topics):
-            forget_topic(db, topic)
+        follow_topics(db, find_settings(db), settings, now())
+        away = {topic: files_away(document_at(db, topic), found) for topic, found in snapshots.items()}
         for topic in settings.topics:
             follow_cutoff(db, settings, topic, now())
         changes = [
             put_settings(db, _without_secrets(settings)),
-            *(record_document(db, *each) for each in snapshots.items()),
+            *(record_document(db, topic, completed(snapshots[topic], away[topic])) for topic in snapshots),
         ]
         if any(changes):
             owed.extend(_stale_results(db))
         if put_value(db, "extras", side_files) or any(changes):
             owed.extend(redrafts(settings))
             log.info("workspace changes taken")
-        put_value(db, "mirror", WorkspaceCopy(signature=signature, problems=tuple(problems)))
+        paths = {topic: tuple(file.path for file in files) for topic, files in away.items() if files}
+        put_value(db, "mirror", WorkspaceCopy(signature=signature, problems=tuple(problems), away=paths))
     for problem in problems:
         log.error("workspace problem", error=problem)
 

@@ -1,0 +1,3 @@
+from tests.support.operated import operated
+
+__all__ = ["operated"]
