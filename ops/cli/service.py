@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from e1brief.ops.cli.options import WorkspaceArgument
-from e1brief.schemas.errors import E1briefError
+from e1brief.schemas.errors import E1briefError, UsageError
 
 app = typer.Typer()
 
@@ -32,10 +32,10 @@ def serve(folder: WorkspaceArgument, port: Port = None, host: Host = "127.0.0.1"
     """Run the whole pipeline and the web page, until stopped."""
     from e1brief.ops.status.cron import forget_runs
     from e1brief.workers.service import serve as service
-    from e1brief.workers.workspace.settings import open_workspace
+    from e1brief.workers.workspace.settings import workspace_in_force
 
     _log_to_stderr()
-    root = open_workspace(folder).root
+    root = workspace_in_force(folder).root
     with service.serve_lock(root):
         port = _free_port(host, port)
         _wait_for_database(root)
@@ -50,10 +50,10 @@ def watch(folder: WorkspaceArgument) -> None:
     """Run the watcher alone. It takes in notes, polls the sources, and writes and delivers the briefs."""
     from e1brief.ops.status.cron import forget_runs
     from e1brief.workers.service.watcher import run_watcher
-    from e1brief.workers.workspace.settings import open_workspace
+    from e1brief.workers.workspace.settings import workspace_in_force
 
     _log_to_stderr()
-    root = open_workspace(folder).root
+    root = workspace_in_force(folder).root
     _wait_for_database(root)
     forget_runs(root)
     run_watcher(root)
@@ -110,15 +110,20 @@ def run(folder: WorkspaceArgument) -> None:
     from e1brief.ops.status.cron import note_run
     from e1brief.workers.logs import configure_logging
     from e1brief.workers.service.once import run_once
-    from e1brief.workers.workspace.settings import open_workspace
+    from e1brief.workers.workspace.settings import SETTINGS_FILE, workspace_in_force
 
     configure_logging(logging.WARNING)
-    workspace = open_workspace(folder)
+    workspace = workspace_in_force(folder)
     note_run(workspace.root)
     report = run_once(workspace)
     print_outcomes(report.polls)
     for record in report.published:
         typer.echo(f"published {record.path} ({record.status}, increments: {record.increments})")
+    if workspace.problem:
+        warning, file = f"{workspace.problem}; this run used the last good settings", folder / SETTINGS_FILE
+        if file.exists() and file.stat().st_size:
+            raise UsageError(warning)
+        typer.echo(f"e1brief: {warning}", err=True)
     if report.failures:
         failures = (f"{job.task} {job.topic or ''} failed: {job.error}" for job in report.failures)
         raise E1briefError("; ".join(failures))

@@ -41,12 +41,12 @@ def follow_topics(db: Transaction, before: Settings | None, settings: Settings, 
     if before is None:
         return
     left = (progress_of(db, topic) for topic in before.topics if topic not in settings.topics)
-    replaced = next(filter(None, left), None)
+    replaced, yesterday = next(filter(None, left), None), day_of(now, settings) - DAY
     for topic in settings.topics.keys() - before.topics.keys():
         own = progress_of(db, topic)
-        if replaced:
+        if replaced and (own is None or replaced.next_day >= yesterday):
             put_progress(db, topic, replaced)
-        elif own and own.next_day < day_of(now, settings) - DAY:
+        elif own and own.next_day < yesterday:
             drop_value(db, f"progress:{topic}")
 
 

@@ -63,16 +63,18 @@ class Runtime:
             # The ledger's copy lacks the sources' secrets, so it must not be used to poll them.
             settings = self.settings().model_copy(update={"sources": ()})
             found = Workspace(self.root, settings, problem=str(error))
-        if self.last_good is None or self.last_good.problem or not (found.problem or self._is_being_saved()):
+        if self.last_good is None or self.last_good.problem or self._is_fit(found):
             self.last_good = found
         return self.last_good
 
-    def _is_being_saved(self) -> bool:
-        """Whether the settings file has changed just now. Half of it can be valid."""
+    def _is_fit(self, found: Workspace) -> bool:
+        """A settings file that changed just now is not fit yet, because half of it can be valid."""
+        if found.problem:
+            return False
         with suppress(OSError):
             age = now().timestamp() - (self.root / SETTINGS_FILE).stat().st_ctime
-            return abs(age) < self.settings().service.settle_seconds
-        return False
+            return abs(age) >= (self.last_good or found).settings.service.settle_seconds
+        return True
 
     def has_folder(self) -> bool:
         """Whether `root` is the folder that the ledger was filled from, not its namesake on another host."""

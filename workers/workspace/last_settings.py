@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.base import Model
 from e1brief.schemas.settings import Settings
-from e1brief.workers.workspace.files import read_regular, update_file
+from e1brief.workers.workspace.files import read_regular, write_atomic
 from e1brief.workers.workspace.layout import STATE_FOLDER
 
 LAST_SETTINGS = f"{STATE_FOLDER}/last-settings.json"
@@ -28,4 +28,4 @@ def find_last_settings(root: Path) -> LastSettings | None:
 
 
 def keep_last_settings(root: Path, last: LastSettings) -> None:
-    update_file(root / LAST_SETTINGS, lambda _: last.model_dump_json().encode())
+    write_atomic(root / LAST_SETTINGS, last.model_dump_json().encode())

@@ -68,7 +68,7 @@ def test_settings_that_are_away_outlive_a_lost_ledger(tonight, site):
 
 
 def test_a_push_waits_for_the_settings_whose_secrets_are_kept_nowhere(tonight, site):
-    tonight.tables += '[[deliveries]]\nkind = "webhook"\nurl = "http://127.0.0.1:9/s3cret"\n'
+    tonight.tables += '[[deliveries]]\nkind = "wecom"\nurl = "http://127.0.0.1:9/s3cret"\n'
     tonight.drop()
     tonight.close(-1)
     take(site)
