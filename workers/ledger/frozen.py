@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
-from e1brief.pipeline.notes.note import read_note
 from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.document import Snapshot
@@ -63,9 +62,12 @@ def store_brief(db: Transaction, decision: Decision, *, published: bool) -> bool
 
 
 def load_inputs(
-    db: Transaction, record: BriefRecord, read: Callable[[bytes, Cues], Reading] = read_note
+    db: Transaction, record: BriefRecord, read: Callable[[bytes, Cues], Reading] | None = None
 ) -> Inputs | None:
     """The frozen inputs, or None where retention has dropped them."""
+    from e1brief.pipeline.notes.note import read_note  # `status` has no use for the Markdown parser.
+
+    read = read or read_note
     digest = db.scalar(sa.select(briefs.c.inputs).where(row_of(record)))
     if digest is None:
         return None
