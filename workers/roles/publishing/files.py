@@ -8,8 +8,10 @@ from e1brief.pipeline.brief.render import to_html, to_json, to_markdown
 from e1brief.pipeline.brief_names import BriefName
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.brief import Brief
+from e1brief.workers.days.archive import Archive
 from e1brief.workers.ledger.briefs import BriefRecord, mark_written
 from e1brief.workers.ledger.connection import Ledger
+from e1brief.workers.ledger.installation import name_installation
 from e1brief.workers.logs import get_logger
 from e1brief.workers.workspace.files import on_disk, read_file, write_atomic, write_new
 from e1brief.workers.workspace.layout import BRIEFS
@@ -21,6 +23,9 @@ def write_brief(root: Path, ledger: Ledger, record: BriefRecord, brief: Brief) -
     """Write the files and return the Markdown's path. It comes last, so whoever sees it finds the others."""
     if record.written and record.path:
         return record.path
+    name_installation(
+        root, ledger, [(stored.topic, stored.date) for stored in Archive(root).briefs() if stored.revision]
+    )
     name = BriefName.of(brief)
     write_atomic(on_disk(root, f"{BRIEFS}/{name.stem}.json"), to_json(brief).encode())
     write_atomic(on_disk(root, f"{BRIEFS}/{name.stem}.html"), to_html(brief).encode())
