@@ -175,6 +175,11 @@ def result(number, title=None, *, days=1, abstract="We propose a way to compact.
     )
 
 
+def refused_category(reason):
+    """The daily feed's answer to a bad query."""
+    return Answer(rss(head=f"<description>{escape(reason)}</description>"), 400)
+
+
 def results(*entries, total=None):
     return (
         '<feed xmlns="http://www.w3.org/2005/Atom" xmlns:arxiv="http://arxiv.org/schemas/atom" '

@@ -2,12 +2,14 @@
 
 import datetime as dt
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
+from pydantic import RootModel
 
 from e1brief.schemas.brief import Window
 from e1brief.workers.ledger.connection import Transaction, upsert
+from e1brief.workers.ledger.named_values import get_value, put_value
 from e1brief.workers.ledger.tables import Timestamp, metadata
 
 POLLS_KEPT = dt.timedelta(days=60)
@@ -70,6 +72,9 @@ class PollRecord(NamedTuple):
     error: str | None
 
 
+Memory = RootModel[dict[str, Any]]
+
+
 def source_states(db: Transaction) -> dict[str, SourceState]:
     return {row.id: SourceState(*row) for row in db.execute(sa.select(sources))}
 
@@ -78,6 +83,17 @@ def record_poll(db: Transaction, state: SourceState, poll: PollRecord) -> None:
     upsert(db, sources, **state._asdict())
     db.execute(polls.insert(), poll._asdict())
     db.execute(polls.delete().where(polls.c.at < poll.at - POLLS_KEPT))
+
+
+def source_memory(db: Transaction, source: str) -> dict[str, Any]:
+    """What the source's kind kept from its last poll."""
+    kept = get_value(db, f"source {source}", Memory)
+    return kept.root if kept else {}
+
+
+def keep_source_memory(db: Transaction, source: str, memory: dict[str, Any]) -> None:
+    if memory:
+        put_value(db, f"source {source}", Memory(memory))
 
 
 def backdate_polls(db: Transaction, latest: dt.datetime) -> None:

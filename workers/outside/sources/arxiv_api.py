@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from e1brief.pipeline.links.arxiv import ARXIV_ID
-from e1brief.workers.http.addresses import below, is_under
+from e1brief.workers.http.addresses import below, is_under, parameters
 from e1brief.workers.http.response import FetchError, Response
 from e1brief.workers.outside.sources.feeds import Parsed, parse_feed
 
@@ -26,8 +26,12 @@ def api_beside(url: str | None) -> str:
     return below(base.geturl(), API_PATH)
 
 
+def is_api(url: str) -> bool:
+    return API_PATH in url or not {"search_query", "id_list"}.isdisjoint(parameters(url))
+
+
 def parse_response(response: Response) -> Parsed:
-    """Parse an answer of the API or a daily feed. arXiv reports an error as a feed with one entry."""
+    """Parse an answer of the API or a daily feed. Each reports an error as a feed."""
     if response.status != 400:
         response.require_success()
     try:
@@ -37,9 +41,15 @@ def parse_response(response: Response) -> Parsed:
         raise
     for item in parsed.entries:
         if "/api/errors" in item.get("id", ""):
-            raise FetchError(f"arXiv reports an error: {' '.join(item.get('summary', '').split())[:200]}")
+            raise _reported(item.get("summary", ""))
+    if response.status == 400 and (reason := parsed.feed.get("subtitle")):
+        raise _reported(reason)
     response.require_success()
     return parsed
+
+
+def _reported(reason: str) -> FetchError:
+    return FetchError(f"arXiv reports an error: {' '.join(reason.split())[:200]}")
 
 
 def total_of(parsed: Parsed) -> int | None:

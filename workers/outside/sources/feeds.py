@@ -45,11 +45,14 @@ def _tags_as_text(html: str) -> str:
 
 
 def entry_text(item: Parsed) -> tuple[str, ...]:
-    """The entry's summary and its content, without saying the same twice."""
-    summary = _paragraphs(item.get("summary_detail"))
     content = max(
         map(_paragraphs, item.get("content", ())), key=lambda parts: sum(map(len, parts)), default=()
     )
+    return whole_text(_paragraphs(item.get("summary_detail")), content)
+
+
+def whole_text(summary: tuple[str, ...], content: tuple[str, ...]) -> tuple[str, ...]:
+    """An entry's summary and its content, without saying the same twice."""
     opening = " ".join(summary)[:40].rstrip(".… ")
     return content if content and opening in " ".join(content) else summary + content
 

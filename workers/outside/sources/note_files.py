@@ -17,7 +17,7 @@ from e1brief.pipeline.windows import local
 from e1brief.workers.ledger.connection import Ledger, Transaction
 from e1brief.workers.ledger.sources import add_unwritten_note, mark_note_written, unwritten_notes
 from e1brief.workers.outside.sources.entries import SourceEntry
-from e1brief.workers.outside.sources.note_text import links_in, notes_of
+from e1brief.workers.outside.sources.note_text import EntryHeading, headings_in, notes_of
 from e1brief.workers.outside.sources.source import Source
 from e1brief.workers.workspace.files import locate, on_disk, read_text, write_new
 from e1brief.workers.workspace.inbox import list_texts
@@ -47,13 +47,13 @@ def write_owed_notes(root: Path, ledger: Ledger, source_id: str) -> list[str]:
     return list(owed)
 
 
-def links_written(root: Path, source: Source) -> set[str]:
-    """Return the links in the source's earlier notes, so that a new ledger does not collect them again."""
-    links: set[str] = set()
+def headings_written(root: Path, source: Source) -> list[EntryHeading]:
+    """List the entries in the source's earlier notes, so that a new ledger does not collect them again."""
+    headings = []
     for path in _notes_by(root, source):
         with suppress(Unreadable):
-            links.update(links_in(read_text(root, path)))
-    return links
+            headings += headings_in(read_text(root, path))
+    return headings
 
 
 def backdate_notes(workspace: Workspace, source: Source, latest: dt.datetime) -> None:

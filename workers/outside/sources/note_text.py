@@ -2,7 +2,9 @@
 
 import datetime as dt
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from e1brief.pipeline.links.identity import clean_url
 from e1brief.pipeline.markdown.escaping import escape, escape_address, escape_label, escape_opening
@@ -14,7 +16,12 @@ FIELD_COLUMNS = 500
 TEXT_COLUMNS = 6000
 NOTE_BYTES = 4_000_000
 NOTE_ENTRIES = 2500
-HEADING_LINK = re.compile(r"^## \[.*\]\((\S+)\)\r?$", re.MULTILINE)
+HEADING_LINK = re.compile(r"^## \[(.*)\]\((\S+)\)\r?$", re.MULTILINE)
+
+
+class EntryHeading(NamedTuple):
+    label: str
+    link: str
 
 
 def notes_of(heading: str, entries: Sequence[SourceEntry], zone: dt.tzinfo) -> Iterator[str]:
@@ -38,15 +45,30 @@ def entry_link(entry: SourceEntry) -> str | None:
     return url and escape_address(url)
 
 
-def links_in(note: str) -> list[str]:
-    return HEADING_LINK.findall(note)
+def headings_in(note: str) -> list[EntryHeading]:
+    return [EntryHeading(*found) for found in HEADING_LINK.findall(note)]
+
+
+def written_among(listed: Sequence[SourceEntry], headings: Sequence[EntryHeading]) -> set[object]:
+    """The identities of the entries that have one of these headings. A link of their own is enough."""
+    whole, links = set(headings), {heading.link for heading in headings}
+    listed_links = Counter(map(entry_link, listed))
+    return {
+        entry.identity
+        for entry in listed
+        if (link := entry_link(entry)) in links
+        and (listed_links[link] == 1 or (_label(entry), link) in whole)
+    }
+
+
+def _label(entry: SourceEntry) -> str:
+    title = clip(entry.title, TITLE_COLUMNS) or clip(next(_excerpt(entry.paragraphs), "(untitled)"), 80)
+    return escape_label(title)
 
 
 def _section(entry: SourceEntry, zone: dt.tzinfo) -> str:
-    paragraphs = list(_excerpt(entry.paragraphs))
-    title = clip(entry.title, TITLE_COLUMNS) or clip(next(iter(paragraphs), "(untitled)"), 80)
-    link = entry_link(entry)
-    heading = f"[{escape_label(title)}]({link})" if link else re.sub(r"#$", r"\\#", escape_label(title))
+    paragraphs, label, link = list(_excerpt(entry.paragraphs)), _label(entry), entry_link(entry)
+    heading = f"[{label}]({link})" if link else re.sub(r"#$", r"\\#", label)
     date = entry.time and entry.time.astimezone(zone).date().isoformat()
     fields = [f"- {name}: {_value(value)}" for name, value in {**entry.fields, "Date": date}.items() if value]
     blocks = [f"## {heading}", "\n".join(fields), *(escape_opening(escape(text)) for text in paragraphs)]

@@ -13,6 +13,7 @@ from e1brief.schemas.settings.sources import SourceSettings
 from e1brief.workers.http.addresses import fingerprint
 from e1brief.workers.http.response import FetchError, Response
 from e1brief.workers.outside.sources.entries import SourceEntry
+from e1brief.workers.outside.sources.seen import Seen
 
 LOOK_BACK = dt.timedelta(days=7)
 """Services list things days after the date that they give them: arXiv's moderation takes four or more."""
@@ -34,10 +35,11 @@ class Poll:
     floor: dt.datetime
     """`backfill_days` before the first poll."""
     last_success: dt.datetime | None
-    known: set[str]
-    """The fingerprints of the entries that were written, or passed over as too old."""
+    seen: Seen
     fetch: Callable[[str, Mapping[str, str]], Response]
     old_validators: Validators
+    memory: dict[str, Any]
+    """JSON that the kind keeps for its next poll, also if this one fails."""
     validators: Validators = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)
     """What makes this poll a failure, though the rest of its entries are good."""
@@ -51,7 +53,7 @@ class Poll:
         oldest = self.floor
         if self.last_success:
             oldest = max(self.floor - LOOK_BACK, self.last_success - REMEMBERED + LOOK_BACK)
-        return entry.fingerprint not in self.known and (entry.time is None or entry.time >= oldest)
+        return entry not in self.seen and (entry.time is None or entry.time >= oldest)
 
     def first_page(self, urls: Sequence[str], headers: Mapping[str, str]) -> Response | None:
         """The answer of the first of `urls` that exists, or None if it is as on the last successful poll."""
@@ -75,11 +77,11 @@ class Poll:
         self, pages: Iterable[Sequence[SourceEntry]], *, newest_first: bool = True
     ) -> Iterator[SourceEntry]:
         """The entries of `pages`, until they run out, repeat or lie wholly in the past."""
-        met: set[str] = set()
+        met: set[object] = set()
         for number, page in enumerate(pages, 1):
-            if page and met.issuperset(entry.id for entry in page):
+            if page and met.issuperset(entry.identity for entry in page):
                 return
-            met.update(entry.id for entry in page)
+            met.update(entry.identity for entry in page)
             yield from page
             if page and newest_first and not any(map(self._is_current, page)):
                 return

@@ -1,7 +1,7 @@
 """One poll of one source, from the request to the note and the record of how it went."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,16 +9,17 @@ from e1brief.pipeline.text.decode import Unreadable
 from e1brief.pipeline.text.display import clip
 from e1brief.workers.clock import now
 from e1brief.workers.http.fetcher import Fetcher
-from e1brief.workers.http.response import FetchError
+from e1brief.workers.http.response import FetchError, Response
 from e1brief.workers.ledger import sources as records
 from e1brief.workers.ledger.connection import Ledger, LedgerError, Transaction
 from e1brief.workers.logs import get_logger
 from e1brief.workers.outside.sources.entries import SourceEntry
-from e1brief.workers.outside.sources.hosts import KNOWN_HOSTS
+from e1brief.workers.outside.sources.hosts import KNOWN_HOSTS, service_of
 from e1brief.workers.outside.sources.kinds import reader_of
-from e1brief.workers.outside.sources.note_files import links_written, owe_notes, write_owed_notes
-from e1brief.workers.outside.sources.note_text import entry_link
+from e1brief.workers.outside.sources.note_files import headings_written, owe_notes, write_owed_notes
+from e1brief.workers.outside.sources.note_text import written_among
 from e1brief.workers.outside.sources.poll import REMEMBERED, Poll
+from e1brief.workers.outside.sources.seen import Seen, forget, remember, told_apart
 from e1brief.workers.outside.sources.source import Source
 from e1brief.workers.workspace.files import cause
 from e1brief.workers.workspace.settings import Workspace
@@ -48,15 +49,16 @@ class Poller:
         poll = self._begin()
         listed = self._list(poll)
         error = clip(poll.faults[0], 300) if poll.faults else None
-        in_old_notes = set() if poll.known else links_written(self.workspace.root, self.source)
+        in_old_notes = [] if poll.seen.ids else headings_written(self.workspace.root, self.source)
         with self.ledger.writing() as db:
             # Another worker may have polled meanwhile.
-            poll.known = records.known_entries(db, self.source.id)
-            unknown = [entry for entry in listed if entry.fingerprint not in poll.known]
-            taken = [entry for entry in _worth_taking(unknown, poll) if entry_link(entry) not in in_old_notes]
-            records.remember_entries(db, self.source.id, [entry.fingerprint for entry in listed], poll.now)
+            poll.seen = Seen.load(db, self.source.id, poll.last_success)
+            written = written_among(listed, in_old_notes)
+            taken = [entry for entry in _worth_taking(listed, poll) if entry.identity not in written]
+            remember(db, self.source.id, listed, poll.now)
             if listed and not error:
-                records.forget_entries(db, self.source.id, poll.now - REMEMBERED)
+                forget(db, self.source.id, poll.now - REMEMBERED)
+            records.keep_source_memory(db, self.source.id, poll.memory)
             time = self._time()
             owe_notes(db, self.workspace, self.source, taken, time)
             self._record(db, poll, records.PollRecord(self.source.id, time, len(taken), error))
@@ -73,27 +75,34 @@ class Poller:
         settings = self.source.settings
         with self.ledger.reading() as db:
             state = records.source_states(db).get(self.source.id)
-            known = records.known_entries(db, self.source.id)
+            last_success = state.last_success if state else None
+            seen, memory = (
+                Seen.load(db, self.source.id, last_success),
+                records.source_memory(db, self.source.id),
+            )
         backfill = dt.timedelta(days=min(settings.backfill_days, LONGEST_BACKFILL_DAYS))
-        # Feeds on one host are unrelated, while a service has one allowance for all its sources.
-        service = self.source.id if settings.kind == "feed" else settings.kind
         return Poll(
             source=settings,
             settings=self.workspace.settings,
             now=now(),
             floor=state.floor if state else now() - backfill,
-            last_success=state.last_success if state else None,
-            known=known,
-            fetch=Fetcher(self.ledger, KNOWN_HOSTS, service, reader_of(settings).GAP_SECONDS).get,
+            last_success=last_success,
+            seen=seen,
+            fetch=self._fetch,
             old_validators=state.validators if state else {},
+            memory=memory,
         )
+
+    def _fetch(self, url: str, headers: Mapping[str, str]) -> Response:
+        gap = reader_of(self.source.settings).GAP_SECONDS
+        return Fetcher(self.ledger, KNOWN_HOSTS, service_of(self.source, url), gap).get(url, headers)
 
     def _list(self, poll: Poll) -> list[SourceEntry]:
         """List each entry once, as far as the source can be read. A failure is added to `poll.faults`."""
-        listed: dict[str, SourceEntry] = {}
+        listed: list[SourceEntry] = []
         try:
             for entry in reader_of(poll.source).entries(poll):
-                listed.setdefault(entry.fingerprint, entry)
+                listed.append(entry)  # noqa: PERF402 - those before a failure are kept
         except FetchError as error:
             poll.faults.insert(0, str(error))
         except LedgerError:
@@ -101,7 +110,7 @@ class Poller:
         except Exception as error:  # A stranger's answer can break a parser in any way.
             log.exception("source_unreadable", source=self.source.name)
             poll.faults.insert(0, f"the answer could not be read ({type(error).__name__})")
-        return list(listed.values())
+        return told_apart(listed)
 
     def _time(self) -> dt.datetime:
         """Return the note's time, rounded up to a second: rounding down could cross a cutoff just passed."""
@@ -123,8 +132,9 @@ class Poller:
         records.record_poll(db, state, record)
 
 
-def _worth_taking(unknown: Sequence[SourceEntry], poll: Poll) -> list[SourceEntry]:
+def _worth_taking(listed: Sequence[SourceEntry], poll: Poll) -> list[SourceEntry]:
     """On a first poll, entries without a date could be a whole archive: only the top ones count as recent."""
-    undated = [] if poll.last_success else [entry.id for entry in unknown if entry.time is None]
+    unknown = [entry for entry in listed if entry not in poll.seen]
+    undated = [] if poll.last_success else [entry.identity for entry in unknown if entry.time is None]
     archive = set(undated[UNDATED_ON_FIRST_POLL:])
-    return [entry for entry in unknown if poll.is_new(entry) and entry.id not in archive]
+    return [entry for entry in unknown if poll.is_new(entry) and entry.identity not in archive]

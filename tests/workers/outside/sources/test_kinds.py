@@ -29,7 +29,7 @@ from tests.support.services import (
     rss,
 )
 
-ONE, TWO, THREE = map(paper_number, (1, 2, 3))
+ONE, TWO, THREE, FOUR = map(paper_number, (1, 2, 3, 4))
 
 
 def test_each_kind_has_a_module_and_an_address():
@@ -55,16 +55,19 @@ def test_arxiv_announces_only_new_papers_and_recent_cross_listings(tmp_path, ser
 
 
 def test_the_api_fills_the_days_that_were_missed_and_only_those(tmp_path, server, monkeypatch):
-    server.routes = {"/rss/cs.DB": rss(), "/api/query": results(result(ONE), result(TWO, days=4))}
+    server.routes = {
+        "/rss/cs.DB": rss(announced(THREE)),
+        "/api/query": results(result(FOUR), result(TWO, days=4)),
+    }
     scouted = Scouted(tmp_path, {"kind": "arxiv", "url": f"{server.url}/rss/cs.DB"})
     with monkeypatch.context() as earlier:
         earlier.setattr(poller, "now", lambda: ago(6))
         scouted.collect()
-    server.routes["/rss/cs.DB"] = rss(announced(ONE))
+    server.routes["/rss/cs.DB"] = rss(announced(FOUR))
     scouted.collect()
     scouted.collect()
 
-    assert scouted.titles() == [f"Paper {ONE}", f"Paper {TWO}"]
+    assert scouted.titles() == [f"Paper {THREE}", f"Paper {FOUR}", f"Paper {TWO}"]
     [asked] = [request.query for request in server.requests if request.path == "/api/query"]
     assert asked["search_query"].startswith(f"(cat:cs.DB) AND submittedDate:[{ago(13):%Y%m%d}")
     assert asked["sortBy"] == "submittedDate"

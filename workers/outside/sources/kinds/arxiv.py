@@ -4,31 +4,36 @@ import datetime as dt
 import re
 from collections.abc import Iterator
 from urllib.parse import unquote, urlsplit
-from zoneinfo import ZoneInfo
 
 from e1brief.pipeline.text.dates import parse_date
 from e1brief.schemas.settings.sources import SourceSettings
 from e1brief.workers.http.addresses import (
     endpoints,
+    fingerprint,
     is_bare,
     is_under,
     parameters,
     with_defaults,
     with_parameters,
 )
-from e1brief.workers.http.response import FetchError
 from e1brief.workers.outside.sources import arxiv_api, feeds
+from e1brief.workers.outside.sources.arxiv_days import (
+    Batches,
+    batch_between,
+    day_at_arxiv,
+    first_submission,
+)
+from e1brief.workers.outside.sources.arxiv_pages import HEADERS, api_pages, papers_of
 from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.poll import Poll
 
 EVERY_MINUTES = 180
 GAP_SECONDS = arxiv_api.GAP_SECONDS
-HEADERS = {"Accept": feeds.ACCEPT}
 
-ANNOUNCING_ZONE = ZoneInfo("America/New_York")
+LONGEST_OWED = dt.timedelta(days=21)
+"""With the week that a request looks back, the API gets two weeks to catch up."""
 FEED_CAP = 2000
 PAGE_SIZE = 500
-RETRIES_OF_AN_EMPTY_PAGE = 2
 OLDEST_CROSS_LISTING = dt.timedelta(days=92)
 CATEGORIES_IN_PATH = re.compile(r"/(?:rss|atom)/([\w.+-]+)/?$")
 
@@ -41,12 +46,19 @@ def entries(poll: Poll) -> Iterator[SourceEntry]:
     response = poll.first_page(_addresses(poll), HEADERS)
     parsed = arxiv_api.parse_response(response) if response else None
     if response and arxiv_api.total_of(parsed) is not None:
-        yield from poll.to_the_end(_api_pages(poll, response.url, parsed))
+        yield from poll.to_the_end(api_pages(poll, response.url, parsed))
         return
     items = parsed.entries if parsed else []
-    yield from _papers([item for item in items if _is_news(item, poll.now)])
-    if not _is_query(poll.source) and (start := _start_of_gap(poll, truncated=len(items) >= FEED_CAP)):
-        yield from _fill(poll, start)
+    papers = papers_of([item for item in items if _is_news(item, poll.now)])
+    yield from papers
+    if not _is_query(poll.source):
+        batches = Batches.model_validate(poll.memory)
+        _note_batch(poll, batches, items, papers)
+        _note_gap(poll, batches, truncated=len(items) >= FEED_CAP)
+        try:
+            yield from _make_up(poll, batches)
+        finally:
+            poll.memory = batches.model_dump(mode="json")
 
 
 def _feed_path(source: SourceSettings) -> str:
@@ -94,23 +106,63 @@ def _is_news(item: feeds.Parsed, now: dt.datetime) -> bool:
     return month.isdecimal() and month >= f"{announced - OLDEST_CROSS_LISTING:%y%m}"
 
 
-def _start_of_gap(poll: Poll, *, truncated: bool) -> dt.datetime | None:
-    """Return from when to ask the API, if the feed was cut at its cap or a weekday's feed was missed."""
-    if truncated:
-        return poll.since
+def _note_batch(poll: Poll, batches: Batches, items: list[feeds.Parsed], papers: list[SourceEntry]) -> None:
+    """Record a feed that shows a new batch. Its own date lags, so only its ids tell."""
+    if _missed_a_day(poll):
+        batches.newest = ""
+    listing = (
+        fingerprint(" ".join(sorted(item.get("id", "") for item in items))) if items else batches.listing
+    )
+    if any(paper not in poll.seen for paper in papers) if papers else listing != batches.listing:
+        batches.day = day_at_arxiv(poll.now)
+        batches.newest = max((paper.id for paper in papers), default=batches.newest)
+    elif not poll.memory and poll.last_success:
+        batches.day = day_at_arxiv(poll.last_success)  # Version 0.1 kept no record of batches.
+    batches.listing = listing
+
+
+def _note_gap(poll: Poll, batches: Batches, *, truncated: bool) -> None:
+    """Record that the API must be asked, if a batch is missing or the feed was cut at its cap."""
+    today = day_at_arxiv(poll.now)
+    if batches.lacks(today):
+        batches.newest = ""
+        if not poll.last_success:
+            poll.floor = min(poll.floor, first_submission(today))
+    if not batches.owed_since and (truncated or batches.lacks(today) or _missed_a_day(poll)):
+        batches.owed_since = poll.since if poll.last_success or truncated else poll.floor
+
+
+def _make_up(poll: Poll, batches: Batches) -> Iterator[SourceEntry]:
+    """Ask the API for what the feed has not shown, at each poll until the API has caught up with the feed."""
+    today = day_at_arxiv(poll.now)
+    if not batches.owed_since:
+        return
+    if (submitted := _submitted_since(poll, batches.owed_since)) is None:
+        batches.owed_since = None
+        if batches.lacks(today) and poll.seen.ids:
+            poll.faults.append(f"the feed is empty or stale on {today}, and this server has no API")
+        return
+    highest = ""
+    for paper in submitted:
+        highest = max(highest, paper.id)
+        if poll.is_new(paper):
+            batches.day = today
+        yield paper
+    if "" < batches.newest <= highest or batches.owed_since < poll.now - LONGEST_OWED:
+        batches.owed_since = None
+    if batches.lacks(today):
+        poll.faults.append(f"neither the feed nor the API has new papers for {today}: a delay, or a holiday")
+
+
+def _missed_a_day(poll: Poll) -> bool:
     url = poll.source.url
     if not poll.last_success and url and not is_bare(url) and not is_under(url, arxiv_api.DOMAIN):
-        return None  # The address of one feed elsewhere promises no API, and no day was missed yet.
-    first, last = (
-        time.astimezone(ANNOUNCING_ZONE).date() for time in (poll.last_success or poll.floor, poll.now)
-    )
-    between = (first + dt.timedelta(days) for days in range(1, (last - first).days))
-    if not any(day.weekday() < 5 for day in between):
-        return None
-    return poll.since if poll.last_success else poll.floor
+        return False  # The address of one feed elsewhere promises no API, and no day was missed yet.
+    return batch_between(poll.last_success or poll.floor, poll.now)
 
 
-def _fill(poll: Poll, start: dt.datetime) -> Iterator[SourceEntry]:
+def _submitted_since(poll: Poll, start: dt.datetime) -> Iterator[SourceEntry] | None:
+    """Return the API's papers of the source's categories, or None at a mirror of the feeds alone."""
     api = arxiv_api.api_beside(poll.source.url)
     dates = f"submittedDate:[{start:%Y%m%d%H%M} TO {poll.now:%Y%m%d%H%M}]"
     url = _search(
@@ -118,46 +170,9 @@ def _fill(poll: Poll, start: dt.datetime) -> Iterator[SourceEntry]:
     )
     response = poll.fetch(url, HEADERS)
     if response.status == 404 and api != arxiv_api.API:
-        return  # A mirror of the feeds alone.
+        return None
     parsed = arxiv_api.parse_response(response)
-    if arxiv_api.total_of(parsed) is not None:
-        yield from poll.to_the_end(_api_pages(poll, url, parsed))
-
-
-def _api_pages(poll: Poll, url: str, parsed: feeds.Parsed) -> Iterator[list[SourceEntry]]:
-    start, total = int(parameters(url).get("start") or 0), arxiv_api.total_of(parsed) or 0
-    items = parsed.entries
-    while start < total and (items := items or _api_page(poll, url, start)):
-        yield _papers(items)
-        start, items = start + len(items), []
-
-
-def _api_page(poll: Poll, url: str, start: int) -> list[feeds.Parsed]:
-    """The API sometimes gives an empty page in mid-result, and fills it when asked again."""
-    for _ in range(1 + RETRIES_OF_AN_EMPTY_PAGE):
-        parsed = arxiv_api.parse_response(poll.fetch(with_parameters(url, start=start), HEADERS))
-        if parsed.entries:
-            return list(parsed.entries)
-    if (arxiv_api.total_of(parsed) or 0) > start:
-        raise FetchError(f"arXiv keeps giving an empty page after {start} results")
-    return []
-
-
-def _papers(items: list[feeds.Parsed]) -> list[SourceEntry]:
-    return [
-        SourceEntry(
-            id=paper,
-            title=" ".join(item.get("title", "").split()),
-            url=f"https://arxiv.org/abs/{paper}",
-            time=parse_date(feeds.date_text(item), dt.UTC),
-            paragraphs=(arxiv_api.abstract_of(item),),
-            fields={
-                "Authors": ", ".join(feeds.authors_of(item)),
-                "Categories": ", ".join(tag.term for tag in item.get("tags", ()) if tag.term),
-                "Comments": item.get("arxiv_comment"),
-                "Venue": arxiv_api.journal_of(item),
-            },
-        )
-        for item in items
-        if (paper := arxiv_api.paper_id(item))
-    ]
+    if arxiv_api.total_of(parsed) is None:
+        return None
+    # The dates bound the result, and its oldest page may be the one that was missed.
+    return poll.to_the_end(api_pages(poll, url, parsed), newest_first=False)

@@ -1,7 +1,8 @@
-"""Any RSS or Atom feed."""
+"""Any feed in RSS, Atom or JSON Feed."""
 
 import datetime as dt
 from collections.abc import Iterator
+from typing import NamedTuple
 from urllib.parse import urljoin
 from zoneinfo import ZoneInfo
 
@@ -10,13 +11,16 @@ from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.dates import parse_date
 from e1brief.schemas.settings.sources import SourceSettings
 from e1brief.workers.http.addresses import origin, without_secrets
+from e1brief.workers.http.response import Response
 from e1brief.workers.outside.sources import feeds
 from e1brief.workers.outside.sources.entries import SourceEntry
+from e1brief.workers.outside.sources.json_feed import JsonFeedItem, is_json, parse_json_feed
 from e1brief.workers.outside.sources.poll import Poll
+from e1brief.workers.outside.sources.seen import with_traits
 
 EVERY_MINUTES = 60
 GAP_SECONDS = 0.5
-HEADERS = {"Accept": feeds.ACCEPT}
+HEADERS = {"Accept": f"{feeds.ACCEPT}, application/feed+json;q=0.8"}
 
 
 def default_url(source: SourceSettings) -> str:
@@ -27,36 +31,84 @@ def entries(poll: Poll) -> Iterator[SourceEntry]:
     return poll.to_the_end(_pages(poll))
 
 
+class _Post(NamedTuple):
+    """An entry as any of the formats gives it."""
+
+    guid: str
+    link: str | None
+    title: str
+    paragraphs: tuple[str, ...]
+    date: str
+    authors: tuple[str, ...]
+
+
+class _Page(NamedTuple):
+    posts: list[_Post]
+    language: str
+    next_links: list[str]
+
+
 def _pages(poll: Poll) -> Iterator[list[SourceEntry]]:
     zone = ZoneInfo(poll.source.timezone or poll.settings.timezone)
     response = poll.first_page([default_url(poll.source)], HEADERS)
     while response:
         response.require_success()
-        parsed = feeds.parse_feed(response)
-        chinese = parsed.feed.get("language", "").lower().startswith("zh")
-        yield [_entry(item, response.url, zone, chinese, poll.settings.cues) for item in parsed.entries]
-        links = [link.get("href", "") for link in parsed.feed.get("links", ()) if link.get("rel") == "next"]
+        page = _json_page(response, poll) if is_json(response) else _xml_page(response)
+        chinese = page.language.lower().startswith("zh")
+        yield [_entry(post, response.url, zone, chinese, poll.settings.cues) for post in page.posts]
         # A feed's own text must not send us to another server.
-        older = [link for link in links if origin(link) == origin(response.url)]
-        response = poll.fetch(older[0], HEADERS) if older and parsed.entries else None
+        older = [link for link in page.next_links if origin(link) == origin(response.url)]
+        response = poll.fetch(older[0], HEADERS) if older and page.posts else None
 
 
-def _entry(item: feeds.Parsed, base: str, zone: dt.tzinfo, chinese: bool, cues: Cues) -> SourceEntry:
-    link = item.get("feedburner_origlink") or item.get("link")
-    url = _absolute(link, base) if link else None
-    title, paragraphs, guid = feeds.entry_title(item), feeds.entry_text(item), item.get("id", "")
+def _xml_page(response: Response) -> _Page:
+    parsed = feeds.parse_feed(response)
+    posts = [
+        _Post(
+            guid=item.get("id", ""),
+            link=item.get("feedburner_origlink") or item.get("link"),
+            title=feeds.entry_title(item),
+            paragraphs=feeds.entry_text(item),
+            date=feeds.date_text(item),
+            authors=feeds.authors_of(item),
+        )
+        for item in parsed.entries
+    ]
+    links = [link.get("href", "") for link in parsed.feed.get("links", ()) if link.get("rel") == "next"]
+    return _Page(posts, parsed.feed.get("language", ""), links)
+
+
+def _json_page(response: Response, poll: Poll) -> _Page:
+    feed = parse_json_feed(response)
+    posts = [
+        _Post(
+            guid=item.id or "",
+            link=item.url or item.external_url,
+            title=" ".join((item.title or "").split()),
+            paragraphs=feeds.whole_text((item.summary,) if item.summary else (), item.content),
+            date=item.date_published or item.date_modified or "",
+            authors=item.author_names,
+        )
+        for item in poll.records(feed.items, JsonFeedItem)
+    ]
+    return _Page(posts, feed.language or "", [feed.next_url] if feed.next_url else [])
+
+
+def _entry(post: _Post, base: str, zone: dt.tzinfo, chinese: bool, cues: Cues) -> SourceEntry:
+    url, paragraphs = _absolute(post.link, base) if post.link else None, post.paragraphs
     is_teaser = len(paragraphs) > 1 and _leads_to_the_rest(paragraphs[-1], cues)
-    return SourceEntry(
-        id=clean_url(guid) or guid or url or f"{title} {paragraphs[:1]}",
-        title=title,
+    entry = SourceEntry(
+        id=clean_url(post.guid) or post.guid or url or f"{post.title} {paragraphs[:1]}",
+        title=post.title,
         url=url,
-        time=parse_date(feeds.date_text(item), zone, chinese=chinese),
+        time=parse_date(post.date, zone, chinese=chinese),
         paragraphs=paragraphs[:-1] if is_teaser else paragraphs,
         fields={
-            "Authors": ", ".join(feeds.authors_of(item)),
+            "Authors": ", ".join(post.authors),
             "Status": "snippet only, the feed withholds the rest" if is_teaser else None,
         },
     )
+    return with_traits(entry)
 
 
 def _leads_to_the_rest(paragraph: str, cues: Cues) -> bool:
