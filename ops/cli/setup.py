@@ -25,7 +25,7 @@ def init(
         list[str] | None, typer.Option(metavar="TEXT", help="A term of the topic. Repeatable.")
     ] = None,
     feed: Annotated[
-        list[str] | None, typer.Option(metavar="URL", help="An RSS or Atom feed. Repeatable.")
+        list[str] | None, typer.Option(metavar="URL", help="An RSS, Atom or JSON feed. Repeatable.")
     ] = None,
     starter: Annotated[
         bool, typer.Option("--starter", help="Add a set of sources on LLM inference.")
