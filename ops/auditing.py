@@ -10,7 +10,7 @@ from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.notes.note import read_note
 from e1brief.pipeline.stories.known import index_of
 from e1brief.pipeline.text.dates import date_in_name
-from e1brief.pipeline.text.decode import Unreadable
+from e1brief.pipeline.text.decode import Unreadable, decode
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.base import Cite
 from e1brief.schemas.document import Snapshot
@@ -22,8 +22,10 @@ from e1brief.workers.days.notes import brief_mark
 from e1brief.workers.days.state import told_before
 from e1brief.workers.workspace.documents import document_paths
 from e1brief.workers.workspace.files import read_text
+from e1brief.workers.workspace.formats.table import is_plain
 from e1brief.workers.workspace.inbox import list_notes
-from e1brief.workers.workspace.layout import CARDS
+from e1brief.workers.workspace.layout import CARDS, INBOX
+from e1brief.workers.workspace.note_content import note_text
 from e1brief.workers.workspace.settings import Workspace
 
 
@@ -48,8 +50,8 @@ def audit_basis(
 def workspace_on(workspace: Workspace, topic: str | None, day: dt.date) -> AuditedWorkspace:
     """Without a topic there is no baseline, so nothing counts as covered."""
     snapshot, state = Snapshot(path=""), State()
-    if topic:
-        store = FolderStore(workspace)
+    store = FolderStore(workspace) if topic else None
+    if store and topic:
         snapshot, state = store.document(topic, day), told_before(store, topic, day)
     document = read_document(snapshot, workspace.settings.cues)
     texts = {file.path: file.text.split("\n") for file in snapshot.files}
@@ -64,7 +66,12 @@ def workspace_on(workspace: Workspace, topic: str | None, day: dt.date) -> Audit
 
     def read(path: str) -> str:
         with suppress(Unreadable):
-            return read_text(workspace.root, path)
+            if not path.startswith(f"{INBOX}/"):
+                return read_text(workspace.root, path)
+            # A converter may give another text by now, so a published day is checked against its own.
+            if store and topic and not is_plain(path) and (topic, day) in store.archive.records:
+                return decode(store.archive.note_bytes(path, topic, day) or b"").text
+            return note_text(workspace.root, path)
         return ""
 
     def covered(key: str) -> list[Cite]:

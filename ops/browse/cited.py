@@ -8,7 +8,9 @@ from typing import NamedTuple
 from e1brief.pipeline.text.decode import decode
 from e1brief.workers.days.folder import FolderStore
 from e1brief.workers.workspace.files import on_disk, read_text
+from e1brief.workers.workspace.formats.table import needs_converting
 from e1brief.workers.workspace.layout import INBOX, is_litter, is_text_name
+from e1brief.workers.workspace.note_content import note_text
 from e1brief.workers.workspace.settings import Workspace
 
 
@@ -25,7 +27,7 @@ def is_citable(workspace: Workspace, topic: str, path: str) -> bool:
         return True
     parts = path.split("/")
     below = next((folder for folder in (INBOX, document) if path.startswith(f"{folder}/")), None)
-    if below is None or "\0" in path or not is_text_name(parts[-1]):
+    if below is None or "\0" in path or not _is_readable(parts[-1], below):
         return False
     # Litter includes `.` and `..`.
     return all(part and not is_litter(part) for part in parts[below.count("/") + 1 :])
@@ -46,7 +48,8 @@ def cited_text(store: FolderStore, topic: str, day: dt.date, path: str) -> Cited
         data = store.archive.note_bytes(path, topic, day)
         if data is not None:
             return CitedText(decode(data).text, as_it_stood=True)
-    return CitedText(read_text(workspace.root, path), as_it_stood=False) if exists else None
+    read = note_text if path.startswith(f"{INBOX}/") else read_text
+    return CitedText(read(workspace.root, path), as_it_stood=False) if exists else None
 
 
 def _leads_elsewhere(workspace: Workspace, topic: str, path: str) -> bool:
@@ -55,9 +58,18 @@ def _leads_elsewhere(workspace: Workspace, topic: str, path: str) -> bool:
     document = workspace.settings.topics[topic].document
     for folder in (INBOX, document, str(PurePosixPath(document).parent)):
         top = _real(workspace, folder)
-        if top != root and top.is_relative_to(root) and real.is_relative_to(top) and is_text_name(real.name):
+        if (
+            top != root
+            and top.is_relative_to(root)
+            and real.is_relative_to(top)
+            and _is_readable(real.name, folder)
+        ):
             return False
     return real != on_disk(root, document)
+
+
+def _is_readable(name: str, folder: str) -> bool:
+    return is_text_name(name) or (folder == INBOX and needs_converting(name) and not is_litter(name))
 
 
 def _real(workspace: Workspace, path: str) -> Path:

@@ -20,7 +20,7 @@ from e1brief.pipeline.plurals import counted
 from e1brief.schemas.errors import E1briefError, UsageError
 
 if TYPE_CHECKING:
-    from e1brief.schemas.settings.cues import Cues
+    pass
 
 app = typer.Typer()
 
@@ -84,18 +84,30 @@ def items(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print a list of {title, url, urls, lines}.")
     ] = False,
+    as_text: Annotated[
+        bool, typer.Option("--text", help="Print the text that is read, whose lines the citations count.")
+    ] = False,
 ) -> None:
     """Show how a note is cut into items."""
     from e1brief.pipeline.notes.file_names import titled_by_name
     from e1brief.pipeline.notes.note import read_note
-    from e1brief.pipeline.text.decode import Unreadable
-    from e1brief.workers.workspace.files import read_regular
+    from e1brief.pipeline.text.decode import Unreadable, decode
+    from e1brief.schemas.settings.cues import NO_CUES
+    from e1brief.workers.workspace.note_content import any_file_markdown
+    from e1brief.workers.workspace.settings import open_workspace
 
     if file.is_dir() or not (file.is_symlink() or file.exists()):
         raise UsageError(f"{file} {'is a folder, not a note' if file.is_dir() else 'does not exist'}")
+    if as_json and as_text:
+        raise UsageError("give --json or --text, not both")
+    root = _workspace_around(file)
     try:
-        cues = _cues_around(file)
-        reading = titled_by_name(read_note(read_regular(file), cues), file.name, cues)
+        data = any_file_markdown(file, root)
+        if as_text:
+            typer.echo(decode(data).text, nl=False)
+            return
+        cues = open_workspace(root).settings.cues if root else NO_CUES
+        reading = titled_by_name(read_note(data, cues), file.name, cues)
         if reading.status == "failed":
             raise Unreadable(reading.error)
     except Unreadable as error:
@@ -113,11 +125,7 @@ def items(
     typer.echo(counted(len(reading.items), "item"), err=True)
 
 
-def _cues_around(file: Path) -> "Cues":
-    """The added cues of the workspace in whose inbox the file lies, or none where it lies in no inbox."""
-    from e1brief.schemas.settings.cues import NO_CUES
-    from e1brief.workers.workspace.settings import open_workspace
-
+def _workspace_around(file: Path) -> Path | None:
+    """Find the workspace in whose inbox the file lies."""
     roots = (folder.parent for folder in file.absolute().parents if folder.name == "inbox")
-    root = next((root for root in roots if (root / "e1brief.toml").is_file()), None)
-    return open_workspace(root).settings.cues if root else NO_CUES
+    return next((root for root in roots if (root / "e1brief.toml").is_file()), None)

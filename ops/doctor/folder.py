@@ -3,7 +3,6 @@
 import os
 import shutil
 from collections.abc import Iterator
-from pathlib import Path
 
 from e1brief.ops.doctor.diagnosis import Diagnosis
 from e1brief.pipeline.document.read import read_document
@@ -12,14 +11,13 @@ from e1brief.pipeline.text.dates import date_in_name
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.workspace.documents import read_snapshot
-from e1brief.workers.workspace.files import locate, read_start
-from e1brief.workers.workspace.inbox import NoteFile, list_notes
+from e1brief.workers.workspace.inbox import NoteFile, list_notes, read_note_file
 from e1brief.workers.workspace.layout import BRIEFS, INBOX, STATE_FOLDER
 from e1brief.workers.workspace.settings import Workspace
 from e1brief.workers.workspace.side_files import read_side_files
 
 LEAST_FREE_BYTES = 200 * 2**20
-MOST_NAMED = 5
+MOST_NAMED = 20
 
 
 def check_settings(workspace: Workspace) -> Iterator[Diagnosis]:
@@ -64,12 +62,16 @@ def check_inboxes(workspace: Workspace) -> Iterator[Diagnosis]:
     else:
         remedy = f"Put notes in {INBOX}/<agent>/, or add [[sources]]."
         yield Diagnosis("inbox", "warning", "there is no note and no source", remedy)
-    unreadable = [
-        f"{note.path}: {cause}" for note in notes if (cause := _why_unreadable(workspace.root, note))
-    ]
-    for text in unreadable[:MOST_NAMED]:
-        yield Diagnosis("inbox", "warning", text, "Mend or remove it. Briefs report it as failed.")
-    if undated := [note.path for note in notes if not date_in_name(note.path)]:
+    unreadable: dict[str, list[str]] = {}
+    for note in notes:
+        if cause := _why_unreadable(workspace, note):
+            unreadable.setdefault(cause, []).append(note.path)
+    for cause, paths in unreadable.items():
+        more = f" and {len(paths) - MOST_NAMED} more" if len(paths) > MOST_NAMED else ""
+        remedy = "Mend or remove it. The brief of its day reports it as failed."
+        yield Diagnosis("inbox", "warning", f"{', '.join(paths[:MOST_NAMED])}{more}: {cause}", remedy)
+    named = {path for paths in unreadable.values() for path in paths}
+    if undated := [note.path for note in notes if not date_in_name(note.path) and note.path not in named]:
         remedy = "Start names with the time, as in 2026-09-16T0937-…, unless the front matter has it."
         yield Diagnosis(
             "inbox", "warning", f"no date in the name of {undated[0]} ({len(undated)} in all)", remedy
@@ -102,9 +104,9 @@ def check_disk(workspace: Workspace) -> Iterator[Diagnosis]:
         yield Diagnosis("disk", "ok", f"{free / 2**30:.1f} GB free")
 
 
-def _why_unreadable(root: Path, note: NoteFile) -> str | None:
+def _why_unreadable(workspace: Workspace, note: NoteFile) -> str | None:
     try:
-        read_start(locate(root, note.path), 1)
+        read_note_file(workspace.root, note, verify=workspace.settings.verify)
     except Unreadable as error:
-        return note.error or str(error)
-    return note.error
+        return str(error)
+    return None

@@ -9,7 +9,8 @@ from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.negation import is_negated
 from e1brief.schemas.document import Standing
 
-FILED = re.compile(r"<!-- e1brief (\d{4}-\d\d-\d\d)(?: ([^\s<>]+))? -->")
+FILED = re.compile(r"(?:<!--|\{/\*) e1brief (\d{4}-\d\d-\d\d)(?: ([^\s<>]+))? (?:-->|\*/\})")
+"""The second form is that of an MDX file."""
 OPENS_A_FIELD = re.compile(r"(?:^|[(（\[【|:：·,，])[\s*_`]*$")
 ENDS_A_FIELD = re.compile(r"[\s*_`]*(?:$|[)）\]】|:：·,，(（<])")
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from e1brief.pipeline.markdown.mdx import as_mdx, is_mdx
 from e1brief.pipeline.text.decode import Decoded, Unreadable, decode
 from e1brief.schemas.base import Language
 from e1brief.schemas.document import DocumentFile
@@ -50,7 +51,8 @@ class SavedFile:
         """Put lines after the lines with these numbers, ending them as their neighbours end."""
         for after in sorted(insertions, reverse=True):
             ending = self._ending_near(after)
-            lines = [self._encodable(line) + ending for line in insertions[after]]
+            added = as_mdx(insertions[after]) if is_mdx(self.path) else insertions[after]
+            lines = [self._encodable(line) + ending for line in added]
             if after == len(self._lines) > 0 and not self._lines[-1].endswith(ending[-1]):
                 self._lines[-1] += ending
                 lines[-1] = lines[-1].removesuffix(ending)

@@ -33,9 +33,11 @@ from e1brief.workers.days.notes import brief_mark, make_note
 from e1brief.workers.days.store import Wanted
 from e1brief.workers.workspace.documents import completed, files_away, read_snapshot
 from e1brief.workers.workspace.files import locate, read_start, read_text
+from e1brief.workers.workspace.formats.table import is_plain
 from e1brief.workers.workspace.git_history import git_snapshot
 from e1brief.workers.workspace.inbox import NoteFile, list_notes, read_note_file
 from e1brief.workers.workspace.layout import LEDGER
+from e1brief.workers.workspace.note_content import converted_stamp, note_text
 from e1brief.workers.workspace.settings import Workspace
 from e1brief.workers.workspace.side_files import SideFiles, read_side_files
 
@@ -144,7 +146,7 @@ class FolderStore:
         return found
 
     def text_of(self, note: Note) -> str:
-        return read_text(self.workspace.root, note.path)
+        return note_text(self.workspace.root, note.path)
 
     def read(self, data: bytes, cues: Cues) -> Reading:
         return self._kept(("read", hashlib.sha256(data).digest(), cues), lambda: read_note(data, cues))
@@ -180,7 +182,7 @@ class FolderStore:
 
     def _load(self, file: NoteFile) -> Note:
         try:
-            data = read_note_file(self.workspace.root, file)
+            data = read_note_file(self.workspace.root, file, verify=self.settings.verify)
         except Unreadable as error:
             data, reading = b"", Reading(status="failed", error=str(error))
         else:
@@ -199,6 +201,8 @@ class FolderStore:
 @lru_cache(maxsize=1 << 16)
 def _read_head(root: Path, file: NoteFile, cues: Cues) -> tuple[str | None, BriefMark | None]:
     """Give the time in the file's front matter and its mark as a brief. The page asks on every request."""
+    if not is_plain(file.path):
+        return None if is_timed_by_name(file.path) else converted_stamp(root, file.path), None
     head, stamp = "", None
     with suppress(Unreadable):
         head = decode(read_start(locate(root, file.path), HEAD_BYTES)).text

@@ -2,16 +2,25 @@
 
 import datetime as dt
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from e1brief.pipeline.text.decode import Unreadable
-from e1brief.workers.workspace.files import cause, locate, on_disk, read_file, shown
+from e1brief.workers.workspace.files import cause, locate, on_disk, shown
 from e1brief.workers.workspace.layout import INBOX, is_litter, is_text_name
+from e1brief.workers.workspace.note_content import note_markdown
 
 LAST_PLAUSIBLE_SECOND = 2**33
+LEFT_BY_TOOLS = re.compile(
+    r"^(?:thumbs\.db|ehthumbs\.db|desktop\.ini|icon\r)$"
+    r"|(?:~|:zone\.identifier|\.(?:te?mp|sw[a-p]|bak|orig|lock|part|partial|filepart|(?:cr)?download|!sync))$",
+    re.IGNORECASE,
+)
+PAGE_RESOURCES = re.compile(r"(.+)[_.]files")
+"""The folder in which a browser saves the pictures, scripts and frames of the page beside it."""
 
 
 class NoteFile(NamedTuple):
@@ -27,21 +36,31 @@ class NoteFile(NamedTuple):
 
 
 def list_notes(root: Path) -> list[NoteFile]:
-    return list_texts(root, INBOX)
+    """Every file in the inboxes but litter, whether its format can be read or not."""
+    return _list(root, INBOX, is_note_name)
+
+
+def is_note_name(name: str) -> bool:
+    return not is_litter(name) and not LEFT_BY_TOOLS.search(name)
 
 
 def list_texts(root: Path, folder: str) -> list[NoteFile]:
     """Everything below the folder that is named like text, sorted by path. Nothing is opened."""
-    return sorted(_walk(root, folder)) if os.path.lexists(on_disk(root, folder)) else []
+    return _list(root, folder, is_text_name)
 
 
-def read_note_file(root: Path, file: NoteFile) -> bytes:
+def read_note_file(root: Path, file: NoteFile, *, verify: bool = False) -> bytes:
+    """Give the note as Markdown, whatever its format."""
     if file.error:
         raise Unreadable(file.error)
-    return read_file(root, file.path)
+    return note_markdown(root, file.path, verify=verify)
 
 
-def _walk(root: Path, top: str) -> Iterator[NoteFile]:
+def _list(root: Path, folder: str, wanted: Callable[[str], bool]) -> list[NoteFile]:
+    return sorted(_walk(root, folder, wanted)) if os.path.lexists(on_disk(root, folder)) else []
+
+
+def _walk(root: Path, top: str, wanted: Callable[[str], bool]) -> Iterator[NoteFile]:
     # Links to folders wait until the end, so that a folder with two names is listed under its own.
     waiting = [top]
     visited = {Path(os.path.realpath(root))}
@@ -57,10 +76,16 @@ def _walk(root: Path, top: str) -> Iterator[NoteFile]:
         visited.add(real)
         for entry in entries:
             name = shown(entry.name)
-            if _is_folder(entry) and not is_litter(name):
+            if not _is_folder(entry):
+                if wanted(name):
+                    yield _described(root, f"{folder}/{name}", entry)
+            elif not is_litter(name) and not _belongs_to_a_page(entry):
                 waiting.insert(0 if entry.is_symlink() else len(waiting), f"{folder}/{name}")
-            elif is_text_name(name):
-                yield _described(root, f"{folder}/{name}", entry)
+
+
+def _belongs_to_a_page(folder: os.DirEntry[str]) -> bool:
+    page = PAGE_RESOURCES.fullmatch(folder.path)
+    return page is not None and any(os.path.lexists(page[1] + ending) for ending in (".html", ".htm"))
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:

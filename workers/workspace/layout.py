@@ -13,7 +13,7 @@ DISPLACED = f"{STATE_FOLDER}/displaced"
 WITHDRAWN = f"{STATE_FOLDER}/withdrawn"
 LEDGER = f"{STATE_FOLDER}/ledger.db"
 
-TEXT_ENDINGS = (".md", ".markdown", ".txt")
+TEXT_ENDINGS = (".md", ".markdown", ".mdx", ".txt")
 LITTER = re.compile(
     r"^[.~#]|^(?:@eaDir|__MACOSX|\$RECYCLE\.BIN|lost\+found)$"
     r"|\.sync-conflict-\d|conflicted copy|的冲突副本|\.(?:tmp|swp|bak|part|orig)\.\w+$",

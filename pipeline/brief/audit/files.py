@@ -11,6 +11,10 @@ from e1brief.schemas.audit import Finding
 
 ADDRESS = re.compile(r"https?://\S+")
 ENDING = re.compile(r"\.(?:md|txt)(?![A-Za-z0-9]|\.\w)", re.IGNORECASE)
+ANY_ENDING = re.compile(
+    r"\.(?:mdx?|markdown|txt|x?html?|mht(?:ml)?|pdf|eml|(?:nd)?jsonl?|url|webloc)(?![A-Za-z0-9]|\.\w)",
+    re.IGNORECASE,
+)
 PATH_START = re.compile(r"(?:inbox/[^\s/]+/|knowledge/|paper_cards/)[^|;、]*$")
 NAME_START = re.compile(r"(?:[^\s|;,、:()+·\"“「{}]|\{[\w,-]{1,80}\})+$")
 FOLDER = re.compile(r"inbox/([^\s/|(),:]+)")
@@ -32,9 +36,11 @@ class ListedSource(NamedTuple):
 def paths_in(text: str) -> list[str]:
     """The paths as written. One may hold spaces only if a folder of the workspace shows where it starts."""
     text, paths, previous = ADDRESS.sub(" ", text), [], 0
-    for ending in ENDING.finditer(text):
+    for ending in ANY_ENDING.finditer(text):
         before = text[max(previous, ending.start() - LONGEST_PATH) : ending.start()]
-        if start := PATH_START.search(before) or NAME_START.search(before, before.rfind(" ") + 1):
+        # A name such as `config.json` is seldom a note, unless it stands with its folder.
+        alone = ENDING.match(ending[0]) and NAME_START.search(before, before.rfind(" ") + 1)
+        if start := PATH_START.search(before) or alone:
             paths.append(start[0] + ending[0])
         previous = ending.end()
     return paths

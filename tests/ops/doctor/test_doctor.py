@@ -53,13 +53,18 @@ def test_wrong_settings_exit_2_and_name_the_key(e1brief, storage):
         (lambda root: os.mkfifo(root / "inbox/jay/2026-03-10-pipe.md"), ("inbox", "warning")),
         (lambda root: put(root, "inbox/jay/undated.md", "text"), ("inbox", "warning")),
         (lambda root: put(root, "corrections.txt", "pinn x"), ("files", "warning")),
-        (lambda root: put(root, "inbox/tom", "a file in the folder's place"), ("disk", "error")),
+        (lambda root: put(root, "inbox/jay/slides.pptx", "PK"), ("inbox", "warning")),
         (lambda root: put(root, ".e1brief/ledger.db", "not a database " * 100), ("ledger", "error")),
     ],
 )
 def test_each_fault_of_the_folder_comes_with_a_remedy(storage, spoil, fault):
     spoil(storage.root)
     assert faults(storage.root) == [fault]
+
+
+def test_a_file_in_the_place_of_the_owners_inbox_is_unread_and_in_the_way(storage):
+    put(storage.root, "inbox/tom", "a file in the folder's place")
+    assert faults(storage.root) == [("inbox", "warning"), ("disk", "error")]
 
 
 @pytest.mark.parametrize(

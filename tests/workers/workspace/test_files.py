@@ -18,9 +18,9 @@ def root(tmp_path):
 
 
 def test_notes_are_found_in_subfolders_and_litter_is_not(root):
-    notes = ["jay/A Note.MD", "jay/old.md/b.txt", "jay/week 1/笔记.md", "new agent/c.md"]
+    notes = ["jay/A Note.MD", "jay/a.png", "jay/old.md/b.txt", "jay/week 1/笔记.md", "new agent/c.md"]
     litter = [
-        *(".a.md.swp", "._a.md", ".#a.md", "~$a.md", "#a.md#", "a.md~", "a.md.tmp", "a.tmp.md", "a.png"),
+        *(".a.md.swp", "._a.md", ".#a.md", "~$a.md", "#a.md#", "a.md~", "a.md.tmp", "a.tmp.md", "Thumbs.db"),
         *("a.sync-conflict-20260916-093000-X.md", "a (conflicted copy 2026-09-16).md"),
         *(".stversions/a.md", "@eaDir/a.md", "__MACOSX/a.md"),
     ]

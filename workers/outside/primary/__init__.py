@@ -56,6 +56,12 @@ def verify_shortlist(
     return {key: answers.get(key) or _unreachable("no answer in time") for key in links}
 
 
+def page_fetcher(ledger: Ledger, settings: Settings, max_bytes: int, deadline: float) -> Fetcher:
+    """Make a fetcher for strangers' links, which reaches only public addresses and the configured sources."""
+    guard = AddressGuard(source.url for source in settings.sources if source.url)
+    return Fetcher(ledger, KNOWN_HOSTS, "pages", PAGE_GAP_SECONDS, max_bytes, deadline, guard.admit)
+
+
 def _unreachable(why: str) -> PrimaryAnswer:
     return PrimaryAnswer(outcome="unreachable", detail=why)
 
@@ -89,8 +95,5 @@ class _Asker:
         return {Key.of_arxiv(number): answer for number, answer in found.items()}
 
     def page(self, key: str, url: str) -> AnswersByKey:
-        guard = AddressGuard(source.url for source in self.settings.sources if source.url)
-        fetcher = Fetcher(
-            self.ledger, KNOWN_HOSTS, "pages", PAGE_GAP_SECONDS, pages.MAX_BYTES, self.deadline, guard.admit
-        )
+        fetcher = page_fetcher(self.ledger, self.settings, pages.MAX_BYTES, self.deadline)
         return {key: pages.read_page(fetcher.get(url, PAGE_HEADERS), self.settings.cues)}

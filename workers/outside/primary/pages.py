@@ -41,7 +41,7 @@ def read_page(response: Response, cues: Cues) -> PrimaryAnswer:
         UnicodeDammit(response.body, charset, user_encodings=["utf-8"], is_html=True).unicode_markup or ""
     )
     main, whole = _texts(source) if "html" in media_type else (source, source)
-    if _is_withheld(main, whole.lower(), cues) or MARKED_AS_PAID.search(response.body):
+    if is_withheld(main, whole.lower(), cues) or MARKED_AS_PAID.search(response.body):
         return PrimaryAnswer(outcome="blocked", text=main[:LONGEST_TEXT], detail="a paywall or a block page")
     if not main:
         return PrimaryAnswer(outcome="unreachable", detail="the page has no text")
@@ -60,7 +60,7 @@ def _texts(html: str) -> tuple[str, str]:
     return "\n".join((*opening, main)), "\n".join(paragraphs_of(html))
 
 
-def _is_withheld(main: str, whole: str, cues: Cues) -> bool:
+def is_withheld(main: str, whole: str, cues: Cues) -> bool:
     longest = {"page_challenge": LONGEST_CHALLENGE, "page_paywall": LONGEST_TEASER}
     return any(len(main) < length and cue(name, cues).search(whole) for name, length in longest.items())
 

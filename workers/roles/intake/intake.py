@@ -22,9 +22,11 @@ from e1brief.workers.ledger.notes import (
 )
 from e1brief.workers.ledger.work import NewJob
 from e1brief.workers.logs import get_logger
+from e1brief.workers.roles.intake.old_files import without_old_files
+from e1brief.workers.roles.intake.reading import NoteReader
 from e1brief.workers.roles.intake.settling import Settling, file_state
 from e1brief.workers.roles.tom import redrafts
-from e1brief.workers.workspace.inbox import NoteFile, list_notes, read_note_file
+from e1brief.workers.workspace.inbox import NoteFile, list_notes
 
 log = get_logger()
 
@@ -38,33 +40,36 @@ class Arrival(NamedTuple):
     noticed: dt.datetime
 
 
-def take_notes(runtime: Runtime, settings: Settings, settling: Settling) -> list[dt.datetime]:
-    """Scan the inboxes. Returns when each file that has not settled yet was noticed."""
+def take_notes(
+    runtime: Runtime, settings: Settings, settling: Settling, reader: NoteReader
+) -> list[dt.datetime]:
+    """Scan the inboxes. Returns when each file was noticed that has not settled, or is being converted."""
     with runtime.ledger.reading() as db:
         known = note_signatures(db)
-    moment, files = now(), list_notes(runtime.root)
+    moment, files = now(), without_old_files(runtime, settings, list_notes(runtime.root))
     arrivals, unsettled = [], set()
-    for file in files:
+    # The newest first: on a first start, tonight's notes must not queue behind the history.
+    for file in sorted(files, key=lambda file: file.path.rpartition("/")[2], reverse=True):
         state = file_state(runtime.root, file.path)
         if state.signature == known.get(file.path):
             continue
-        if settling.settled(file.path, state, moment, settings.service.settle_seconds):
+        settled = settling.settled(file.path, state, moment, settings.service.settle_seconds)
+        if settled and reader.is_ready(runtime, settings, file, state.signature):
             arrivals.append(Arrival(file, state.signature, settling.noticed(file.path)))
         else:
             unsettled.add(file.path)
-    # The newest first: on a first start, tonight's notes must not queue behind the history.
-    arrivals.sort(key=lambda arrival: arrival.file.path.rpartition("/")[2], reverse=True)
     while arrivals:
-        _take_batch(runtime, settings, arrivals)
+        _take_batch(runtime, settings, reader, arrivals)
     _remove_missing(runtime, settings, set(known), files)
     settling.keep_only(unsettled)
+    reader.keep_only(unsettled)
     return [settling.noticed(path) for path in unsettled]
 
 
-def _take_batch(runtime: Runtime, settings: Settings, arrivals: list[Arrival]) -> None:
+def _take_batch(runtime: Runtime, settings: Settings, reader: NoteReader, arrivals: list[Arrival]) -> None:
     batch: list[tuple[NoteVersion, bytes]] = []
     while arrivals and len(batch) < BATCH_NOTES and sum(len(data) for _, data in batch) < BATCH_BYTES:
-        batch.append(_read(runtime, settings, arrivals.pop(0)))
+        batch.append(_read(runtime, settings, reader, arrivals.pop(0)))
     with runtime.owing() as (db, owed):
         for version, data in batch:
             put_blob(db, data)
@@ -73,10 +78,12 @@ def _take_batch(runtime: Runtime, settings: Settings, arrivals: list[Arrival]) -
                 log.info("note taken", note=version.path, size=version.size)
 
 
-def _read(runtime: Runtime, settings: Settings, arrival: Arrival) -> tuple[NoteVersion, bytes]:
+def _read(
+    runtime: Runtime, settings: Settings, reader: NoteReader, arrival: Arrival
+) -> tuple[NoteVersion, bytes]:
     file = arrival.file
     try:
-        data, error = read_note_file(runtime.root, file), None
+        data, error = reader.read(runtime, settings, file), None
     except Unreadable as cause:
         data, error = b"", str(cause)
     time, _ = note_time(file.path, None, settings, first_seen=arrival.noticed, modified=file.modified)

@@ -23,7 +23,7 @@ class Watch:
     def __init__(self, runtime: Runtime) -> None:
         self.events = FileEvents(runtime.root)
         self._site = runtime
-        self._scanner = Scanner()
+        self._scanner = Scanner(background=True)
         self._next_scan = self._rested = now()
         self._unbegun_since: dt.datetime | None = None
 
@@ -50,7 +50,7 @@ class Watch:
         self._next_scan = min(scan.started + dt.timedelta(seconds=pause), next_cutoff(scan.started, settings))
 
     def _begin_topics(self, scan: Scan, settings: Settings) -> None:
-        """Start new topics once the files that were there have settled. Later ones may count as late."""
+        """Start new topics once the files that were there are taken. Later ones may count as late."""
         with self._site.ledger.reading() as db:
             if all(progress_of(db, topic) for topic in settings.topics):
                 self._unbegun_since = None
@@ -60,6 +60,9 @@ class Watch:
         if (
             not scan.unsettled_since
             or scan.covers(since)
-            or waited > LONGEST_SETTLING * settings.service.settle_seconds
+            or (
+                waited > LONGEST_SETTLING * settings.service.settle_seconds
+                and not self._scanner.reader.is_busy
+            )
         ):
             begin_topics(self._site, settings, since)
