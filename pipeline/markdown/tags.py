@@ -20,7 +20,7 @@ PARTINGS = frozenset(
     ["p", "div", "section", "article", "hr", "dt", "dd", "center", "header", "footer", "main"]
 )
 SILENT = frozenset(
-    "span i em u s del ins code kbd sub small big mark font img picture source video figure figcaption thead "  # noqa: SIM905
+    "span i em u ins code kbd sub small big mark font img picture source video figure figcaption thead "  # noqa: SIM905
     "tbody tfoot dl html body head meta link abbr cite time caption col colgroup tt wbr".split()
 )
 HIDDEN = frozenset(["script", "style", "nav", "svg", "title"])
@@ -101,6 +101,8 @@ def _inline(tree: TreeBuilder, found: re.Match[str], line: int) -> None:
         (text.close_bold if closing else text.open_bold)()
     elif name == "br":
         text.add(" ")
+    elif name in ("s", "del", "strike"):
+        text.add("~~")
     elif name == "sup":
         text.add("" if closing else "^")
     elif name not in SILENT:

@@ -3,13 +3,14 @@
 import re
 
 from e1brief.pipeline.markdown.comments import CODE
-from e1brief.pipeline.text.sentences import holds_a_stop
 
 # Each alternative opens with a literal, which lets `re` pass over an ordinary note quickly.
 SIGNS = re.compile(r"\[[\[!]|==|\(\(| \^|\n\^|:LOGBOOK:|: <\d")
 SYNTAX = re.compile(
     rf"""(?-x:{CODE})
-    | (?<!\\)(?P<embed>!)?\[\[(?=[^\[\]\n]{{0,200}}?[^\W\d])(?P<wikilink>[^\[\]\n]{{1,200}})\]\](?!\(|\[[^\[])
+    | (?<=\))(?:[ ]\#?\[\[[^\[\]\n]{{1,200}}\]\]){{1,9}}$      # tags after a link
+    | (?<!\\)(?P<embed>!|(?<!\S)\#)?\[\[(?=[^\[\]\n]{{0,200}}?[^\W\d])
+      (?P<wikilink>[^\[\]\n]{{1,200}})\]\](?!\(|\[[^\[])
     | (?<![=\w\\])==(?P<highlight>[^\s=](?:[^\n=]|=(?!=)){{0,1000}}?)(?<!\s)==(?![=A-Za-z0-9])
     | (?<=[\u2e80-\uffef])==(?P<wide_highlight>[^\s=][^\n=]{{0,1000}}?)(?<!\s)==(?!=)
     | (?<=>)[ ]?\[!(?P<callout>[\w-]{{1,30}})\][-+]?(?P<title>.*)(?=(?P<body>\n[ \t]*>)?)
@@ -34,7 +35,7 @@ def _rewritten(found: re.Match[str]) -> str:
         return alias or " > ".join(filter(None, target.partition("#^")[0].split("#")))
     if found["callout"]:
         title = found["title"].strip() or ("TODO" if found["callout"].lower() == "todo" else "")
-        is_heading = title and found["body"] and not holds_a_stop(title)
+        is_heading = title and found["body"] and not title.endswith(tuple(".。!！"))
         return f" {'###### ' if is_heading else ''}{without_vault_syntax(title.replace('[!', '['))}"
     if words := found["highlight"] or found["wide_highlight"]:
         return without_vault_syntax(words)

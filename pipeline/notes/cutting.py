@@ -1,17 +1,23 @@
 """Sorts the text of an outline into items and asides, once `decide_scope` has marked its nodes."""
 
+from collections import Counter
 from dataclasses import replace
 
 from e1brief.pipeline.notes.clauses import clauses
 from e1brief.pipeline.notes.item_drafts import ItemDraft, clause_draft
-from e1brief.pipeline.notes.labels import is_generic_heading, word_width
+from e1brief.pipeline.notes.jottings import is_jotting, joined
+from e1brief.pipeline.notes.labels import is_generic_heading, is_identifier, width, word_width
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.one_thing import is_source_list
 from e1brief.pipeline.notes.passages import passage_of, placed, quoted
 from e1brief.pipeline.notes.source_list import SourceList
 from e1brief.pipeline.notes.subjects import Links
 from e1brief.pipeline.notes.titles import clean_title
+from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.figures import figures_in
 from e1brief.pipeline.text.limits import MOST_ITEMS, Unreadable
+from e1brief.pipeline.text.negation import is_negated
+from e1brief.schemas.base import Lines
 from e1brief.schemas.notes import Item, Passage
 
 Context = tuple[str, ...]
@@ -27,7 +33,10 @@ class Cutter:
         self.items: list[Item] = []
         self.asides: list[Passage] = []
         self._sources = SourceList(_source_lists(note), note.cues)
-        self.title = note.part.text.text
+        self.unread: list[Lines] = []
+        self._note = note
+        self._is_journal = not cue("title_digest", note.cues).search(note.part.text.text.lower())
+        """A digest's loose paragraphs only sum up its entries."""
         self._note_has_links = note.linked
 
     def add(self, draft: ItemDraft, context: Context) -> None:
@@ -48,13 +57,45 @@ class Cutter:
             self.set_aside([replace(parent, children=[])], context[:-1])
         linked = sum(node.linked for node in parent.children)
         among_items = not self._note_has_links or 2 * linked > len(parent.children)
-        for node in parent.children:
+        by_hand = self._is_journal and (
+            parent is self._note or (parent.is_heading and not self._note_has_links)
+        )
+        missed: list[Node] = []
+        first_item = len(self.items)
+        for node in joined(parent.children) if by_hand else parent.children:
             if is_source_list(node) or not (node.size or node.linked):
                 continue
             if not node.whole and node.kind != "background":
                 self.cut(node, context)
+            elif by_hand and is_jotting(node) and self._is_finding(node):
+                self.add(ItemDraft(node), context)
             elif not self._take(node, context, among_items, parent.kind == "aspect"):
                 self.set_aside([node], context)
+                missed.append(node)
+        if missed:
+            self._name_unread(missed, parent.children, self.items[first_item:])
+
+    def _is_finding(self, jotting: Node) -> bool:
+        """Whether a paragraph without a link is an item. Among linked items, it needs a measurement."""
+        words = jotting.part.text.text
+        return width(words) >= LEAST_PROSE and (
+            not self._note_has_links or bool(figures_in(words, jotting.cues))
+        )
+
+    def _name_unread(self, missed: list[Node], siblings: list[Node], items: list[Item]) -> None:
+        """Name each row or entry that gave no item, where most of its like gave one with its address."""
+        starts = {item.lines[0] for item in items if item.url and item.shape != "clause"}
+        every = Counter(node.shape for node in siblings)
+        read = Counter(
+            node.shape
+            for node in siblings
+            if node.first in starts and any(inner.part.text.links for inner in node.walk())
+        )
+        self.unread += [
+            (node.first, node.last)
+            for node in missed
+            if 2 * read[node.shape] >= every[node.shape] and _is_entry(node)
+        ]
 
     def _take(self, node: Node, context: Context, among_items: bool, is_remark: bool) -> bool:
         if node.shape != "row" and node.kind in ("field", "background", "references"):
@@ -117,6 +158,17 @@ class Cutter:
         return True
 
 
+def _is_entry(node: Node) -> bool:
+    """Whether it is a row, or a title with something under or after it, rather than a remark."""
+    part = node.part
+    if node.kind or (node.is_heading and is_generic_heading(part.text.text, node.cues)):
+        return False
+    if is_negated(part.label, len(part.label), node.cues):  # "No new releases: …"
+        return False
+    titled = node.is_heading or (part.lead and node.shape == "bullet") or part.titled or part.numbered
+    return node.shape == "row" or bool(titled and (node.children or (part.lead and word_width(part.words))))
+
+
 def _only_repeats(node: Node) -> bool:
     """Whether the link lines under a text only give addresses for things that the text names."""
     below = {ref.key for child in node.children for ref in child.part.refs}
@@ -145,6 +197,8 @@ def _is_navigation(draft: ItemDraft) -> bool:
 def _stands_without_link(node: Node, draft: ItemDraft, among_items: bool) -> bool:
     if draft.prose < (LEAST_PROSE if among_items else 2 * LEAST_PROSE) or node.kind not in (None, "title"):
         return False
+    if is_identifier(node.part.label):
+        return True
     if node.shape == "row" or not (node.is_heading or node.part.titled):
         return among_items and (node.shape != "paragraph" or node.part.numbered or draft.titled)
     return not is_generic_heading(draft.title, node.cues)

@@ -5,15 +5,26 @@ from dataclasses import replace
 
 from e1brief.pipeline.markdown.inline import is_wide
 from e1brief.pipeline.notes.clauses import LinkedClause
-from e1brief.pipeline.notes.labels import is_generic_heading, label_kind, unnumbered, width, word_width
+from e1brief.pipeline.notes.labels import (
+    REMARK,
+    is_generic_heading,
+    is_identifier,
+    label_kind,
+    unnumbered,
+    width,
+    word_width,
+)
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.parts import OPENERS, Part, is_citation, is_linked_title
 from e1brief.pipeline.notes.passages import PlacedNode, passage_of, placed, quoted
 from e1brief.pipeline.notes.refs import Ref
 from e1brief.pipeline.notes.subjects import Links, links_of
 from e1brief.pipeline.notes.titles import clean_title, first_clause
+from e1brief.pipeline.notes.verdicts import why_discarded
 from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.names import coined_names
 from e1brief.pipeline.text.sentences import holds_a_stop
+from e1brief.pipeline.text.terms import terms_of
 from e1brief.schemas.base import Lines
 from e1brief.schemas.notes import Item, Passage, Shape
 
@@ -22,6 +33,7 @@ QUOTED_TITLE = re.compile(r"《([^《》]{4,})》")
 # An English title within Chinese prose.
 LATIN_TITLE = re.compile(r"(?<![^\u2e80-\uffef ])[A-Z][^\s\u2e80-\uffef]*+(?: [^\s\u2e80-\uffef]++){4,}")
 NARROWEST_TITLE = 16
+WIDEST_RUBRIC = 28
 CLAUSE_END = " ,，、;；"
 
 
@@ -36,7 +48,7 @@ class ItemDraft:
         if node.shape == "row":
             head = _naming_cell(rest)
             node, rest = head, [cell for cell in rest if cell is not head]
-        self.places = [PlacedNode(node, node.column, "body"), *placed(rest)]
+        self.places = [PlacedNode(node, node.column, "body"), *placed([n for n in rest if not n.part.struck])]
         self.title = _given_title(node)
         self.passages = _head_passages(node, self.title) + [
             p for place in self.places[1:] if (p := passage_of(place))
@@ -70,6 +82,7 @@ class ItemDraft:
             context=context,
             passages=tuple(passages),
             roundup=rivals > 0,
+            discarded=why_discarded(self.places, context, self.cues),
         )
 
     def _full_title(self, passages: list[Passage], context: tuple[str, ...]) -> str:
@@ -80,7 +93,10 @@ class ItemDraft:
             "article",
             "increment",
         )
-        if self.title and not (labels and word_width(self.title) < NARROWEST_TITLE):
+        if main and width(self.title) <= WIDEST_RUBRIC and (named := self._linked_name(main)):
+            return named
+        is_slight = (labels and word_width(self.title) < NARROWEST_TITLE) or is_identifier(self.title)
+        if self.title and not is_slight:
             return self.title
         head = self.places[0].node.part
         if not self.title and main and main in head.refs[:9] and (named := _title_at(head, main)):
@@ -89,8 +105,32 @@ class ItemDraft:
             (clause for p in passages if p.role == "body" and (clause := first_clause(p.text, self.cues))), ""
         )
         if self.title and opening and self.title not in opening:
+            opening = opening[1:-1] if REMARK.fullmatch(opening) else opening
             return f"{self.title}{': ' if opening.isascii() else '：'}{opening}"
         return opening or self.title or (_name_from(main) if main else context[-1] if context else "…")
+
+    def _linked_name(self, main: Ref) -> str:
+        """The words of a link in prose, where the title is only a rubric such as "Pick of the week"."""
+        part = next((place.node.part for place in self.places if main in place.node.part.refs), None)
+        if not self.title or part is None or part.is_link_line or is_citation(part, main):
+            return ""
+        name = clean_title(part.text.text[main.start : main.end], self.cues)
+        if (
+            name[:1].islower()
+            or main.kind == "ticket"
+            or name in self.title
+            or main.start >= part.end > part.start
+        ):
+            return ""
+        if is_generic_heading(self.title, self.cues):
+            return name
+        said = terms_of(" ".join([main.url, *(passage.text for passage in self.passages)]))
+        is_phrase = len(self.title.split()) > 2 or not any(map(str.isascii, self.title))
+        return (
+            name
+            if is_phrase and not coined_names(self.title) and said.isdisjoint(terms_of(self.title))
+            else ""
+        )
 
 
 def clause_draft(node: Node, clause: LinkedClause) -> ItemDraft:

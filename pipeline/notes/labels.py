@@ -21,6 +21,7 @@ REMARK = re.compile(r"[(（][^()（）]{0,80}[)）]")
 NOT_WORDS = re.compile(r"[\W_]+")
 WORDS = re.compile(r"[^\W_](?:.*[^\W_])?")
 JOINED = re.compile(r" ?[/&、] ?| and |与|和")
+IDENTIFIER = re.compile(r"[A-Z]{2,10}(?:-\d{4}-\d{3,7}|(?:-[a-z0-9]{4}){3})")
 WIDEST_LABEL = 40
 
 
@@ -32,6 +33,11 @@ def width(text: str) -> int:
 def word_width(text: str) -> int:
     """The width of its letters and digits. It tells short texts apart, so only the opening is measured."""
     return width(NOT_WORDS.sub("", text[:120]))
+
+
+def is_identifier(title: str) -> bool:
+    """Whether a title is only a tracker's id, such as CVE-2026-1234, which does not say what it is."""
+    return bool(IDENTIFIER.fullmatch(title))
 
 
 def unnumbered(text: str) -> str:
@@ -74,7 +80,17 @@ def _labels(cues: Cues) -> re.Pattern[str]:
 def is_generic_heading(heading: str, cues: Cues) -> bool:
     """Whether a heading names no thing, like "Today's highlights" or a date."""
     words = DATE.sub("", _bare(heading))
-    return word_width(cue("heading_rubric", cues).sub("", words)) <= 0.25 * word_width(words)
+    named = word_width(cue("heading_rubric", cues).sub("", words)) > 0.25 * word_width(words)
+    return not named or heads_discarded(heading, cues)
+
+
+@lru_cache(maxsize=4096)
+def heads_discarded(heading: str, cues: Cues) -> bool:
+    """Whether a heading or label says only that what follows is discarded."""
+    if len(heading) > 2 * WIDEST_LABEL:
+        return False
+    rest, verdicts = cue("discarded", cues).subn("", _bare(heading))
+    return verdicts > 0 and not any(map(str.isalpha, cue("discarded_filler", cues).sub("", rest)))
 
 
 def names_digest(title: str, cues: Cues) -> bool:

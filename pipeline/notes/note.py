@@ -1,6 +1,7 @@
 """Reads the bytes of a note into its items. This is jay's stage."""
 
 import re
+from dataclasses import replace
 
 from e1brief.pipeline.brief_parser.mark import mark_in
 from e1brief.pipeline.links.identity import clean_url, ids_in, urls_in
@@ -10,6 +11,7 @@ from e1brief.pipeline.markdown.comments import unclosed_comment
 from e1brief.pipeline.markdown.inline import Text
 from e1brief.pipeline.markdown.tables import with_whole_rows
 from e1brief.pipeline.notes.briefs import cut_brief
+from e1brief.pipeline.notes.chores import UNFILLED, is_template, with_task_words
 from e1brief.pipeline.notes.cutting import LEAST_PROSE, Cutter
 from e1brief.pipeline.notes.item_drafts import ItemDraft
 from e1brief.pipeline.notes.nodes import Node
@@ -55,18 +57,21 @@ def read_note(data: bytes, cues: Cues) -> Reading:
 def _read(text: str, cues: Cues) -> Reading:
     fields = front_matter(text)
     mark = mark_in(text, fields.get("title", ""), cues)
-    cutter, unread = mark and cut_brief(text, mark, cues), []
-    if not cutter:
-        source, unread = with_whole_rows(plain_markdown(text))
-        cutter = _cut(outline(tree_of(source), cues), fields)
     line_count = text.count("\n") + (bool(text) and not text.endswith("\n"))
-    hidden = [(line, line_count)] if (line := unclosed_comment(text)) else []
+    unread = [(line, line_count)] if (line := unclosed_comment(text)) else []
+    cutter, untitled = mark and cut_brief(text, mark, cues), False
+    if not cutter:
+        plain, rows = with_whole_rows(with_task_words(plain_markdown(text)))
+        note = _under_title(outline(tree_of(plain), cues), fields.get("title", ""))
+        cutter = Cutter(note) if is_template(note, text) else _cut(note, _source(fields, cues))
+        unread += [(row, row) for row in rows] + cutter.unread
+        untitled = len(cutter.items) == 1 and note.whole and not note.part.text.text
     return Reading.model_construct(
         status="read" if cutter.items else "empty",
         items=tuple(cutter.items),
         asides=tuple(cutter.asides),
-        unread=tuple(sorted({*((row, row) for row in unread), *hidden})),
-        untitled=len(cutter.items) == 1 and cutter.items[0].shape == "article" and not cutter.title,
+        unread=tuple(sorted(set(unread))),
+        untitled=untitled,
         line_count=line_count,
         stamp=stamp_of(text),
         brief=mark,
@@ -92,8 +97,7 @@ def _source(fields: dict[str, str], cues: Cues) -> Ref | None:
     return None
 
 
-def _cut(root: Node, fields: dict[str, str]) -> Cutter:
-    note, source = _under_title(root, fields.get("title", "")), _source(fields, root.cues)
+def _cut(note: Node, source: Ref | None) -> Cutter:
     decide_scope(note, is_note=True, source=source)
     cutter = Cutter(note)
     if not note.whole:
@@ -129,12 +133,16 @@ def _under_title(root: Node, title: str) -> Node:
         head = headings[0]
         at = next(at for at, node in enumerate(nodes) if node is head)
         children = nodes[:at] + head.children + nodes[at + 1 :]
+        name = head.part.text.text
+        if name and not head.part.refs and re.match(rf"{re.escape(name)} ?[:：—]", title):
+            head.part = replace(head.part, text=Text(title, head.first), end=len(title))  # The fuller title.
         return Node("section", head.part, nodes[0].first, root.last, children).closed()
-    if title:
+    if title and not UNFILLED.fullmatch(title):
         return Node(
             "section", Part(Text(title, 1), [], root.cues, end=len(title)), 1, root.last, nodes
         ).closed()
     titles = [node for node in nodes if node.shape == "paragraph" and is_title_line(node)]
+    titles[1:] = [node for node in titles[1:] if node.children or node.linked or node.part.titled]
     if (
         titles
         and titles[0] is nodes[0]

@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from e1brief.pipeline.notes.labels import is_generic_heading, names_digest
+from e1brief.pipeline.notes.jottings import are_jottings
+from e1brief.pipeline.notes.labels import is_generic_heading, is_identifier, names_digest
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.refs import Ref
 from e1brief.pipeline.text.cues import cue
@@ -66,7 +67,7 @@ def is_single(node: Node, entries: list[Thing]) -> bool:
         return True
     words = node.part.text.text
     if is_generic_heading(words, node.cues) if node.is_heading else _leads_in(node):
-        return False
+        return node.is_heading and _dwells_on_one(node, entries)
     subsections = [child for child in node.children if child.is_heading]
     if not _has_aspects(subsections) or any(
         not child.kind and is_generic_heading(child.part.text.text, node.cues)
@@ -87,6 +88,14 @@ def is_single(node: Node, entries: list[Thing]) -> bool:
     return not _one_each(node, entries) and not (node.is_heading and not entries and _is_titled_list(node))
 
 
+def _dwells_on_one(node: Node, entries: list[Thing]) -> bool:
+    """Whether it is paragraphs about the thing that the first of them links, as a "pick of the week" is."""
+    first, *rest = node.children
+    in_prose = all(child.shape in ("paragraph", "quote") and not child.part.titled for child in rest)
+    linked = first.shape == "paragraph" and first.linked and _count(entries) == 1
+    return bool(rest) and in_prose and linked and entries[0].ref.written != "number"
+
+
 def _leads_in(node: Node) -> bool:
     """Whether the text introduces a list, as "Three things stood out:" or a table's caption does."""
     if node.part.titled:
@@ -103,7 +112,8 @@ def _is_titled_list(node: Node) -> bool:
     titled = [
         child
         for child in node.children
-        if child.part.titled and len(child.part.label.encode()) > 14 and child.size > 60
+        if (child.part.titled and len(child.part.label.encode()) > 14 and child.size > 60)
+        or is_identifier(child.part.label)
     ]
     return len(titled) > 1 and sum(child.size for child in titled) > 0.7 * node.size
 
@@ -135,6 +145,8 @@ def is_article(node: Node, entries: list[Thing]) -> bool:
         and names_digest(title, node.cues)
         and (_count(entries) > 1 or not subsections or not _has_aspects(subsections))
     ):
+        return False
+    if are_jottings(node):
         return False
     if _count(headed) > 2 or (headed and _share(headed, node) > 0.25) or _one_each(node, entries):
         return False

@@ -7,9 +7,11 @@ from itertools import pairwise
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.inline import Text
 from e1brief.pipeline.markdown.tree import NO_TEXT, Block
+from e1brief.pipeline.notes.chores import TASK_WORD, UNFILLED, after_task, is_chore, without_todo_lists
+from e1brief.pipeline.notes.fields import Fields, mark_departments, with_parts_nested
 from e1brief.pipeline.notes.labels import SECTION_NUMBER, label_kind, width
 from e1brief.pipeline.notes.nodes import Node
-from e1brief.pipeline.notes.parts import Part, part_of
+from e1brief.pipeline.notes.parts import Part, is_own_address, part_of
 from e1brief.pipeline.notes.passages import LONGEST_LABEL
 from e1brief.pipeline.notes.records import grouped
 from e1brief.pipeline.notes.refs import Projects
@@ -24,19 +26,21 @@ PLAIN_HEADING = re.compile(
 )
 PLAIN_LEVEL = 7
 LONGEST_NAVIGATION = 200
+STRUCK = re.compile(r"(?<!~)~~(?![\s~])(?:[^~]|~(?!~)){0,2000}+~~(?!~)")
+WIDEST_CORRECTION = 24
 
 
 def outline(root: Block, cues: Cues) -> Node:
     projects = Projects((block.body for block in root.walk() if block.body.links), cues)
-    children = _Outliner(projects, cues).sections(root.children, projects.only)
+    children = _Outliner(projects, Fields(root), cues).sections(root.children, projects.only)
     return Node("section", Part(NO_TEXT, [], cues), root.first, root.last, children).closed()
 
 
 class _Outliner:
     """Turns blocks into nodes. Each method takes the enclosing project, to which a bare `#123` belongs."""
 
-    def __init__(self, projects: Projects, cues: Cues) -> None:
-        self.projects, self.cues = projects, cues
+    def __init__(self, projects: Projects, fields: Fields, cues: Cues) -> None:
+        self.projects, self.fields, self.cues = projects, fields, cues
 
     def sections(self, blocks: list[Block], project: Key | None) -> list[Node]:
         """Nest the blocks under their headings. Inside `<details>` or a quote, the nesting starts afresh."""
@@ -49,25 +53,33 @@ class _Outliner:
                     stack[-1][1].children.append(node)
                     continue
                 while stack[-1][0] >= level:
-                    _close(stack.pop()[1])
+                    self._close(stack.pop()[1])
                 _, parent, enclosing = stack[-1]
                 section = Node("section", self._heading(node.part.text, enclosing), node.first, node.last)
                 parent.children.append(section)
                 stack.append((level, section, self._project_of(section.part) or enclosing))
         while stack:
-            _close(stack.pop()[1])
+            self._close(stack.pop()[1])
         return top.children
+
+    def _close(self, section: Node) -> None:
+        nodes = [node for node in section.children if not _is_navigation(node) and not is_chore(node)]
+        self.fields.mark(nodes)
+        section.children = with_parts_nested(without_todo_lists(grouped(nodes)))
+        section.closed()
+        mark_departments(section)
 
     def _heading(self, text: Text, project: Key | None) -> Part:
         # Links within the note, such as "[back]", are navigation.
         jumps = [(link.start, link.end) for link in text.links if link.url == "#" and link.start > 0]
-        text = text.without(jumps) if jumps else text
-        number = SECTION_NUMBER.match(text.text)
+        text, struck = _unstruck(text.without(jumps) if jumps else text)
+        number = (
+            SECTION_NUMBER.match(text.text) or TASK_WORD.match(text.text) or UNFILLED.fullmatch(text.text)
+        )
         text = text.part(number.end() if number else 0, len(text.text))
         refs = self.projects.refs_in(text, project)
-        return Part(
-            text, refs, self.cues, end=len(text.text), kind=None if refs else label_kind(text.text, self.cues)
-        )
+        kind = None if refs else label_kind(text.text, self.cues)
+        return Part(text, refs, self.cues, end=len(text.text), kind=kind, struck=struck)
 
     def _project_of(self, part: Part) -> Key | None:
         linked = next((ref.key for ref in part.refs if ref.kind == "repository"), None)
@@ -101,8 +113,12 @@ class _Outliner:
                 ]
 
     def _part(self, text: Text, project: Key | None) -> Part:
-        text = text.part(0, len(text.text))
-        return part_of(text, self.projects.refs_in(text, project), self.cues)
+        text, struck = _unstruck(_without_own_addresses(text) if text.links else text)
+        task = TASK_WORD.match(text.text)
+        text = text.part(after_task(text, task.end()) if task else 0, len(text.text))
+        part = part_of(text, self.projects.refs_in(text, project), self.cues)
+        part.struck, part.task = struck, task and ("done" if task["done"] else "open")
+        return part
 
     def _paragraphs(self, block: Block, project: Key | None, *, in_bullet: bool) -> list[Node]:
         if not block.body.breaks:
@@ -159,14 +175,34 @@ class _Outliner:
         return Node("cell", self._part(cell.body, project), cell.first, cell.last, column=column).closed()
 
 
+def _without_own_addresses(text: Text) -> Text:
+    """A link whose words are its own address is as good as a bare address."""
+    spans = [
+        (start, end)
+        for url, start, end in text.links
+        if "/" in text.text[start:end] and is_own_address(text.text[start:end], url)
+    ]
+    return text.without(spans) if spans else text
+
+
+def _unstruck(text: Text) -> tuple[Text, bool]:
+    """Remove the words that are struck through. A struck title stays, as the lead, and is reported."""
+    spans = [found.span() for found in STRUCK.finditer(text.text)] if "~~" in text.text else []
+    if not spans:
+        return text, False
+    start, end = spans[0]
+    linked = any(link.start < end and link.end >= start for link in text.links)
+    # In "~~3×~~ 2× faster" the writer only corrects a word.
+    apart = linked or end - start > WIDEST_CORRECTION or not re.match(r" ?\w", text.text[end:])
+    if any(map(str.isalpha, text.text[:start])) or not apart:
+        return text.without([(start, end + text.text.startswith(" ", end)) for start, end in spans]), False
+    marks = [mark for start, end in spans for mark in ((start, start + 2), (end - 2, end))]
+    return (text if linked or text.bold else text._replace(bold=(spans[0],))).without(marks), True
+
+
 def _plain_level(node: Node) -> int:
     found = PLAIN_HEADING.fullmatch(node.part.text.text) if node.shape == "paragraph" else None
     return PLAIN_LEVEL + (found.lastindex or 0) if found else 0
-
-
-def _close(section: Node) -> None:
-    section.children = grouped([node for node in section.children if not _is_navigation(node)])
-    section.closed()
 
 
 def _is_navigation(node: Node) -> bool:

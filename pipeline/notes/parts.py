@@ -2,8 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
-from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.inline import Span, Text
 from e1brief.pipeline.notes.labels import NUMBERING, REMARK, LabelKind, label_kind, width, word_width
 from e1brief.pipeline.notes.refs import Ref
@@ -48,6 +48,9 @@ class Part:
     end: int = 0
     """Where they end, before the trailing links."""
     numbered: bool = False
+    task: Literal["open", "done"] | None = None
+    struck: bool = False
+    """A line runs through its title."""
 
     @property
     def label(self) -> str:
@@ -112,7 +115,7 @@ def is_citation(part: Part, ref: Ref) -> bool:
     return (
         word_width(clean_title(words, part.cues)) < 3
         or label_kind(words, part.cues) is not None
-        or _is_host(words, ref)
+        or is_own_address(words, ref.url)
     )
 
 
@@ -134,12 +137,10 @@ def _is_tag(part: Part, ref: Ref) -> bool:
     return bool(TITLE_AFTER_TAG.match(words, ref.end))
 
 
-def _is_host(words: str, ref: Ref) -> bool:
-    return (
-        "." in words
-        and " " not in words
-        and ref.key.startswith(Key.of_page(words.lower().removeprefix("www.")))
-    )
+def is_own_address(words: str, url: str) -> bool:
+    """Whether a link's words are its host, with or without a path."""
+    host = words.partition("/")[0].lower().removeprefix("www.")
+    return "." in host and " " not in words and f"//{host}/" in f"{url}/".lower().replace("//www.", "//")
 
 
 def _find_marked_lead(part: Part) -> None:
@@ -200,9 +201,10 @@ def _take_plain_lead(part: Part, found: re.Match[str]) -> None:
     kind = label_kind(found[1], part.cues)
     if part.refs and part.refs[0].start < found.end() < part.refs[0].end:
         return  # The colon of "arXiv:2401.00001".
-    part.lead, part.kind = found.span(1), kind
-    if kind:
-        part.start = found.end()
+    is_property = part.text.text[found.end() : found.end() + 2] in (": ", ":")  # As in "id:: 12".
+    part.lead, part.kind = found.span(1), kind or ("field" if is_property else None)
+    if part.kind:
+        part.start = found.end() + is_property
 
 
 def _names_a_thing(part: Part) -> bool:

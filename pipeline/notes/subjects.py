@@ -13,7 +13,7 @@ from e1brief.pipeline.notes.link_roles import (
     subject_of,
 )
 from e1brief.pipeline.notes.nodes import Node
-from e1brief.pipeline.notes.parts import Part, is_citation
+from e1brief.pipeline.notes.parts import Part, is_citation, is_linked_title
 from e1brief.pipeline.notes.passages import PlacedNode
 from e1brief.pipeline.notes.refs import Ref
 from e1brief.pipeline.notes.source_list import name_of
@@ -111,7 +111,11 @@ def _mentions(places: list[PlacedNode]) -> tuple[list[Mention], list[Ref]]:
 
 def _is_title_link(part: Part, ref: Ref, places: list[PlacedNode]) -> bool:
     """Whether the line is one link and little else, right under the head or at the item's end."""
-    edge = part is places[1].node.part or part is places[-1].node.part
+    # After the item's address, a link with a title of its own is further reading.
+    edge = part is places[1].node.part or (
+        part is places[-1].node.part
+        and not (is_linked_title(part, ref) and any(place.node.part.is_link_line for place in places))
+    )
     return edge and len(part.refs) <= 3 and ref.start <= 4 and len(part.text.text) - part.refs[-1].end < 4
 
 

@@ -6,7 +6,7 @@ from e1brief.pipeline.markdown.inline import Text
 from e1brief.pipeline.notes.labels import NUMBERING, label_kind, width
 from e1brief.pipeline.text.cues import Cues
 
-LABELLED = re.compile(r"([^:：。，,]{1,40})[:：]")
+LABELLED = re.compile(r"([^:：。，,]{1,40})[:：](:(?!\S))?")
 ENDED = tuple("。.!?！？:：)）")
 RUNS_ON = tuple("，,、；;(（→+/")
 WIDEST_WRAP = 170
@@ -31,7 +31,7 @@ def statements(text: Text, cues: Cues, *, in_bullet: bool) -> list[Text]:
 def _starts_anew(before: Text, line: Text, widest: int, in_bullet: bool, cues: Cues) -> bool:
     if not any(map(str.isalnum, line.text)):
         return bool(line.links) and not before.text.endswith((":", "：", *RUNS_ON)) and not in_bullet
-    if (label := LABELLED.match(line.text)) and label_kind(label[1], cues):
+    if (label := LABELLED.match(line.text)) and (label[2] or label_kind(label[1], cues)):
         return True
     if before.text.endswith(RUNS_ON[:3]):
         return False
