@@ -8,7 +8,7 @@ from prometheus_client import generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from e1brief.schemas.status import Status
+from e1brief.schemas.status import Accidents, Status
 
 
 def exposition(status: Status) -> bytes:
@@ -32,6 +32,7 @@ class _Gauges(Collector):
         # Without the ledger these are unknown, and a zero would say that all is done.
         if status.ledger.state != "down":
             yield from _roles(status)
+            yield from _accidents(status.accidents)
             yield from _outside(status)
 
 
@@ -48,6 +49,13 @@ def _roles(status: Status) -> Iterator[Metric]:
     )
     yield _single("watcher_up", "1 if the watcher beats.", status.watcher.up)
     yield _single("dead_letters", "Tasks that were given up on.", len(status.dead_letters))
+
+
+def _accidents(accidents: Accidents) -> Iterator[Metric]:
+    yield _single("notes_unreadable", "Notes that cannot be read.", len(accidents.unreadable_notes))
+    yield _single("nights_failed", "Days whose notes are all dead letters.", len(accidents.failed_nights))
+    yield _single("stranded_saves", "Saves that reached a replaced file.", len(accidents.stranded_saves))
+    yield _single("clock_behind", "1 if a future day is closed.", bool(accidents.clock.closed_ahead))
 
 
 def _topics(status: Status) -> Iterator[Metric]:

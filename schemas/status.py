@@ -3,6 +3,8 @@
 import datetime as dt
 from typing import Literal
 
+from pydantic import Field
+
 from e1brief.schemas.base import Model
 from e1brief.schemas.sources import SourceHealth
 
@@ -88,6 +90,34 @@ class ChannelStatus(Model):
     error: str | None
 
 
+class UnreadableNote(Model):
+    path: str
+    error: str
+
+
+class WithdrawnDays(Model):
+    first: dt.date
+    last: dt.date
+
+
+class ClockStatus(Model):
+    set_back_at: dt.datetime | None = None
+    set_back_seconds: int | None = None
+    closed_ahead: dict[str, dt.date] = Field(default_factory=dict)
+    """By topic, the last day that is closed although the clock has not reached its cutoff."""
+    withdrawn: dict[str, WithdrawnDays] = Field(default_factory=dict)
+    """By topic, the days whose briefs came out while the clock was ahead."""
+
+
+class Accidents(Model):
+    unreadable_notes: tuple[UnreadableNote, ...] = ()
+    failed_nights: tuple[dt.date, ...] = ()
+    """Days of which every note is a dead letter."""
+    stranded_saves: tuple[str, ...] = ()
+    """Replaced versions of the user's files that a program has written to since."""
+    clock: ClockStatus = ClockStatus()
+
+
 class Status(Model):
     schema_version: Literal[1] = 1
     time: dt.datetime
@@ -102,6 +132,7 @@ class Status(Model):
     last_run: dt.datetime | None = None
     """When `e1brief run` last started, if cron is in charge. No worker is expected then."""
     dead_letters: tuple[FailedTask, ...]
+    accidents: Accidents = Accidents()
     topics: dict[str, TopicStatus]
     sources: tuple[SourceHealth, ...]
     agents: dict[str, AgentStatus]

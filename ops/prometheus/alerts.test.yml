@@ -161,3 +161,35 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, topic: t}
             exp_annotations: {summary: "The cutoff of t is under two hours away and at risk"}
+
+  - interval: 1m
+    input_series:
+      - {series: e1brief_notes_unreadable, values: "0x9 1x5 0"}
+      - {series: e1brief_nights_failed, values: "0x9 1x5 0"}
+      - {series: e1brief_stranded_saves, values: "0x9 1x5 0"}
+      - {series: e1brief_clock_behind, values: "0x9 1x5 0"}
+    alert_rule_test:
+      - {alertname: E1briefNotesUnreadable, eval_time: 14m}
+      - alertname: E1briefNotesUnreadable
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: "Notes in the inbox cannot be read"}
+      - {alertname: E1briefNightFailed, eval_time: 14m}
+      - alertname: E1briefNightFailed
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations: {summary: "Every note of a night is a dead letter"}
+      - {alertname: E1briefStrandedSave, eval_time: 14m}
+      - alertname: E1briefStrandedSave
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: "Saved text is in .e1brief/displaced/, not in its file"}
+      - {alertname: E1briefClockBehind, eval_time: 14m}
+      - alertname: E1briefClockBehind
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations: {summary: "Days that the clock has not reached are closed"}

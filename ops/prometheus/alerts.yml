@@ -56,6 +56,30 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "Notes were given up on"}
 
+      - alert: E1briefNotesUnreadable
+        expr: e1brief_notes_unreadable > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "Notes in the inbox cannot be read"}
+
+      - alert: E1briefNightFailed
+        expr: e1brief_nights_failed > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "Every note of a night is a dead letter"}
+
+      - alert: E1briefStrandedSave
+        expr: e1brief_stranded_saves > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "Saved text is in .e1brief/displaced/, not in its file"}
+
+      - alert: E1briefClockBehind
+        expr: e1brief_clock_behind > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "Days that the clock has not reached are closed"}
+
       - alert: E1briefSettingsBroken
         expr: e1brief_settings_valid == 0
         for: 10m

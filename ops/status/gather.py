@@ -40,6 +40,7 @@ def gather_status(
         scheduler=_process("scheduler", facts),
         last_run=facts.last_run,
         dead_letters=tuple(FailedTask(**letter._asdict()) for letter in facts.dead_letters),
+        accidents=facts.accidents,
         topics={},
         sources=tuple(facts.sources),
         agents=_agents(workspace, facts, published, now),

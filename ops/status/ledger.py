@@ -4,12 +4,13 @@ import datetime as dt
 from dataclasses import dataclass, field
 
 from e1brief.ops.status import cron
+from e1brief.ops.status.accidents import read_accidents
 from e1brief.ops.status.forecast import PERIOD
 from e1brief.pipeline.windows import cutoff_on, day_of
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.sources import SourceHealth
-from e1brief.schemas.status import Server
+from e1brief.schemas.status import Accidents, Server
 from e1brief.workers.days.progress import allowance, owed_days
 from e1brief.workers.ledger import deliveries
 from e1brief.workers.ledger.backlog import Backlog, DeadLetter, backlogs, dead_letters
@@ -33,6 +34,7 @@ class LedgerFacts:
     heartbeats: list[Heartbeat] = field(default_factory=list)
     last_run: dt.datetime | None = None
     dead_letters: list[DeadLetter] = field(default_factory=list)
+    accidents: Accidents = field(default_factory=Accidents)
     briefs: list[BriefRecord] = field(default_factory=list)
     drafts: dict[str, DraftSummary] = field(default_factory=dict)
     overdue: dict[str, tuple[dt.date, ...]] = field(default_factory=dict)
@@ -52,12 +54,15 @@ def read_facts(workspace: Workspace, now: dt.datetime) -> LedgerFacts:
         with ledger:
             sources = source_health(settings, ledger)
             with ledger.reading() as db:
-                return _facts(db, settings, sources, now)
+                return _facts(db, workspace, sources, now)
     except E1briefError as error:
         return LedgerFacts(Server(state="down", error=str(error)), source_health(settings, None))
 
 
-def _facts(db: Transaction, settings: Settings, sources: list[SourceHealth], now: dt.datetime) -> LedgerFacts:
+def _facts(
+    db: Transaction, workspace: Workspace, sources: list[SourceHealth], now: dt.datetime
+) -> LedgerFacts:
+    settings = workspace.settings
     briefs, noon, today = list_briefs(db), last_noon_check(db), day_of(now, settings)
     last_run = cron.last_run(db)
     late = now - allowance(settings) - (cron.LEEWAY if last_run else dt.timedelta())
@@ -68,6 +73,7 @@ def _facts(db: Transaction, settings: Settings, sources: list[SourceHealth], now
         heartbeats=all_heartbeats(db),
         last_run=last_run,
         dead_letters=dead_letters(db),
+        accidents=read_accidents(db, workspace, now),
         briefs=briefs,
         drafts={topic: draft for topic, draft in draft_summaries(db).items() if draft.date == today},
         overdue={topic: _overdue(db, settings, topic, briefs, late) for topic in settings.topics},

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Literal
 
 from e1brief.ops.status.forecast import is_stalled
+from e1brief.ops.status.spans import span
 from e1brief.pipeline.phrases import say
 from e1brief.schemas.base import Language
-from e1brief.schemas.status import Problem, Status
+from e1brief.schemas.status import Accidents, Problem, Status
 
 Phrase = tuple[str, dict[str, object]]
 """A phrase of `status.toml`, and its values."""
@@ -21,7 +22,7 @@ def problems_of(status: Status, language: Language) -> tuple[Problem, ...]:
             for code, values in phrases
         ]
 
-    return (*worded("error", _errors(status)), *worded("warning", _warnings(status)))
+    return (*worded("error", _errors(status)), *worded("warning", _warnings(status, language)))
 
 
 def _errors(status: Status) -> Iterator[Phrase]:
@@ -35,6 +36,7 @@ def _errors(status: Status) -> Iterator[Phrase]:
         yield "never_served", {}
     elif not status.last_run:
         yield from _stopped(status)
+    yield from _accidents(status.accidents)
     for topic, state in status.topics.items():
         if state.overdue:
             yield "overdue", {"topic": topic, "date": state.overdue[0], "count": len(state.overdue)}
@@ -59,7 +61,24 @@ def _stopped(status: Status) -> Iterator[Phrase]:
             yield "worker_stalled", {"role": name, "depth": role.depth}
 
 
-def _warnings(status: Status) -> Iterator[Phrase]:
+def _accidents(accidents: Accidents) -> Iterator[Phrase]:
+    if notes := accidents.unreadable_notes:
+        yield "notes_unreadable", {"count": len(notes), "path": notes[0].path, "error": notes[0].error}
+    if nights := accidents.failed_nights:
+        yield "night_failed", {"date": nights[-1], "count": len(nights)}
+    for path in accidents.stranded_saves:
+        yield "stranded_save", {"path": path}
+    for topic, date in accidents.clock.closed_ahead.items():
+        yield "clock_behind", {"topic": topic, "date": date}
+
+
+def _warnings(status: Status, language: Language) -> Iterator[Phrase]:
+    clock = status.accidents.clock
+    if clock.set_back_at and clock.set_back_seconds:
+        time, length = f"{clock.set_back_at:%F %R}", span(clock.set_back_seconds, language)
+        yield "clock_set_back", {"time": time, "span": length}
+    for topic, days in clock.withdrawn.items():
+        yield "briefs_withdrawn", {"topic": topic, "first": days.first, "last": days.last}
     if status.dead_letters:
         yield "dead_letters", {"count": len(status.dead_letters)}
     if silent := [name for name, agent in status.agents.items() if agent.silent]:

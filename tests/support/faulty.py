@@ -20,6 +20,7 @@ from e1brief.workers.ledger import work
 from e1brief.workers.roles import tom
 from e1brief.workers.roles.intake import intake
 from e1brief.workers.roles.publishing import files, publish
+from tests.support import clock  # noqa: F401 - importing it lets a test set this process's clock
 
 POINTS = {
     "read": (stages, "read_note"),

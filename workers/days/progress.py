@@ -4,13 +4,16 @@ import datetime as dt
 
 from e1brief.pipeline.windows import DAY, cutoff_on, day_of
 from e1brief.schemas.base import Model
+from e1brief.schemas.brief import Notice
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.settings.environment import Environment
+from e1brief.workers.clock import SURELY_AHEAD
 from e1brief.workers.ledger.briefs import last_published
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.named_values import drop_value, get_value, put_value
 
 DECIDING_SECONDS = 25
+DatedNotices = tuple[tuple[dt.date, Notice], ...]
 
 
 class Progress(Model):
@@ -21,6 +24,10 @@ class Progress(Model):
     """The end of the last window that was dealt with."""
     last_note: int
     """The last note that had arrived by then. A later one for a closed window is late."""
+    missed: tuple[int, ...] = ()
+    """The ids of earlier notes that are late too, because a recovery found that no brief has them."""
+    notices: DatedNotices = ()
+    """What a recovery has to say, each in the brief of its date."""
 
 
 def progress_of(db: Transaction, topic: str) -> Progress | None:
@@ -65,6 +72,12 @@ def owed_days(db: Transaction, settings: Settings, topic: str, now: dt.datetime)
     if progress is None:
         return []
     return [progress.next_day + DAY * n for n in range((day_of(now, settings) - progress.next_day).days)]
+
+
+def closed_ahead(db: Transaction, settings: Settings, now: dt.datetime) -> dict[str, dt.date]:
+    """Give the last closed day of each topic that has closed a window which the clock has yet to reach."""
+    found = ((topic, progress_of(db, topic)) for topic in settings.topics)
+    return {topic: one.next_day - DAY for topic, one in found if one and one.closed_at > now + SURELY_AHEAD}
 
 
 def allowance(settings: Settings) -> dt.timedelta:

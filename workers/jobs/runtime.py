@@ -1,6 +1,7 @@
 """What a process needs in order to run jobs: the workspace folder, the ledger, the tasks and the broker."""
 
 import datetime as dt
+import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -42,8 +43,13 @@ class Runtime:
     broker: Broker | None = None
     alone: bool = False
     """No other process is expected to help, as under `run`."""
-    started: dt.datetime = field(default_factory=now)
+    launched: float = field(default_factory=time.monotonic)
     last_good: Workspace | None = None
+
+    @property
+    def started(self) -> dt.datetime:
+        """When this process started, by the clock as it is set now."""
+        return now() - dt.timedelta(seconds=time.monotonic() - self.launched)
 
     def close(self) -> None:
         """Drop the connections. They open again when next needed."""

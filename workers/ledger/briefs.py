@@ -42,11 +42,6 @@ def brief_records(db: Transaction, topic: str | None = None, limit: int | None =
     return _select(db, sa.true() if topic is None else briefs.c.topic == topic, limit=limit)
 
 
-def written_since(db: Transaction, moment: dt.datetime) -> list[BriefRecord]:
-    """The briefs whose files were written since then, the oldest day first."""
-    return _select(db, briefs.c.written >= moment)[::-1]
-
-
 def first_revisions_since(db: Transaction, topic: str, moment: dt.datetime) -> list[BriefRecord]:
     """The first revision of each of the topic's briefs whose window ended after that time."""
     return _select(db, briefs.c.topic == topic, briefs.c.revision == 1, briefs.c.window_end > moment)

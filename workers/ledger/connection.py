@@ -19,6 +19,8 @@ SCHEMA = "0006"
 READABLE = "0004"
 """The oldest schema that has all that `replay`, `status` and the page read, none of which may migrate."""
 WRITERS_LOCK = 0xE1B21EF
+UNKNOWN_INODE = -1
+"""After a failure the file is opened afresh, since a new file can have the inode of a deleted one."""
 
 Transaction: TypeAlias = sa.Connection
 """What `Ledger.reading` and `Ledger.writing` give. Code outside this package only passes it on."""
@@ -80,12 +82,13 @@ class Ledger:
         return None if verdict == "ok" else str(verdict)
 
     def migrate(self, schema: str = SCHEMA) -> None:
+        inode = self._inode_now()
         if self.schema() != schema:
             from e1brief.workers.ledger.migrations import upgrade
 
             with self._begin(write=True) as db:
                 upgrade(db, schema)
-        self._inode = self._inode_now()
+        self._inode = inode or self._inode_now()
 
     def __str__(self) -> str:
         return str(self.file or self.url.set(query={}).render_as_string(hide_password=True))
@@ -112,6 +115,8 @@ class Ledger:
         except (sa.exc.IntegrityError, sa.exc.ProgrammingError, sa.exc.DataError) as error:
             raise QueryError(f"the ledger {self} refused a query: {_cause(error)}") from error
         except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
+            if self.file:
+                self._inode = UNKNOWN_INODE
             raise LedgerError(f"cannot use the ledger {self}: {_cause(error)}") from error
 
     def _opening(self, *, write: bool) -> str:

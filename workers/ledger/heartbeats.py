@@ -26,7 +26,7 @@ class Heartbeat(NamedTuple):
 
     @property
     def alive(self) -> bool:
-        return now() - self.at <= SILENCE
+        return abs(now() - self.at) <= SILENCE
 
     @property
     def here(self) -> bool:

@@ -204,7 +204,9 @@ def renew(db: Transaction, job: Job) -> None:
 
 def finish(db: Transaction, job: Job) -> bool:
     """Mark the job as done. Returns False if another process did so first, or if its note is gone."""
-    unfinished = work.update().where(work.c.id == job.id, work.c.state != "done")
+    # In a ledger that was replaced meanwhile, the id is another job's.
+    same = _like(NewJob(job.task, job.note, job.topic, job.date))
+    unfinished = work.update().where(work.c.id == job.id, same, work.c.state != "done")
     return db.execute(unfinished, {"state": "done", "ended": now(), "error": None}).rowcount > 0
 
 

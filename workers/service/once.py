@@ -6,20 +6,24 @@ import time
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from e1brief.pipeline.phrases import say
 from e1brief.pipeline.windows import cutoff_on, next_cutoff
+from e1brief.schemas.errors import E1briefError
 from e1brief.workers.clock import now
-from e1brief.workers.days.progress import owed_days
+from e1brief.workers.days.progress import closed_ahead, owed_days
 from e1brief.workers.jobs.runner import drain
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.jobs.sweep import reclaim
-from e1brief.workers.ledger.briefs import BriefRecord, written_since
+from e1brief.workers.ledger.briefs import BriefRecord, brief_records
+from e1brief.workers.ledger.clock_steps import follow_clock
 from e1brief.workers.ledger.connection import open_ledger
 from e1brief.workers.ledger.work import Job, failures_since, first_job, jobs, make_due
 from e1brief.workers.roles.intake.first_start import begin_topics
-from e1brief.workers.roles.intake.scanner import Scanner
+from e1brief.workers.roles.intake.full_scan import scan_until_settled
 from e1brief.workers.roles.publishing.alerts import deliver
 from e1brief.workers.roles.publishing.schedule import tick
 from e1brief.workers.roles.tasks import handlers_of
+from e1brief.workers.roles.withdrawal import withdraw_early_briefs
 from e1brief.workers.service.supervisor import run_child
 from e1brief.workers.workspace.settings import Workspace
 
@@ -40,18 +44,28 @@ class RunReport(NamedTuple):
 def run_once(workspace: Workspace) -> RunReport:
     with open_ledger(workspace.root) as ledger:
         runtime = Runtime(workspace.root, ledger, handlers_of, alone=True, last_good=workspace)
+        follow_clock(ledger)
         with ledger.writing() as db:
             # The time since the last run was wait enough for any job that failed then.
             make_due(db, clear_errors=True)
         _take_notes(runtime)
         workspace = runtime.workspace()  # The file may have been half-written when it was first read.
+        if withdraw_early_briefs(runtime):
+            _take_notes(runtime)
+        with ledger.reading() as db:
+            earlier = {(record.path, record.written) for record in brief_records(db)}
         begin_topics(runtime, workspace.settings, runtime.started)
         polls = _collect(runtime, workspace)
         tick(runtime, now())
         _work_off(runtime)
         deliver(runtime)
         with ledger.reading() as db:
-            published, failed = written_since(db, runtime.started), failures_since(db, runtime.started)
+            if ahead := closed_ahead(db, workspace.settings, now()):
+                topic, date = ahead.popitem()
+                raise E1briefError(say("en", "status.clock_behind", topic=topic, date=date))
+            written = (record for record in reversed(brief_records(db)) if record.written)
+            published = [record for record in written if (record.path, record.written) not in earlier]
+            failed = failures_since(db, runtime.started)
             return RunReport(polls, published, failed, next_cutoff(now(), workspace.settings))
 
 
@@ -74,12 +88,7 @@ def _closing(runtime: Runtime) -> dt.datetime | None:
 
 
 def _take_notes(runtime: Runtime) -> None:
-    scanner, began = Scanner(), now()
-    while not scanner.scan(runtime).covers(began):
-        service = runtime.settings().service
-        if (now() - began).total_seconds() >= service.settle_seconds + service.grace_seconds:
-            break
-        time.sleep(2 * PAUSE_SECONDS)
+    scan_until_settled(runtime, grace=True)
     # In a child, so that a note that kills its reader becomes a dead letter and the brief still comes out.
     while True:
         runtime.close()

@@ -14,6 +14,7 @@ from e1brief.workers.clock import now
 from e1brief.workers.jobs.repeat import Repeat
 from e1brief.workers.jobs.runtime import Broker, Runtime
 from e1brief.workers.jobs.sweep import sweep
+from e1brief.workers.ledger.clock_steps import follow_clock
 from e1brief.workers.ledger.connection import LedgerError, open_ledger
 from e1brief.workers.ledger.heartbeats import BEAT_SECONDS, beat, remove_heartbeat
 from e1brief.workers.logs import get_logger
@@ -55,6 +56,7 @@ def timekeeper(runtime: Runtime) -> Repeat:
     """Schedule jobs and sweep. The watcher, stephen and the scheduler all do it, and any one is enough."""
 
     def keep_time() -> None:
+        follow_clock(runtime.ledger)
         tick(runtime, now())
         sweep(runtime)
 

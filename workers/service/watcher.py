@@ -12,6 +12,7 @@ from e1brief.workers.ledger.lag import sample_lag
 from e1brief.workers.ledger.workspace_copy import last_workspace_copy
 from e1brief.workers.roles.intake.watch import Watch
 from e1brief.workers.roles.publishing.alerts import deliver
+from e1brief.workers.roles.withdrawal import withdraw_early_briefs
 from e1brief.workers.service.process import open_runtime, running_as, stop_event, timekeeper
 
 STEP_SECONDS = 0.1
@@ -27,6 +28,7 @@ def run_watcher(root: Path) -> None:
         Repeat(partial(drain, runtime, role="watcher"), 0.5),
         Repeat(partial(_collect, runtime), 5, at_once=False),
         Repeat(partial(deliver, runtime), 2),
+        Repeat(partial(withdraw_early_briefs, runtime), 3, at_once=False),
         Repeat(lambda: sample_lag(runtime.ledger, now()), 2),
     )
     with running_as(runtime, "watcher", *routines, problem=lambda: step.failure or _problems(runtime)):

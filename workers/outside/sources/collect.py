@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from e1brief.workers.clock import now
 from e1brief.workers.http.fetcher import rate_limit_of
 from e1brief.workers.ledger.briefs import brief_records
+from e1brief.workers.ledger.clock_steps import follow_clock
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.sources import backdate_polls, source_states, sources_with_unwritten_notes
 from e1brief.workers.outside.sources.hosts import KNOWN_HOSTS
@@ -61,6 +62,7 @@ def _bring_forward(
 def _collect(
     workspace: Workspace, ledger: Ledger, sources: Sequence[Source], closing: dt.datetime | None
 ) -> list[PollOutcome]:
+    follow_clock(ledger)
     by_host = defaultdict(list)
     for source in sources:
         by_host[rate_limit_of(source.url, KNOWN_HOSTS)[0]].append(source)

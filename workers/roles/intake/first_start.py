@@ -11,6 +11,7 @@ from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.notes import last_note_id
 from e1brief.workers.logs import get_logger
+from e1brief.workers.roles.intake.resuming import resume_topic
 
 log = get_logger()
 
@@ -27,10 +28,15 @@ def begin_topics(runtime: Runtime, settings: Settings, moment: dt.datetime) -> N
         for topic in settings.topics:
             if progress_of(db, topic) is None:
                 due = _is_due(db, settings, moment, once=runtime.alone)
-                first = closed if due else closed + DAY
+                resumed = resume_topic(db, runtime.root, settings, topic, closed)
+                first, notices = resumed or (closed if due else closed + DAY, ())
                 closed_at = cutoff_on(first - DAY, settings)
                 progress = Progress(
-                    since=moment, next_day=first, closed_at=closed_at, last_note=last_note_id(db)
+                    since=moment,
+                    next_day=first,
+                    closed_at=closed_at,
+                    last_note=last_note_id(db),
+                    notices=notices,
                 )
                 put_progress(db, topic, progress)
                 log.info("topic started", topic=topic, first_brief=str(first))

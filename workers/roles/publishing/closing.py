@@ -16,7 +16,7 @@ from e1brief.workers.ledger.heartbeats import BEAT_SECONDS, all_heartbeats
 from e1brief.workers.ledger.notes import notes_in_progress
 from e1brief.workers.ledger.work import Job, first_job, jobs
 from e1brief.workers.ledger.workspace_copy import last_scan
-from e1brief.workers.roles.intake.scanner import Scanner
+from e1brief.workers.roles.intake.full_scan import scan_until_settled
 
 OTHER_ROLES = ("watcher", "jay", "spark", "flyp", "tom")
 HEARTBEAT_WAIT = dt.timedelta(seconds=6)
@@ -69,7 +69,7 @@ def _await_scan(runtime: Runtime, cutoff: dt.datetime, *, may_wait: bool, watche
         scan = last_scan(db)
     stale = scan is None or not scan.covers(cutoff)
     if (watcher_down or (stale and not may_wait)) and runtime.has_folder():
-        scan = Scanner().scan(runtime)
+        scan = scan_until_settled(runtime, grace=False)
     # With no scan since the cutoff, notes would be missing, and nobody could write the brief anyway.
     if scan is None or scan.started < cutoff or (may_wait and not scan.covers(cutoff)):
         raise Postponed

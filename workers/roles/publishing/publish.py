@@ -4,37 +4,46 @@ import datetime as dt
 from collections.abc import Sequence
 
 from e1brief.pipeline.decide import draft_day, finish_day
-from e1brief.pipeline.windows import DAY, cutoff_on
+from e1brief.pipeline.windows import DAY, sliding_window
 from e1brief.schemas.answers import Answers
-from e1brief.schemas.brief import Notice
+from e1brief.schemas.brief import Notice, Window
 from e1brief.schemas.inputs import Inputs
-from e1brief.schemas.settings import Settings
+from e1brief.workers.clock import now
 from e1brief.workers.days.gather import GatheredDay, gather_day
-from e1brief.workers.days.notes import told_on
 from e1brief.workers.days.progress import asking_seconds, progress_of, put_progress
-from e1brief.workers.days.stages import Stages, as_note
+from e1brief.workers.days.stages import Stages
 from e1brief.workers.jobs.outcomes import Postponed
 from e1brief.workers.jobs.runner import drain
 from e1brief.workers.jobs.runtime import Runtime
-from e1brief.workers.ledger.briefs import UNPUBLISHED, find_brief
+from e1brief.workers.ledger.briefs import find_brief
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.frozen import Decision, load_inputs, store_brief
-from e1brief.workers.ledger.notes import brief_notes_around
+from e1brief.workers.ledger.notes import NoteVersion
 from e1brief.workers.ledger.work import NewJob
 from e1brief.workers.logs import get_logger
 from e1brief.workers.outside.consult import consult
+from e1brief.workers.roles.publishing.adoption import missed_by_existing_brief
 
 log = get_logger()
 
 
 def publish_day(runtime: Runtime, topic: str, day: dt.date, notices: Sequence[Notice]) -> None:
-    gathered = gather_day(runtime.ledger, topic, day, notices)
+    settings = runtime.settings()
+    if existing := missed_by_existing_brief(runtime.ledger, settings, topic, day):
+        missed, last_note = existing
+        with runtime.ledger.writing() as db:
+            _advance(db, topic, sliding_window(day, settings), day, last_note, missed)
+        return
+    with runtime.ledger.reading() as db:
+        progress = progress_of(db, topic)
+    kept = [notice for date, notice in (progress.notices if progress else ()) if date == day]
+    gathered = gather_day(runtime.ledger, topic, day, [*notices, *kept])
     if gathered.unfinished:
         raise Postponed
-    done = _is_published(runtime, gathered.inputs.settings, topic, day)
-    decision = None if done else _decide(runtime, gathered)
+    decision = _decide(runtime, gathered)
     with runtime.owing() as (db, owed):
-        if _advance(db, gathered) and decision and store_brief(db, decision, published=True):
+        is_ours = _advance(db, topic, gathered.inputs.window, day, gathered.last_note)
+        if is_ours and store_brief(db, decision, published=True):
             owed.append(NewJob("write", topic=topic, date=day))
             brief = decision.brief
             log.info("brief decided", date=str(day), status=brief.status, increments=len(brief.increments))
@@ -62,25 +71,24 @@ def _stored_answers(runtime: Runtime, inputs: Inputs) -> Answers | None:
     return None
 
 
-def _advance(db: Transaction, day: GatheredDay) -> bool:
-    inputs = day.inputs
-    progress = progress_of(db, inputs.topic)
-    if progress is None or progress.next_day != inputs.date:
+def _advance(
+    db: Transaction,
+    topic: str,
+    window: Window,
+    day: dt.date,
+    last_note: int,
+    missed: Sequence[NoteVersion] = (),
+) -> bool:
+    """Move on to the next day. It returns False if another coordinator has, or the clock was set back."""
+    progress = progress_of(db, topic)
+    if progress is None or progress.next_day != day or window.end > now():
         return False
-    step = {"next_day": inputs.date + DAY, "closed_at": inputs.window.end, "last_note": day.last_note}
-    put_progress(db, inputs.topic, progress.model_copy(update=step))
+    step = {
+        "next_day": day + DAY,
+        "closed_at": window.end,
+        "last_note": last_note,
+        "missed": tuple(note.id for note in missed),
+        "notices": tuple(one for one in progress.notices if one[0] > day),
+    }
+    put_progress(db, topic, progress.model_copy(update=step))
     return True
-
-
-def _is_published(runtime: Runtime, settings: Settings, topic: str, day: dt.date) -> bool:
-    """Tell whether the day has a brief: from `replay --publish`, or from before the ledger was replaced."""
-    cutoff = cutoff_on(day, settings)
-    with runtime.ledger.reading() as db:
-        record = find_brief(db, topic, day)
-        versions = brief_notes_around(db, cutoff)
-    stages = Stages(runtime.ledger, settings)
-    found = (as_note(version, stages.reading(version), settings) for version in versions)
-    return (record is not None and record.revision != UNPUBLISHED) or any(
-        note.reading.brief and note.reading.brief.ours and told_on(note, topic, settings) == day
-        for note in found
-    )

@@ -25,9 +25,11 @@ def held(site):
 
 
 def test_a_file_is_taken_once_it_has_been_still():
-    settling, start = Settling(), now()
+    timer = [0]
+    settling, start = Settling(lambda: timer[-1]), now()
 
     def settled(signature, changed, at):
+        timer.append(at)
         state = FileState(signature, start.timestamp() + changed)
         return settling.settled("note", state, start + dt.timedelta(seconds=at), 1)
 
