@@ -2,6 +2,7 @@
 
 import datetime as dt
 import math
+import time
 
 from e1brief.pipeline.windows import next_cutoff
 from e1brief.schemas.settings import Settings
@@ -24,18 +25,21 @@ class Watch:
         self.events = FileEvents(runtime.root)
         self._site = runtime
         self._scanner = Scanner(background=True)
-        self._next_scan = self._rested = now()
+        self._next_scan = self._rested = time.monotonic()
+        self._last_scan = self._next_cutoff = now()
         self._unbegun_since: dt.datetime | None = None
 
     def step(self) -> None:
-        moment = now()
-        if moment < self._rested or (moment < self._next_scan and not self.events.happened.is_set()):
+        moment = time.monotonic()
+        # The time of day is before the last scan if the clock has been set back.
+        is_due = moment >= self._next_scan or not self._last_scan <= now() < self._next_cutoff
+        if moment < self._rested or not (is_due or self.events.happened.is_set()):
             return
         self.events.happened.clear()
         self._next_scan = moment
         scan = self._scanner.scan(self._site)
         # However many events come, scanning takes at most a third of a processor.
-        self._rested = now() + min((now() - moment) * 2, dt.timedelta(seconds=0.5))
+        self._rested = time.monotonic() + min((time.monotonic() - moment) * 2, 0.5)
         self._after(scan)
 
     def _after(self, scan: Scan) -> None:
@@ -47,7 +51,8 @@ class Watch:
         else:
             self.events.stop()
         pause = min(service.rescan_seconds, service.settle_seconds / 4 if scan.unsettled_since else math.inf)
-        self._next_scan = min(scan.started + dt.timedelta(seconds=pause), next_cutoff(scan.started, settings))
+        self._next_scan += pause
+        self._last_scan, self._next_cutoff = scan.started, next_cutoff(scan.started, settings)
 
     def _begin_topics(self, scan: Scan, settings: Settings) -> None:
         """Start new topics once the files that were there are taken. Later ones may count as late."""
@@ -55,7 +60,7 @@ class Watch:
             if all(progress_of(db, topic) for topic in settings.topics):
                 self._unbegun_since = None
                 return
-        since = self._unbegun_since = self._unbegun_since or now()
+        since = self._unbegun_since = min(self._unbegun_since or now(), now())
         waited = (scan.started - since).total_seconds()
         if (
             not scan.unsettled_since
