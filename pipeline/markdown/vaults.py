@@ -4,8 +4,14 @@ import re
 
 from e1brief.pipeline.markdown.comments import CODE
 
-# Each alternative opens with a literal, which lets `re` pass over an ordinary note quickly.
-SIGNS = re.compile(r"\[[\[!]|==|\(\(| \^|\n\^|:LOGBOOK:|: <\d")
+# `re` skips quickly to a pattern's first literal, so these rule out an ordinary note at little cost.
+SIGNS = [
+    re.compile(r"\[(?:\[[^\[\]\n]{1,200}\]\](?!\()|![\w-]{1,30}\])"),
+    re.compile(r"==[^\s=][^\n]{0,1000}?=="),
+    re.compile(r"\^[A-Za-z0-9-]{3,40}[ \t]*$", re.MULTILINE),
+    re.compile(r"\(\([0-9a-f-]{36}"),
+    re.compile(r":(?:LOGBOOK:| <\d{4})"),
+]
 SYNTAX = re.compile(
     rf"""(?-x:{CODE})
     | (?<=\))(?:[ ]\#?\[\[[^\[\]\n]{{1,200}}\]\]){{1,9}}$      # tags after a link
@@ -24,7 +30,7 @@ SYNTAX = re.compile(
 
 
 def without_vault_syntax(text: str) -> str:
-    return SYNTAX.sub(_rewritten, text) if SIGNS.search(text) else text
+    return SYNTAX.sub(_rewritten, text) if any(sign.search(text) for sign in SIGNS) else text
 
 
 def _rewritten(found: re.Match[str]) -> str:

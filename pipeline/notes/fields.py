@@ -13,7 +13,6 @@ from e1brief.pipeline.text.cues import cue
 LEAD = re.compile(r"[\W_]*+([^:：\n]{1,30}?)\s?[:：]")
 WIDEST_LABEL = 28
 WIDEST_VALUE = 24
-MOST_DEPARTMENTS = 20
 
 
 class Fields:
@@ -110,20 +109,18 @@ def _lists_entries(section: Node) -> bool:
 def mark_departments(parent: Node) -> None:
     """Where a heading that reads as a label, such as "Articles", stands over entries, it is no label."""
     sections = [node for node in parent.children if node.shape == "section" and node.linked]
+    labelled = [node for node in sections if node.kind not in (None, "aspect") and _is_all_entries(node)]
+    if not labelled:
+        return
+    # In an article, "Related work" and "Further reading" stay labels, whatever they list.
     title, cues = parent.part.text.text, parent.cues
-    for section in sections:
-        if section.kind in (None, "aspect") or not _is_all_entries(section):
-            continue
-        # In an article, "Related work" and "Further reading" stay labels, whatever they list.
-        in_digest = (title and names_digest(title, cues)) or any(
-            not other.kind and (other.title_link or _is_all_entries(other))
-            for other in sections[:MOST_DEPARTMENTS]
-        )
-        cites = section.kind == "references" and not cue("heading_rubric", cues).search(
-            section.part.text.text.lower()
-        )
-        if section.kind in ("title", "field") or (in_digest and not cites):
-            section.part.kind = None
+    in_digest = (title and names_digest(title, cues)) or any(
+        not node.kind and (node.title_link or _is_all_entries(node)) for node in sections
+    )
+    for node in labelled:
+        cites = node.kind == "references" and not cue("heading_rubric", cues).search(node.part.words.lower())
+        if node.kind in ("title", "field") or (in_digest and not cites):
+            node.part.kind = None
 
 
 def _is_all_entries(section: Node) -> bool:

@@ -24,7 +24,7 @@ def why_discarded(places: list[PlacedNode], context: tuple[str, ...], cues: Cues
         for place in places
     ]
     text = "\n".join(lines)
-    lower = text.lower() if len(text.lower()) == len(text) else text
+    lower = text.replace("İ", "I").lower()  # The only letter that grows in lower case.
     verdict = next((found for found in _verdict(cues).finditer(lower) if _is_labelled(found, cues)), None)
     mark = MARK.match(head.text.text)
     above = [*context, *filter(None, mark.groups() if mark else ())]
