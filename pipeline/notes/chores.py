@@ -42,7 +42,7 @@ def is_chore(node: Node) -> bool:
     """Whether it is a placeholder, or a task that tells of nothing."""
     part = node.part
     if part.task:
-        return not (_tells_of_a_link(node) or (part.task == "done" and node.children))
+        return not (_tells_of_a_link(node) or (part.task == "done" and _has_notes(node)))
     return not (node.children or node.linked) and bool(UNFILLED.fullmatch(part.text.text, part.start))
 
 
@@ -69,7 +69,11 @@ def _tells_of_a_link(node: Node) -> bool:
     """Whether a task is an entry of a reading list: it has a link, and a title or something said about it."""
     part = node.part
     explained = part.refs and EXPLANATION.match(part.text.text, part.refs[0].end)
-    return node.linked and bool(part.lead or node.children or explained)
+    return node.linked and bool(part.lead or _has_notes(node) or explained)
+
+
+def _has_notes(task: Node) -> bool:
+    return any(child.kind != "field" for child in task.children)
 
 
 def is_template(note: Node, text: str) -> bool:

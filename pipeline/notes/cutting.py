@@ -62,7 +62,7 @@ class Cutter:
         )
         missed: list[Node] = []
         first_item = len(self.items)
-        for node in joined(parent.children) if by_hand else parent.children:
+        for node in joined(parent.children) if by_hand or parent is self._note else parent.children:
             if is_source_list(node) or not (node.size or node.linked):
                 continue
             if not node.whole and node.kind != "background":

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cached_property
+from itertools import pairwise
 
 from e1brief.pipeline.markdown.tree import Block
 from e1brief.pipeline.notes.labels import LabelKind, names_digest, width
@@ -10,7 +11,7 @@ from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.parts import Part
 from e1brief.pipeline.text.cues import cue
 
-LEAD = re.compile(r"[\W_]*+([^:：\n]{1,30}?)\s?[:：]")
+LEAD = re.compile(r"[\W_]*+([^:：】\n]{1,30}?)\s?[:：】]")
 WIDEST_LABEL = 28
 WIDEST_VALUE = 24
 
@@ -23,9 +24,12 @@ class Fields:
 
     @cached_property
     def _uses(self) -> Counter[str]:
-        bodies = (block.body for block in self._root.walk() if block.kind == "paragraph")
-        leads = (LEAD.match(body.text, start) for body in bodies for start in (0, *body.breaks))
-        return Counter(lead[1] for lead in leads if lead)
+        uses: Counter[str] = Counter()
+        for body in (block.body for block in self._root.walk() if block.kind == "paragraph"):
+            for start, end in pairwise([0, *body.breaks, len(body.text)]):
+                lead = LEAD.match(body.text, start, end)
+                uses[lead[1] if lead else body.text[start : min(end, start + 40)].strip()] += 1
+        return uses
 
     def mark(self, siblings: list[Node]) -> None:
         """Where the siblings are lines of the form "label: value", give each unknown label its kind."""
@@ -58,7 +62,8 @@ def _has_unknown_label(node: Node) -> bool:
     if part.kind or not part.lead or node.shape not in ("paragraph", "bullet") or part.numbered:
         return False
     lead = LEAD.match(part.text.text)
-    return bool(lead and lead[1] == part.label and width(lead[1]) <= WIDEST_LABEL)
+    label = lead[1] if lead else part.text.text  # Without a colon, a label is a bold line.
+    return label == part.label and width(label) <= WIDEST_LABEL
 
 
 def _is_address(part: Part) -> bool:
@@ -124,12 +129,8 @@ def mark_departments(parent: Node) -> None:
 
 
 def _is_all_entries(section: Node) -> bool:
-    """Whether it is mostly entries that each have a title, a link and something said about it."""
-    entries = [
-        node
-        for node in section.children
-        if node.linked
-        and (node.part.titled or node.is_heading)
-        and (node.children or node.part.words.strip())
-    ]
+    """Whether it is mostly titled links. Under "Links" or "References", something must be said of each."""
+    entries = [node for node in section.children if node.linked and (node.part.titled or node.is_heading)]
+    if section.kind in ("link", "references"):
+        entries = [node for node in entries if node.children or node.part.words.strip()]
     return 2 * sum(node.size for node in entries) > section.size

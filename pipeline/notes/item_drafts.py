@@ -95,6 +95,9 @@ class ItemDraft:
         )
         if main and width(self.title) <= WIDEST_RUBRIC and (named := self._linked_name(main)):
             return named
+        is_prose = main and main.kind not in ("ticket", "release") and self.shape == "section"
+        if is_prose and is_generic_heading(self.title, self.cues):
+            self.title = ""
         is_slight = (labels and word_width(self.title) < NARROWEST_TITLE) or is_identifier(self.title)
         if self.title and not is_slight:
             return self.title

@@ -89,11 +89,14 @@ def is_single(node: Node, entries: list[Thing]) -> bool:
 
 
 def _dwells_on_one(node: Node, entries: list[Thing]) -> bool:
-    """Whether it is paragraphs about the thing that the first of them links, as a "pick of the week" is."""
+    """Whether it is prose that links one thing, at its start or its very end, as a "pick of the week" is."""
     first, *rest = node.children
+    if not rest or _count(entries) != 1 or entries[0].ref.kind == "ticket" or first.shape != "paragraph":
+        return False
+    last = rest[-1].part
+    closes = len(rest) < 4 and bool(last.refs) and len(last.text.text) - last.refs[-1].end < 2
     in_prose = all(child.shape in ("paragraph", "quote") and not child.part.titled for child in rest)
-    linked = first.shape == "paragraph" and first.linked and _count(entries) == 1
-    return bool(rest) and in_prose and linked and entries[0].ref.written != "number"
+    return in_prose and (first.linked or closes)
 
 
 def _leads_in(node: Node) -> bool:

@@ -13,6 +13,7 @@ from e1brief.pipeline.text.dates import DATE
 from e1brief.pipeline.text.sentences import holds_a_stop
 
 PLAIN_LEAD = re.compile(r"([^:：。，,!?！？]{1,48})(?:：|:(?!\d|//))")
+BRACKETED_LEAD = re.compile(r"【([^【】]{1,12})】[:：]?")
 QUOTED_LEAD = re.compile(r"《[^《》]{4,200}》")
 AFTER_LEAD = re.compile(
     r"\s*(?:[(（\[][^()（）\[\]]{0,60}[)）\]][\s,，]*){0,2}(?:[:：|｜·]|[—–]+|-+ |。|\.(?!\w))\s*"
@@ -95,7 +96,8 @@ def part_of(text: Text, refs: list[Ref], cues: Cues) -> Part:
         part.start = refs[0].end + 1
     if text.bold or refs or "《" in words[:12]:
         _find_marked_lead(part)
-    if part.lead is None and (found := PLAIN_LEAD.match(words, part.start)):
+    plain_lead = BRACKETED_LEAD if words.startswith("【", part.start) else PLAIN_LEAD
+    if part.lead is None and (found := plain_lead.match(words, part.start)):
         _take_plain_lead(part, found)
     if part.kind == "link" and _names_a_thing(part):
         part.kind = "title"

@@ -24,6 +24,7 @@ ANY_ID = re.compile(ID, re.IGNORECASE | re.ASCII)
 LEADING_IDS = re.compile(rf"(?:{ID}(?:[\s/,，、+&与和]|and\b)*)+", re.IGNORECASE | re.ASCII)
 TRAILING_ID = re.compile(rf"(?<![a-z] ){ID}\W{{0,3}}$", re.IGNORECASE | re.ASCII)
 LEADING_MARK = re.compile(r"([^:：—–|\d]{1,20}+\d{0,2}) ?(?:[:：|]|[—–]+)\s*")
+HASHTAGS = re.compile(r"(?: #[^\W\d][\w/-]*)+$")
 DASH = re.compile(r"[—–|·]+ ?")
 OPENS_BRACKET = re.compile(r"[(（\[【]")
 DIGIT = re.compile(r"\d")
@@ -45,7 +46,7 @@ def clean_title(words: str, cues: Cues) -> str:
     # Each pattern is slow, and most titles give it nothing to do.
     if OPENS_BRACKET.search(title):
         title = BRACKETS.sub(lambda found: _without_marks(found, cues), title)
-    title = title.strip(TRIMMED)
+    title = (HASHTAGS.sub("", title) if " #" in title else title).strip(TRIMMED)
     if DIGIT.search(title):
         title = _without_outer_ids(SCORE.sub("", title) if "/" in title else title)
     title = " ".join(_without_verdicts(title, cues).split())
