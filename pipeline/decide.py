@@ -47,7 +47,8 @@ def draft_day(state: State, inputs: Inputs) -> Draft:
     state = state.model_copy(update={"statistics": recent_statistics(state, inputs.date, inputs.settings)})
     document = read_document(inputs.document, inputs.settings.cues)
     fresh = tellings_of(inputs.notes, inputs.settings, document)
-    stories = join_stories([*fresh, *still_competing(state, inputs, document)], inputs.settings.cues)
+    tellings = [*fresh, *still_competing(state, inputs, document)]
+    stories = join_stories(tellings, inputs.settings.cues, state.told)
     assessor = Assessor(inputs, state, document, stories)
     assessed = sorted(
         map(assessor.assess, stories), key=lambda one: (-one.score, -one.relevance, one.story.key)

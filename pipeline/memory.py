@@ -11,9 +11,9 @@ from e1brief.pipeline.picking.keywords import keywords_of
 from e1brief.pipeline.picking.statistics import day_statistics
 from e1brief.pipeline.stories.facts import combined, facts_of, facts_on_record
 from e1brief.pipeline.stories.gather import tellings_of
+from e1brief.pipeline.stories.headlines import LEAD_LENGTH, opening_of, reports_in
 from e1brief.pipeline.stories.join import join_stories, main_key
 from e1brief.pipeline.stories.known import index_of
-from e1brief.pipeline.stories.likeness import LEAD_LENGTH
 from e1brief.pipeline.stories.told import ToldIndex
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.terms import fold
@@ -24,6 +24,8 @@ from e1brief.schemas.inputs import Inputs, Note
 from e1brief.schemas.notes import Item
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.stories import Candidate, DayStatistics, State, Telling, Told
+
+_MOST_OTHER_REPORTS = 6
 
 
 def remember_brief(state: State, note: Note, cues: Cues) -> State:
@@ -64,7 +66,7 @@ def remember_stored_brief(state: State, brief: Brief, cues: Cues) -> State:
 
 def observe_day(state: State, settings: Settings, topic: str, day: dt.date, notes: Iterable[Note]) -> State:
     """Take in an earlier day's notes: they inform statistics and staleness, and are no candidates."""
-    stories = join_stories(tellings_of(notes, settings), settings.cues)
+    stories = join_stories(tellings_of(notes, settings), settings.cues, state.told)
     keywords = keywords_of(topic, settings.topics[topic])
     statistics = day_statistics(
         day, stories, keywords, recent_statistics(state, day, settings), settings.cues
@@ -72,7 +74,9 @@ def observe_day(state: State, settings: Settings, topic: str, day: dt.date, note
     # A brief quotes a few sentences. The notes behind it hold the rest of what was known that day.
     index = ToldIndex(state.told)
     fuller = [
-        told.model_copy(update={"facts": facts_of(story.tellings), "keys": told.keys + story.keys})
+        told.model_copy(
+            update={"facts": facts_of(story.tellings, settings.cues), "keys": told.keys + story.keys}
+        )
         for story in stories
         if (told := index.by_id(story.keys)) and day <= told.last_told
     ]
@@ -100,11 +104,18 @@ def with_told(known: Sequence[Told], more: Iterable[Told]) -> tuple[Told, ...]:
                     "keys": tuple(dict.fromkeys(before.keys + one.keys)),
                     "first_told": min(before.first_told, one.first_told),
                     "facts": combined([before.facts, one.facts]),
+                    "other_reports": _other_reports(latest, before, one),
                 }
             )
         else:
             by_key[one.keys[0]] = one
     return tuple(by_key.values())
+
+
+def _other_reports(latest: Told, *both: Told) -> tuple[tuple[str, str], ...]:
+    """An update has its own title and text, but late reports of the first news must still be recognised."""
+    reports = dict(pair for one in both for pair in ((one.title, opening_of(one.text)), *one.other_reports))
+    return tuple(pair for pair in reports.items() if pair[0] != latest.title)[:_MOST_OTHER_REPORTS]
 
 
 def still_competing(state: State, inputs: Inputs, document: Document) -> list[Telling]:
@@ -130,7 +141,11 @@ def as_told(candidate: Candidate, earlier: Told | None, inputs: Inputs) -> Told:
         last_told=inputs.date,
         where=Cite(path=BriefName(inputs.date, inputs.topic).inbox_path(owner), lines=(1, 1)),
         text=body_of(story.tellings[0].item)[:LEAD_LENGTH],
-        facts=facts_of(story.tellings),
+        other_reports=tuple(
+            (item.title, opening_of(body_of(item)))
+            for item in reports_in(story.tellings[1:], inputs.settings.cues)
+        ),
+        facts=facts_of(story.tellings, inputs.settings.cues),
         importance=increment.importance,
         section=increment.section and increment.section.title,
     )

@@ -55,6 +55,8 @@ class Facts(Model):
     accepted: bool = False
     withdrawn: bool = False
     refuted: bool = False
+    turns: tuple[str, ...] = ()
+    """The turns that its reports mention, such as a lawsuit or a fix, by the names of their cues."""
 
 
 class Told(Model):
@@ -68,6 +70,8 @@ class Told(Model):
     where: Cite | None = None
     text: str = ""
     """The opening of its text, by which a reworded copy is recognised."""
+    other_reports: tuple[tuple[str, str], ...] = ()
+    """The titles and openings of a few other reports of the event, which may be in another language."""
     facts: Facts = Facts()
     importance: int = 3
     section: str | None = None

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from e1brief.pipeline.document.clauses import MarkedClause, clauses_of
 from e1brief.pipeline.document.marks import Filed, filed_on, standing_in, standing_marks
 from e1brief.pipeline.document.titles import marked_title, plain_title
-from e1brief.pipeline.links.identity import current_key, key_of, keys_in
+from e1brief.pipeline.links.identity import current_key, key_of, key_with_fragment, keys_in
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.blocks import Block
-from e1brief.pipeline.markdown.inline import Text, is_wide
+from e1brief.pipeline.markdown.inline import Link, Text, is_wide
 from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.names import is_coined, names_in
 from e1brief.schemas.base import Lines
@@ -22,10 +22,15 @@ MOST_TEXT = 2_000
 
 def keys_of(bodies: Iterable[Text]) -> tuple[str, ...]:
     """The identities of the links and bare ids."""
-    keys = (
-        key for body in bodies for key in (*(key_of(link.url) for link in body.links), *keys_in(body.text))
-    )
+    keys = (key for body in bodies for key in (*_keys_of_links(body.links), *keys_in(body.text)))
     return tuple(dict.fromkeys(key for key in keys if key))
+
+
+def _keys_of_links(links: Iterable[Link]) -> Iterator[Key | None]:
+    for link in links:
+        yield key_of(link.url)
+        if "#" in link.url:
+            yield key_with_fragment(link.url)
 
 
 def is_navigation(body: Text) -> bool:
@@ -86,9 +91,7 @@ class EntryReader:
             if body.line == block.first and link.start < link.end <= (*body.breaks, link.end)[0]
         )
         keys = dict.fromkeys(
-            key
-            for key in (filed.key and current_key(filed.key), *(key_of(link.url) for link in links))
-            if key
+            key for key in (filed.key and current_key(filed.key), *_keys_of_links(links)) if key
         )
         title = next((body.text[slice(*body.bold[0])] for body in bodies if body.bold), None)
         return Entry(

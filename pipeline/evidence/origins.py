@@ -52,6 +52,13 @@ def origins_of(story: Story, settings: Settings) -> Origins:
     return Origins(tuple(dict.fromkeys(publishers)), tuple(copies))
 
 
+def outlets_of(story: Story, settings: Settings) -> int:
+    """How many publishers cover the story, whether or not they add evidence. Forum threads do not count."""
+    links = {url for one in story.tellings if not one.commentary for url in one.item.urls}
+    pages = (url for url in links if kind_of(url, settings.cues) in ("page", "paper", "release"))
+    return len({publisher_of(url, settings.rating) for url in pages})
+
+
 def is_independent(telling: Telling, settings: Settings) -> bool:
     """Whether it reports a measurement made by someone other than the story's authors."""
     return not telling.relay and prose_of(telling.item, settings).says("evidence_independent")

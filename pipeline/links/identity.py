@@ -16,6 +16,7 @@ _RULES = catalogue("links")["addresses"]
 _TRACKING = re.compile("|".join(_RULES["tracking"]), re.IGNORECASE)
 _FORWARDING = re.compile("|".join(_RULES["forwarding_parameters"]), re.IGNORECASE)
 _NOT_FORWARDING = re.compile(rf"/(?:{'|'.join(_RULES['not_forwarding'])})\b", re.IGNORECASE)
+_ARTICLE_PART = re.compile("|".join(_RULES["article_parts"]))
 _REWRITES = [(re.compile(f"^{pattern}"), replacement) for pattern, replacement in _RULES["rewrites"].items()]
 _HINTS = [(hint.search, id_type) for id_type in ID_TYPES.values() for hint in id_type.hints]
 _HOST = re.compile(r"\w[\w.:-]*|\[[\da-f:]+\](?::\d+)?")
@@ -86,6 +87,14 @@ def key_of(url: str) -> Key | None:
                 return Key.of(name, **found.groupdict())
     route = f"#{parts.fragment}" if parts.fragment.startswith(("/", "!")) else ""
     return Key.of_page(page + (f"?{'&'.join(sorted(query.split('&')))}" if query else "") + route)
+
+
+def key_with_fragment(url: str) -> Key | None:
+    """The key, with the link's fragment if that may name one of several things on a plain page."""
+    key, fragment = key_of(url), unquote((clean_url(url) or "").partition("#")[2]).lower()
+    if key and key.host and fragment[:1] not in "/!" and not _ARTICLE_PART.fullmatch(fragment):
+        return Key(f"{key}#{fragment}")
+    return key
 
 
 @lru_cache(maxsize=1 << 16)

@@ -11,6 +11,12 @@ from e1brief.pipeline.text.cues import Cues, built_in_cues
 
 _PAGE, _UNLINKED = "url", "text"
 _INDEX = re.compile("|".join(catalogue("links")["addresses"]["indexes"]))
+_ENTRY_PAGE = re.compile(
+    r"(?:[^?]*/(?:{})(?:\.\w+)?(?:/[\d/-]+)?)".format(
+        "|".join(catalogue("links")["addresses"]["entry_pages"])
+    )
+)
+_FRAGMENT = re.compile(r"#(?![/!])")
 
 
 class Key(str):
@@ -65,7 +71,7 @@ class Key(str):
         """The kind, where the user's cues may make a plain page a paper or a thread."""
         if id_type := _parse(self)[0]:
             return id_type.kind
-        return "unlinked" if self.scheme == _UNLINKED else _kind_of_page(self.name, cues)
+        return "unlinked" if self.scheme == _UNLINKED else _kind_of_page(self.page.name, cues)
 
     @property
     def is_numbered(self) -> bool:
@@ -112,6 +118,20 @@ class Key(str):
     def host(self) -> str:
         """The host of a plain page. It is empty for an identifier, which many hosts may serve."""
         return split_site(self.name)[0] if self.scheme == _PAGE else ""
+
+    @property
+    def page(self) -> "Key":
+        """The key without the fragment that tells it from other things on its page."""
+        return Key(_FRAGMENT.split(self)[0]) if "#" in self and self.scheme == _PAGE else self
+
+    @property
+    def fragment(self) -> str:
+        return self[len(self.page) + 1 :]
+
+    @property
+    def holds_entries(self) -> bool:
+        """Whether its page is a changelog or the like."""
+        return _ENTRY_PAGE.fullmatch(self.page) is not None
 
     @property
     def is_home(self) -> bool:

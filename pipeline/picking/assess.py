@@ -77,7 +77,7 @@ class Assessor:
         days = [*state.statistics, self.statistics]
         self.topic = TopicModel(days, self.document_terms, topics[inputs.topic], self._keywords)
         self._own_terms = self.topic.stated | self.document_terms.heading_terms
-        self.baselines = Baselines(inputs, document, state)
+        self.baselines = Baselines(inputs, document, state, stories)
         self._names = index_of(document).by_name
         self._seen = {key: day.day for day in reversed(state.statistics) for key in day.seen}
         self._corrections = in_force(inputs)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from e1brief.pipeline.evidence.own_text import own_passages
-from e1brief.pipeline.stories.facts import DEPTHS, combined, facts_of, facts_on_record
+from e1brief.pipeline.stories.facts import combined, facts_of, facts_on_record
+from e1brief.pipeline.stories.headlines import reports_in, turns_in
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.figures import agree, figures_in
 from e1brief.pipeline.text.names import name_key
@@ -32,13 +33,12 @@ class Changes:
 
     def events(self) -> list[str]:
         """List what has happened since: any of `withdrawn`, `refuted`, `accepted` and `read_in_full`."""
-        now, before = facts_of(self._tellings), self._before
-        tentative = self._told is not None or self.preparatory
+        now, before = facts_of(self._tellings, self._cues), self._before
         happened = {
             "withdrawn": now.withdrawn and not before.withdrawn,
             "refuted": now.refuted and not before.refuted,
             "accepted": now.accepted and not before.accepted and not self._venue_on_record(),
-            "read_in_full": tentative and now.depth == "full" and before.depth != "full",
+            "read_in_full": self.preparatory and now.depth == "full" and before.depth != "full",
         }
         return [event for event, true in happened.items() if true]
 
@@ -54,26 +54,38 @@ class Changes:
                     return tuple(found)
         return tuple(found)
 
+    def turn(self) -> str | None:
+        """The headline of a new report that gives the story a turn, such as a ruling, an arrest or a fix."""
+        if self._told is None:
+            return None
+        told = self._told
+        known = {*self._before.turns, *turns_in(f"{told.title}\n{told.text}", self._cues)}
+        for item in reports_in(self._tellings, self._cues):
+            if item.keys[0] not in told.keys and turns_in(item.title, self._cues) - known:
+                return item.title
+        return None
+
     def _reported_in(self, telling: Telling) -> Iterator[Figure]:
         """A fuller account of an old result has figures that we never saw, but is no news.
 
-        So a figure counts where its sentence says that it is new, where it is a result from an account no
-        fuller than the one already told, or where it gives a preparatory entry its first evidence.
+        So a result counts only where the text says that it came later or from others, or where it gives a
+        preparatory entry its first evidence.
         """
         if not telling.evidence.figures:
             return
-        no_fuller = DEPTHS.index(telling.evidence.depth) <= DEPTHS.index(self._before.depth)
-        any_result = no_fuller if self._told else self.preparatory
+        later, outside = cue("development", self._cues), cue("evidence_independent", self._cues)
+        any_result = self.preparatory and self._told is None
+        if self._told and later.search(title := fold(telling.item.title)) and title != fold(self._told.title):
+            any_result = True
         units = {figure.unit for figure in self._before.figures}
-        developed_title = cue("development", self._cues).search(fold(telling.item.title))
         for passage in own_passages(telling.item):
             for sentence in sentences(passage):
                 text = fold(sentence.text)
-                result = cue("gain", self._cues).search(text)
-                developed = cue("development", self._cues).search(text) or (developed_title and self._told)
-                for figure in figures_in(sentence.text, self._cues):
-                    if (developed or any_result) and (result or figure.unit in units):
-                        yield figure
+                developed = later.search(text) or outside.search(text)
+                if developed or any_result:
+                    result = cue("gain", self._cues).search(text)
+                    figures = figures_in(sentence.text, self._cues)
+                    yield from (one for one in figures if result or (developed and one.unit in units))
 
     def _venue_on_record(self) -> bool:
         """Whether an anchored entry names the venue. A preparatory one may still have awaited it."""

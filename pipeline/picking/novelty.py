@@ -1,5 +1,6 @@
 """Whether a story is new, already known, or known with something material to add."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,7 +9,8 @@ from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.changes import Changes
 from e1brief.pipeline.stories.join import wording_of
 from e1brief.pipeline.stories.known import index_of
-from e1brief.pipeline.stories.told import ToldIndex
+from e1brief.pipeline.stories.told import told_index
+from e1brief.pipeline.stories.told_events import ToldEvents
 from e1brief.pipeline.text.names import leading_name, name_key, versions_in
 from e1brief.schemas.base import Cite
 from e1brief.schemas.brief import Verdict
@@ -36,11 +38,12 @@ class Novelty:
 class Baselines:
     """What is already known: the living document and the stories told."""
 
-    def __init__(self, inputs: Inputs, document: Document, state: State) -> None:
+    def __init__(self, inputs: Inputs, document: Document, state: State, stories: Sequence[Story]) -> None:
         self._settings = inputs.settings
         self._keywords = {name_key(word) for word in inputs.settings.topics[inputs.topic].keywords}
         self._document = index_of(document)
-        self.told = ToldIndex(state.told)
+        self.told = told_index(state.told)
+        self._events = ToldEvents(state.told, stories, inputs.date, inputs.settings.cues)
 
     def judge(self, story: Story, *, near_topic: bool) -> Novelty:
         """Compare the story with what is known. Wording and versions cost more, so only likely stories get
@@ -50,6 +53,8 @@ class Baselines:
         told = self.told.by_id(story.keys)
         if told is None and (near_topic or Key(story.key).kind_with(self._settings.cues) != "paper"):
             told = self.told.by_wording(wording_of(story), self._settings.cues)
+        if told is None and near_topic:
+            told = self._events.earlier_telling(story)
         if match or told:
             return self._revisited(story, match, told)
         return (self._later_version(story) if near_topic else None) or Novelty()
@@ -59,6 +64,8 @@ class Baselines:
         changes = Changes(story, match, told, self._settings.cues)
         events, figures = changes.events(), changes.figures()
         words = [self._say(event, venue=changes.venue) for event in events]
+        if turn := changes.turn():
+            words.append(self._say("turn", title=turn))
         if figures:
             words.append(self._say("new_figures", figures=", ".join(figure.text for figure in figures)))
         if words:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import get_args
 
 from e1brief.pipeline.evidence.own_text import body_of
+from e1brief.pipeline.stories.headlines import opening_of, turns_in
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.figures import figures_in
 from e1brief.pipeline.text.numbers import numbers_in
@@ -14,7 +15,7 @@ from e1brief.schemas.stories import Facts, Telling
 DEPTHS: tuple[Depth, ...] = get_args(Depth)
 
 
-def facts_of(tellings: Iterable[Telling]) -> Facts:
+def facts_of(tellings: Iterable[Telling], cues: Cues) -> Facts:
     return combined(
         Facts(
             figures=telling.evidence.figures,
@@ -23,6 +24,7 @@ def facts_of(tellings: Iterable[Telling]) -> Facts:
             accepted=bool(telling.evidence.venue),
             withdrawn=telling.evidence.withdrawn,
             refuted=telling.evidence.refuted,
+            turns=tuple(sorted(turns_in(f"{telling.item.title}\n{opening_of(body_of(telling.item))}", cues))),
         )
         for telling in tellings
     )
@@ -38,6 +40,7 @@ def facts_on_record(text: str, cues: Cues) -> Facts:
         accepted=bool(cue("marked_accepted", cues).search(folded)),
         withdrawn=bool(cue("marked_withdrawn", cues).search(folded)),
         refuted=bool(cue("marked_refuted", cues).search(folded)),
+        turns=tuple(sorted(turns_in(text, cues))),
     )
 
 
@@ -50,4 +53,5 @@ def combined(several: Iterable[Facts]) -> Facts:
         accepted=any(one.accepted for one in facts),
         withdrawn=any(one.withdrawn for one in facts),
         refuted=any(one.refuted for one in facts),
+        turns=tuple(sorted({turn for one in facts for turn in one.turns})),
     )

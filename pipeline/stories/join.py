@@ -1,29 +1,36 @@
-"""Joins items into stories: by identifier first, then by name and wording."""
+"""Joins items into stories: by identifier, then by name and wording, then by the event reported."""
 
 import hashlib
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from e1brief.pipeline.evidence.own_text import body_of, length_of
-from e1brief.pipeline.links.identity import current_key, key_of
+from e1brief.pipeline.links.identity import current_key, key_of, key_with_fragment
 from e1brief.pipeline.links.key import Key, numbered_apart
 from e1brief.pipeline.memo import by_identity
-from e1brief.pipeline.stories.likeness import LEAD_LENGTH, Wording, WordingIndex, wording
+from e1brief.pipeline.stories.events import EventIndex
+from e1brief.pipeline.stories.headlines import LEAD_LENGTH, headline_of, reports_in
+from e1brief.pipeline.stories.likeness import Wording, WordingIndex, wording
+from e1brief.pipeline.stories.pages import with_own_keys
+from e1brief.pipeline.stories.told import told_index
 from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.names import name_key
 from e1brief.schemas.notes import Item
-from e1brief.schemas.stories import Story, Telling
+from e1brief.schemas.stories import Story, Telling, Told
 
 _PRIMACY = {"paper": 0, "release": 1, "ticket": 2, "thread": 4, "unlinked": 5}
 _ANY_PAGE = 3
+_MOST_KEYS = 20
 
 
-def join_stories(tellings: Iterable[Telling], cues: Cues) -> list[Story]:
+def join_stories(tellings: Iterable[Telling], cues: Cues, told: tuple[Told, ...] = ()) -> list[Story]:
     """Join the tellings of one thing into a story. The result does not depend on their order."""
-    by_key = _by_main_key(sorted(tellings, key=_fullest_first))
+    by_key = _by_main_key(with_own_keys(sorted(tellings, key=_fullest_first), told_index(told)))
     groups = _Groups(by_key)
-    for one, other in (*_linked_pairs(by_key, cues), *_alike_pairs(by_key, cues)):
+    for one, other in _linked_pairs(by_key, cues):
         groups.merge(one, other)
+    _join_by_words(groups, by_key, cues)
     return [_story(cues, *(telling for key in keys for telling in by_key[key])) for keys in groups.all()]
 
 
@@ -57,16 +64,22 @@ def _by_main_key(tellings: Iterable[Telling]) -> dict[str, list[Telling]]:
 
 
 class _Groups:
-    """Sets of main keys. Two papers, releases or tickets never end up in one set, even through a third."""
+    """Sets of main keys. Two things of one series or page never end up in one, even through a third."""
 
     def __init__(self, keys: Iterable[str]) -> None:
         self._group = {key: deque([key]) for key in keys}
-        self._numbered = {key: [key] if Key(key).is_numbered else [] for key in self._group}
+        parted = {Key(key).page for key in self._group if Key(key).fragment}
+        self._numbered = {
+            key: [key] if Key(key).is_numbered or Key(key).page in parted else [] for key in self._group
+        }
         """Under each group's first key: the few that can keep it apart from another."""
 
     def merge(self, one: str, other: str) -> None:
         mine, theirs = self._group[one], self._group[other]
-        if mine is theirs or numbered_apart(self._numbered[mine[0]], self._numbered[theirs[0]]):
+        ones, others = self._numbered[mine[0]], self._numbered[theirs[0]]
+        if mine is theirs or numbered_apart(ones, others):
+            return
+        if not {Key(key).page for key in ones}.isdisjoint(Key(key).page for key in others):
             return
         self._numbered[mine[0]] += self._numbered.pop(theirs[0])
         # The order is mine, then theirs; only the smaller group moves.
@@ -76,6 +89,12 @@ class _Groups:
         else:
             mine.extend(theirs)
             self._group.update(dict.fromkeys(theirs, mine))
+
+    def differ(self, one: str, other: str) -> bool:
+        return self._group[one] is not self._group[other]
+
+    def of(self, key: str) -> deque[str]:
+        return self._group[key]
 
     def all(self) -> list[deque[str]]:
         return [group for key, group in self._group.items() if group[0] == key]
@@ -118,6 +137,25 @@ def _alike_pairs(by_key: dict[str, list[Telling]], cues: Cues) -> Iterator[tuple
             yield min(others, key=lambda other: _primacy(other, cues)), key
 
 
+def _join_by_words(groups: _Groups, by_key: dict[str, list[Telling]], cues: Cues) -> None:
+    reports = [(key, item) for key, tellings in by_key.items() for item in reports_in(tellings, cues)]
+    index = EventIndex([headline_of(item, cues) for _, item in reports])
+    numbers: dict[str, list[int]] = {}
+    for number, (key, _) in enumerate(reports):
+        numbers.setdefault(key, []).append(number)
+
+    def reports_with(key: str) -> list[int]:
+        return [number for one in islice(groups.of(key), _MOST_KEYS) for number in numbers.get(one, ())]
+
+    for one, other in _alike_pairs(by_key, cues):
+        if groups.differ(one, other) and not index.are_apart(reports_with(one), reports_with(other)):
+            groups.merge(one, other)
+    for pair in index.pairs():
+        one, other = (reports[number][0] for number in pair)
+        if groups.differ(one, other) and index.belong_together(reports_with(one), reports_with(other)):
+            groups.merge(one, other)
+
+
 @by_identity
 def _story(cues: Cues, *group: Telling) -> Story:
     by_key, tellings = _by_main_key(group), sorted(group, key=_fullest_first)
@@ -125,7 +163,11 @@ def _story(cues: Cues, *group: Telling) -> Story:
     lead = by_key[key][0].item
     url = None if lead.roundup else lead.url or Key(key).url
     links: dict[str | None, str] = {
-        key_of(link): link for t in reversed(tellings) if not t.item.roundup for link in t.item.urls
+        linked: link
+        for t in reversed(tellings)
+        if not t.item.roundup
+        for link in t.item.urls
+        for linked in (key_of(link), key_with_fragment(link))
     }
     keys = tuple(dict.fromkeys([key, *by_key, *_further_keys(tellings)]))
     return Story(

@@ -6,15 +6,17 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from e1brief.pipeline.links.key import Key, numbered_apart
+from e1brief.pipeline.stories.headlines import LEAD_LENGTH, Headline, headline, is_report, tell_apart
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.names import coined_names, introduced_name, leading_name, versions_in
 from e1brief.pipeline.text.numbers import numbers_in
 from e1brief.pipeline.text.terms import fold, is_chinese, overlap, terms_of
 
-LEAD_LENGTH = 600
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _COMMON = 12
-"""A term or name in more titles than this identifies nothing."""
+"""A term or name in more titles than this is looked up only if it is among a text's rarest."""
+_RAREST = 4
+_MOST_POSTINGS = 300
 
 
 class Wording:
@@ -25,7 +27,8 @@ class Wording:
 
     def __init__(self, keys: tuple[str, ...], title: str, text: str) -> None:
         self.keys = keys
-        self._title, self._whole = title, f"{title}\n{text[:LEAD_LENGTH]}"
+        self._title, self._text = title, text[:LEAD_LENGTH]
+        self._whole = f"{title}\n{self._text}"
         self.unlinked = not keys or Key(keys[0]).kind == "unlinked"
         self.title = terms_of(title)
         self.subject = leading_name(title)
@@ -50,6 +53,10 @@ class Wording:
     def chinese(self) -> bool:
         return is_chinese(self._whole)
 
+    def as_headline(self, cues: Cues) -> Headline | None:
+        reports = is_report(self.keys, self._title, cues)
+        return headline(self.keys, self._title, self._text, cues) if reports else None
+
     def announces(self, cues: Cues) -> bool:
         """Whether it is a release, or its title reports one."""
         released = any(Key(key).kind == "release" and _tag_in(key, self._title) for key in self.keys)
@@ -67,7 +74,7 @@ def same_thing(one: Wording, other: Wording, cues: Cues, *, rare_name: bool) -> 
     """Whether two texts tell of one thing. `rare_name` says that few other stories share their subject."""
     if _kept_apart(one, other):
         return False
-    said = _said_in_common(one, other)
+    said = said_in_common(one, other)
     figures = _same_figures(one, other)
     if _is_copy(one, other, said):
         return figures or not (one.numbers and other.numbers) or one.title == other.title
@@ -91,8 +98,13 @@ def _kept_apart(one: Wording, other: Wording) -> bool:
         and "ticket" in (Key(one.keys[0]).kind, Key(other.keys[0]).kind)
     ):
         return True
-    if numbered_apart(one.keys, other.keys):
+    if linked and one.keys[0] != other.keys[0] and Key(one.keys[0]).page == Key(other.keys[0]).page:
         return True
+    return numbered_apart(one.keys, other.keys) or named_apart(one, other)
+
+
+def named_apart(one: Wording, other: Wording) -> bool:
+    """Whether their titles give different versions, or each presents a name that the other never uses."""
     if one.versions and other.versions and one.versions.isdisjoint(other.versions):
         return True
     both_named = one.introduces and other.introduces
@@ -118,7 +130,7 @@ def _same_figures(one: Wording, other: Wording) -> bool:
     return overlap(one.numbers, other.numbers) >= 0.5
 
 
-def _said_in_common(one: Wording, other: Wording) -> float:
+def said_in_common(one: Wording, other: Wording) -> float:
     """The share of terms that both use. Across languages, only the Latin terms are compared."""
     if one.chinese == other.chinese:
         return overlap(one.terms, other.terms)
@@ -140,15 +152,23 @@ class WordingIndex:
         rare_name = len(self._postings.get(f"name {one.subject}", ())) <= 3
         for number in self.near(one):
             other = self._wordings[number]
-            if other is one or same_thing(one, other, cues, rare_name=rare_name):
+            if other is one:
                 yield number
+            elif same_thing(one, other, cues, rare_name=rare_name):
+                # News of one pattern, such as two victims of one gang, reads like a copy.
+                mine, theirs = one.as_headline(cues), other.as_headline(cues)
+                if not (mine and theirs and tell_apart(mine, theirs)):
+                    yield number
 
     def near(self, one: Wording) -> list[int]:
         """The positions of the wordings that share a name or several terms with this one."""
         shared: list[int] = []
-        for handle in one.handles:
-            if (posting := self._postings.get(handle)) and len(posting) <= _COMMON:
-                shared += posting * 3 if handle.startswith("name ") else posting
+        found = [(len(posting), handle) for handle in one.handles if (posting := self._postings.get(handle))]
+        for rank, (count, handle) in enumerate(sorted(found)):
+            if count <= _COMMON:
+                shared += self._postings[handle] * (3 if handle.startswith("name ") else 1)
+            elif rank < _RAREST:
+                shared += self._postings[handle][-_MOST_POSTINGS:]
         if len(shared) < 3:
             return []
         return sorted(number for number, count in Counter(shared).items() if count >= 3)

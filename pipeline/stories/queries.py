@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from e1brief.pipeline.links.arxiv import ANY_ARXIV_ID
-from e1brief.pipeline.links.identity import current_key, keys_in
+from e1brief.pipeline.links.identity import current_key, key_with_fragment, keys_in
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.text.terms import fold
 
@@ -22,6 +22,10 @@ def keys_of_query(query: str) -> list[str]:
 def answers_to(query: str, title: str, keys: Iterable[str]) -> bool:
     """Whether the link, id or name that a user typed means this story."""
     keys = tuple(map(current_key, keys))
+    # A page stands for all that is on it, unless a fragment says which.
+    if (part := key_with_fragment(query)) and part.fragment:
+        return part in keys or part.page in keys
+    keys += tuple(Key(key).page for key in keys)
     asked = keys_of_query(query)
     if not set(asked).isdisjoint(keys):
         return True

@@ -142,3 +142,71 @@ def test_a_refutation_of_known_work_is_picked_though_it_hardly_uses_the_topics_w
         entry("TierMerge does not hold up", "https://arxiv.org/abs/2603.00077", text)
     ).increments
     assert "refutes work that the document holds" in increment.importance_reasons
+
+
+@pytest.mark.parametrize(
+    ("held", "title", "url"),
+    [
+        ("- **Plan∗RAG: Planning for Retrieval** arXiv:2410.90001", "PLAN: Compaction Plans", LINK),
+        ("### Engine Core and its compaction workers on NVMe", "CORE: Ordered Compaction Runs", LINK),
+        ("- AMD Instinct runs compaction in a storage engine", "AMD: compaction crashes", None),
+        ("- **ACE**: a font", "ACE: Adaptive Compaction", LINK),
+        ("- **Merge**: how compaction in a storage engine works", "Merge: Compaction in Place", LINK),
+        (
+            "| Trick | Gain |\n|-|-|\n| Leveled Compaction | Less |",
+            "Leveled compaction",
+            "https://a.example/p",
+        ),
+        ("## Phones\n\n- SwiftRun, a jogging tracker", "SwiftRun: Cheap Compaction", LINK),
+        (
+            "- SwiftRun beats OldRun and DullRun at compaction (arXiv:2410.90001)",
+            "SwiftRun: Compaction",
+            LINK,
+        ),
+        (
+            "- [SwiftRun](https://github.com/a/run): compaction",
+            "SwiftRun: Compaction",
+            "https://github.com/b/run",
+        ),
+    ],
+)
+def test_a_shared_word_or_a_namesake_does_not_make_a_story_known(held, title, url):
+    note = entry(title, url, "It speeds up compaction in a storage engine by 2.1x.")
+    assert fate(Days(f"{DOCUMENT}\n{held}\n")(note), title) != "known"
+
+
+def test_a_plain_name_is_known_where_both_introduce_it_in_like_words():
+    days = Days(f"{DOCUMENT}\n- **Nightjar**: compaction at night for a storage engine\n")
+    assert fate(days(paper("Nightjar", 4)), "Nightjar") == "known"
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "The test runs were 6.5–9.0s long.",
+        "It also cuts memory by 30%.",
+        "The new design now reduces stalls by 41%, and the latest disks gain 1.3x.",
+        "We read the full text. " + "It merges sorted runs lazily, and keeps a small index of each. " * 30,
+    ],
+    ids=["incidental", "another result", "words of any launch", "read in full"],
+)
+def test_a_fuller_retelling_is_no_update(more):
+    text = "With a 3s buffer, streaming compaction raises a storage engine's throughput from 3.1x to 4.6x. "
+    title, url = "Streaming compaction is now in PebbleDB", "https://forum.example/t/41"
+    days = Days()
+    assert fate(days(entry(title, url, text)), "Streaming") == "new"
+    assert fate(days(entry(title, url, text + more)), "Streaming") == "reported"
+
+
+def test_a_copy_is_recognised_however_common_its_words_have_become():
+    days, title = Days(), "Faster compaction for the storage engine"
+    text = "The storage engine merges sorted runs in parallel, so that write throughput improves greatly."
+    days(entry(title, "https://a.example/first", text))
+    [told] = days.state.told
+    others = (
+        told.model_copy(update={"keys": (f"url:b.example/{n}",), "title": f"{title} w{n}a w{n}b", "text": ""})
+        for n in range(100)
+    )
+    days.state = State(told=(told, *others))
+    days.day = days.day.replace(year=2027)
+    assert fate(days(entry(title, "https://copy.example/p", text)), "Faster") == "reported"
