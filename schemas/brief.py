@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import field_serializer
 
 from e1brief.schemas.base import Cite, Language, Lines, Model, Quote, omitted_when_none
-from e1brief.schemas.notes import NoteStatus
+from e1brief.schemas.notes import Form, NoteStatus
 
 Verdict = Literal["new", "update", "promotion"]
 Reason = Literal["known", "reported", "overflow", "minor", "adjacent", "off_topic", "dropped"]
@@ -28,9 +28,25 @@ class Window(Model):
         return moment.isoformat()
 
 
-class Point(Quote):
-    """A sentence of evidence, quoted from the cited lines unless `by` says that a model wrote it."""
+class Excerpt(Model):
+    """The parts of a point that quotes a table, numbered steps or a formula."""
 
+    form: Form
+    lead: str = ""
+    """The sentence that introduces it."""
+    rows: tuple[tuple[str, ...], ...]
+    """A table's header and rows. Each step, or each line of a formula, is a row of one cell."""
+    more: int = 0
+    """The number of a long table's rows that are left out at its end."""
+
+
+class Point(Quote):
+    """A piece of evidence, quoted from the cited lines unless `by` says that a model wrote it."""
+
+    under: tuple[str, ...] = ()
+    """The note's headings that change its meaning, outermost first."""
+    excerpt: Excerpt | None = omitted_when_none()
+    """How to lay it out, where it is no prose. `text` has the same words on one line."""
     by: Author = "e1brief"
     figures: dict[str, Literal["found", "not_found", "unconfirmed"]] = {}
     """Whether each of its figures stands in the primary source, where that was checked."""
@@ -68,6 +84,10 @@ class Increment(Model):
     key: str
     """The story's identity, such as `arxiv:2401.00001`."""
     keys: tuple[str, ...] = ()
+    authors: str | None = None
+    """As a note names them."""
+    published: str | None = None
+    """The publication date that a note gives, as `YYYY-MM-DD` or `YYYY-MM`."""
     importance_reasons: tuple[str, ...] = ()
     scores: dict[str, float] = {}
     change: str | None = None

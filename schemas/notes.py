@@ -9,6 +9,19 @@ NoteStatus = Literal["read", "empty", "failed"]
 Shape = Literal["article", "section", "row", "bullet", "paragraph", "clause", "increment"]
 PassageRole = Literal["body", "field", "background"]
 
+Form = Literal["table", "steps", "formula"]
+
+
+class Piece(NamedTuple):
+    """Marks a passage as part of a table, of numbered steps or of a formula, which are quoted whole."""
+
+    form: Form
+    start: int
+    """The line on which the whole starts. All its passages share it."""
+    cells: tuple[str, ...] = ()
+    """A row's cells, a formula's lines or a step's words. It is empty for what is nested under a step."""
+    header: tuple[str, ...] = ()
+
 
 class Passage(NamedTuple):
     """One paragraph, bullet or cell as plain text: no markup, no addresses, hard wraps joined."""
@@ -22,6 +35,9 @@ class Passage(NamedTuple):
     """The subheading, column or lead-in ("Abstract", "要点") that it stands under; not part of `text`."""
     role: PassageRole = "body"
     """`field` is metadata (authors, dates, scores, tags); `background` is not about the item itself."""
+    under: tuple[str, ...] = ()
+    """All the subheadings and lead-ins above it within its item, outermost first."""
+    piece: Piece | None = None
 
     @property
     def lines(self) -> Lines:

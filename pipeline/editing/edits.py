@@ -125,4 +125,5 @@ def _cited(numbers: Sequence[int], lines: Mapping[int, Quote]) -> list[Quote]:
 
 
 def _point(point: Point, text: str | None) -> Point:
-    return point if text in (None, point.text) else point.model_copy(update={"text": text, "by": "model"})
+    rewritten = {"text": text, "by": "model", "excerpt": None}
+    return point if text in (None, point.text) else point.model_copy(update=rewritten)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, Self
 
+from e1brief.pipeline.markdown.tree import Block
 from e1brief.pipeline.notes.labels import LabelKind, label_kind
 from e1brief.pipeline.notes.parts import Part
 from e1brief.pipeline.notes.refs import Ref
@@ -27,6 +28,10 @@ class Node:
     """Something in it or under it points somewhere."""
     whole: bool = True
     """It is about one thing. Otherwise it is only the context of what stands under it."""
+    block: Block | None = None
+    """The code as it was written, or the row with its empty cells."""
+    header: Block | None = None
+    """The header of a row's table."""
 
     @property
     def cues(self) -> Cues:

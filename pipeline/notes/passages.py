@@ -1,5 +1,6 @@
 """Turns the text of an outline into passages to quote from, each with its label and role."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,7 +9,8 @@ from e1brief.pipeline.markdown.inline import Text
 from e1brief.pipeline.notes.labels import LabelKind, unnumbered, width
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.parts import OPENERS, Part
-from e1brief.schemas.notes import Passage, PassageRole
+from e1brief.pipeline.text.cues import cue
+from e1brief.schemas.notes import Passage, PassageRole, Piece
 
 ROLES: dict[LabelKind | None, PassageRole] = {
     "field": "field", "link": "field", "background": "background", "references": "background",
@@ -24,6 +26,12 @@ NOT_IN_NAMES = re.compile(r"[\d\u4e00-\u9fff]| [a-z]{4}")
 LONGEST_LABEL = 120
 WIDEST_LABEL = 28
 WIDEST_FIELD = 90
+LONGEST_FOOTER = 240
+LONGEST_FORMULA = 600
+EQUATION = re.compile(r"[^=!<>]\s?[=≈≤≥∝]\s?[^=>]")
+PROGRAM = re.compile(
+    r"""[;{`"']|://|^\W*(?:def|import|for|if|return|export)\b|\s--?[a-z]|\w\.\w+\(""", re.MULTILINE
+)
 
 
 class PlacedNode(NamedTuple):
@@ -34,25 +42,58 @@ class PlacedNode(NamedTuple):
     role: PassageRole
     in_table: bool = False
     """It is a cell that is quoted with its whole row."""
+    under: tuple[str, ...] = ()
+    steps: int = 0
+    """The first line of the numbered list that it is a step of, or nested in."""
+    is_step: bool = False
 
 
-def placed(nodes: list[Node], label: str = "", role: PassageRole = "body") -> Iterator[PlacedNode]:
+def placed(
+    nodes: list[Node],
+    label: str = "",
+    role: PassageRole = "body",
+    under: tuple[str, ...] = (),
+    within: int = 0,
+) -> Iterator[PlacedNode]:
     """All the nodes in reading order. Subheadings and lead-ins label what stands under them."""
+    footer, steps = _footer_line(nodes), within
     for node in nodes:
         part = node.part
+        is_step = not within and part.numbered and node.shape in ("bullet", "paragraph")
+        steps = (steps or node.first) if is_step else within
         own_label = (
             unnumbered(part.text.text[:LONGEST_LABEL])
             if node.is_heading
             else node.column or _lead_label(part)
         )
-        own_role = role if role == "background" else _role(node, role)
-        yield PlacedNode(node, own_label or label, own_role)
+        own_role = "background" if role == "background" or node.first > footer else _role(node, role)
+        if own_role == "body" and own_label and cue("experiment_aside", node.cues).match(own_label.lower()):
+            own_role = "background"
+        own_under = (*under, own_label) if own_label else under
+        yield PlacedNode(node, own_label or label, own_role, False, own_under, steps, is_step)
         if node.shape == "row":
             yield from (PlacedNode(cell, label, role, in_table=True) for cell in node.children)
         elif node.children:
             passes_on = node.is_heading or (own_label and not part.words.strip())
             inner_role = own_role if passes_on or own_role == "background" else role
-            yield from placed(node.children, own_label if passes_on else label, inner_role)
+            # "Without the cache:" governs its bullets as a heading does, though it is no label.
+            leads_in = not own_label and part.text.text.endswith((":", "：")) and not is_step
+            inner = (*under, part.text.text[:-1][:LONGEST_LABEL]) if leads_in else own_under
+            yield from placed(node.children, own_label if passes_on else label, inner_role, inner, steps)
+
+
+def _footer_line(nodes: list[Node]) -> float:
+    """The line of the rule that sets a few closing words apart from the text above it, if there is one."""
+    size = 0
+    for at in reversed(range(len(nodes))):
+        node = nodes[at]
+        if node.shape == "rule":
+            above = sum(one.size for one in nodes[:at] if not one.part.is_link_line and one.kind != "field")
+            return node.last if 2 * above > size else math.inf
+        size += node.size
+        if node.shape not in ("paragraph", "quote") or node.kind or size > LONGEST_FOOTER:
+            break
+    return math.inf
 
 
 def _lead_label(part: Part) -> str:
@@ -92,10 +133,36 @@ def _reads_as_field(node: Node) -> bool:
 
 
 def passage_of(place: PlacedNode) -> Passage | None:
-    node, label, role, in_table = place
-    part = node.part
-    if node.is_heading or in_table:
+    node = place.node
+    passage = None if node.is_heading or place.in_table else _words_of(node, place.label, place.role)
+    if passage is None:
         return None
+    piece = _piece(place, passage)
+    return passage._replace(under=place.under, piece=piece) if piece or place.under else passage
+
+
+def _piece(place: PlacedNode, passage: Passage) -> Piece | None:
+    node = place.node
+    if node.block and node.header:
+        cells, header = (tuple(cell.text for cell in row.children) for row in (node.block, node.header))
+        return Piece("table", node.header.first, cells, header)
+    if node.block and node.shape == "code":
+        return Piece("formula", node.first, tuple(filter(str.strip, node.block.text.split("\n"))))
+    if passage.text.startswith("$$") and passage.text.endswith("$$"):
+        return Piece("formula", node.first, (passage.text.strip("$ "),))
+    if place.is_step:  # A step's bold lead is part of the step.
+        whole = quoted(node.part.text, 0, node.part.end) or passage
+        return Piece("steps", place.steps, (unnumbered(whole.text),))
+    return Piece("steps", place.steps) if place.steps else None
+
+
+def _words_of(node: Node, label: str, role: PassageRole) -> Passage | None:
+    part = node.part
+    if node.shape == "code":  # Of code, only a formula says something about the subject.
+        code = node.block.text if node.block else ""
+        if len(code) > LONGEST_FORMULA or not EQUATION.search(code) or PROGRAM.search(code):
+            return None
+        return Passage(" ".join(code.split()), node.first, (1,) * (node.last - node.first), label, role)
     if node.shape == "row":  # A figure means little without the rest of its row.
         cells = [
             found.text
