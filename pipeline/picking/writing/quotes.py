@@ -1,4 +1,4 @@
-"""Scores the sentences by which a story could be quoted."""
+"""Scores the sentences, tables, steps and formulas by which a story could be quoted."""
 
 import math
 import re
@@ -6,13 +6,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from e1brief.pipeline.evidence.own_text import own_passages
+from e1brief.pipeline.evidence.own_text import mended_problems
 from e1brief.pipeline.links.arxiv import ARXIV_ID
 from e1brief.pipeline.notes.labels import width
-from e1brief.pipeline.picking.writing.trimming import trimmed
+from e1brief.pipeline.picking.writing.excerpts import (
+    MOST_LINES,
+    Quotable,
+    headings_of,
+    is_side_experiment,
+    quotables,
+)
+from e1brief.pipeline.picking.writing.trimming import points_back, trimmed
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.figures import figures_in
-from e1brief.pipeline.text.sentences import Sentence, sentences
+from e1brief.pipeline.text.names import leading_name, name_key
 from e1brief.pipeline.text.terms import fold, is_chinese, overlap, terms_of
 from e1brief.pipeline.text.tex import without_tex
 from e1brief.schemas.brief import Point
@@ -23,12 +30,17 @@ from e1brief.schemas.stories import Story, Telling
 
 _MOST_TELLINGS = 8
 _MOST_SENTENCES = 200
-_MOST_LINES = 12
 _FEWEST_LETTERS = 12
-_LONG = 420
+_LONG = 480
 """In UTF-8 bytes. A longer sentence is quoted only for want of others."""
 _MOST_CHARACTERS = 1500
 _WIDEST_LABEL = 30
+_ASIDE = -2.0
+"""The standing of what is not the story's own finding: its motive, earlier work, a remark of the note."""
+_TRAITS = (
+    "alarm", "boilerplate", "breaking", "finding", "gain", "limit", "marked_accepted", "marked_refuted",
+    "marked_withdrawn", "praise", "proposal",
+)  # fmt: skip
 _NUMBERED = re.compile(rf"(?<=#)\d{{3,7}}|\b{ARXIV_ID}")
 
 
@@ -37,13 +49,21 @@ class Option:
     point: Point
     place: tuple[int, int]
     """Which telling, and how far into it."""
+    paragraph: int
+    """The line on which its paragraph starts."""
     score: float
     terms: frozenset[str]
     figures: tuple[Figure, ...]
     chinese: bool
-    presents: bool
-    """It says what the thing is."""
+    presents: float
+    """How well it says what the thing is, or 0."""
+    finds: bool
+    """It gives a result of the story's own."""
     limits: bool
+    leans: bool
+    """It cannot be understood without the sentence before it."""
+    empty: bool
+    """It only praises, or repeats the title."""
 
     @property
     def size(self) -> int:
@@ -69,63 +89,99 @@ def _options(
     news: Sequence[Figure],
     weight: Callable[[str], float],
 ) -> Iterator[Option]:
-    cues, title = settings.cues, terms_of(telling.item.title)
-    second_hand = telling.item.shape == "clause" or telling.relay
-    for position, (sentence, standing, opens) in enumerate(
-        islice(_sentences(telling.item, cues), _MOST_SENTENCES)
-    ):
-        quoted = without_tex(trimmed(sentence.text, telling.item.title, cues))
-        text, terms, figures, chinese = (
-            fold(quoted),
-            terms_of(quoted),
-            figures_in(quoted, cues),
-            is_chinese(quoted),
+    item, cues = telling.item, settings.cues
+    title, name = terms_of(item.title), name_key(leading_name(item.title) or "")
+    second_hand = item.shape == "clause" or telling.relay
+    is_first = True
+    for position, one, standing, opens in _standings(item, cues):
+        quoted = one.text if one.excerpt else without_tex(trimmed(one.text, item.title, cues))
+        text, terms, figures = fold(quoted), terms_of(quoted), figures_in(quoted, cues)
+        has = {trait for trait in _TRAITS if cue(trait, cues).search(text)}
+        leans = not one.excerpt and position > 0 and points_back(text, cues)
+        is_label = not figures and not one.excerpt and _is_label(quoted)
+        empty = (
+            is_label or "boilerplate" in has or ("praise" in has and not figures and "proposal" not in has)
         )
-        presents = standing >= 0 and (position == 0 or opens or bool(cue("proposal", cues).search(text)))
+        empty |= (
+            bool(terms)
+            and len(terms - title) <= len(terms) // 8
+            and set(figures) <= set(figures_in(item.title, cues))
+        )
+        own = standing > _ASIDE and not empty
+        presents = 0.0
+        if own and not one.excerpt and (is_first or opens or "proposal" in has):
+            named = bool(name) and name in name_key(quoted)
+            presents = (
+                1.0 + 1.5 * is_first + 0.5 * opens + 1.0 * ("proposal" in has) + 1.5 * named - 1.2 * leans
+            )
+        is_first &= not presents
         score = (
-            _content(text, figures, cues)
+            _content(text, figures, has, whole=bool(one.excerpt))
             + standing
-            + 1.0 * presents
-            + 1.5 * (chinese == (settings.language == "zh"))
+            + 1.0 * bool(presents)
+            + 1.5 * (is_chinese(quoted) == (settings.language == "zh"))
             + 0.5 * overlap(title, terms)
             + 0.15 * min(math.fsum(map(weight, terms)), 8)
             + 5.0 * any(figure in news for figure in figures)
-            - 1.0 * (terms <= title and not figures)
+            - 0.6 * leans
             - 1.5 * second_hand
             - 3.0 * _is_about_others(quoted, keys)
-            - 6.0 * (not figures and _is_label(quoted))
+            - 6.0 * is_label
             - 0.1 * number
         )
-        point = Point(text=quoted, path=telling.path, lines=sentence.lines)
-        limits = bool(cue("limit", cues).search(text))
-        yield Option(point, (number, position), score, terms, figures, chinese, presents, limits)
+        under = headings_of(one, cues, has_figures=bool(figures))
+        yield Option(
+            point=Point(text=quoted, path=telling.path, lines=one.lines, under=under, excerpt=one.excerpt),
+            place=(number, position),
+            paragraph=one.passage.line,
+            score=score,
+            terms=terms,
+            figures=figures,
+            chinese=is_chinese(quoted),
+            presents=presents,
+            finds=own and bool(figures or has & {"finding", "gain"} or _under(one, "result_label", cues)),
+            limits="limit" in has,
+            leans=leans,
+            empty=empty,
+        )
 
 
-def _sentences(item: Item, cues: Cues) -> Iterator[tuple[Sentence, float, bool]]:
-    """Give each quotable sentence, a score for its place, and whether the authors first speak in it."""
-    passages = own_passages(item)
-    originals = [bool(cue("original_label", cues).search(fold(passage.label))) for passage in passages]
-    for passage, original in zip(passages, originals, strict=True):
-        label = fold(passage.label)
-        if original:
+def _standings(item: Item, cues: Cues) -> Iterator[tuple[int, Quotable, float, bool]]:
+    """Give each quotation its position, a score for its place, and whether the authors first speak in it."""
+    found = list(islice(quotables(item, cues), _MOST_SENTENCES))
+    originals = [_under(one, "original_label", cues) for one in found]
+    problems = mended_problems(item, cues)
+    voiced: dict[int, int] = {}
+    for at, one in enumerate(found):
+        if cue("own_voice", cues).search(fold(one.text)):
+            voiced.setdefault(one.passage.line, at)
+    for at, (one, original) in enumerate(zip(found, originals, strict=True)):
+        if not _is_quotable(one) or one.text in problems:
+            continue
+        first = voiced.get(one.passage.line, -1)
+        if is_side_experiment(one.passage, cues):
+            standing = 2 * _ASIDE
+        elif at < first or cue("others_work", cues).match(fold(one.text)):
+            standing = _ASIDE
+        elif original:
             standing = 0.7
-        elif cue("aside_label", cues).search(label):
-            standing = -2.0
+        elif _under(one, "aside_label", cues) or _under(one, "changes_sense", cues):
+            standing = _ASIDE
         else:
             # A summary beside the authors' own abstract is a paraphrase, and may have lost facts.
-            standing = -1.0 if any(originals) else 0.5 * bool(cue("result_label", cues).search(label))
-        quotable = [sentence for sentence in sentences(passage) if _is_quotable(sentence)]
-        voiced = (at for at, one in enumerate(quotable) if cue("own_voice", cues).search(fold(one.text)))
-        first = next(voiced, -1)
-        yield from ((one, -2.0 if at < first else standing, at == first) for at, one in enumerate(quotable))
+            standing = -1.0 if any(originals) else 0.5 * _under(one, "result_label", cues)
+        yield at, one, standing, at == first
 
 
-def _is_quotable(sentence: Sentence) -> bool:
-    first, last = sentence.lines
+def _under(one: Quotable, name: str, cues: Cues) -> bool:
+    return cue(name, cues).search(fold(one.passage.label)) is not None
+
+
+def _is_quotable(one: Quotable) -> bool:
     return (
-        last - first < _MOST_LINES
-        and len(sentence.text) <= _MOST_CHARACTERS
-        and sum(map(str.isalnum, without_tex(sentence.text))) >= _FEWEST_LETTERS
+        one.lines[1] - one.lines[0] < MOST_LINES
+        and len(one.text) <= _MOST_CHARACTERS
+        and sum(map(str.isalnum, without_tex(one.text))) >= _FEWEST_LETTERS
     )
 
 
@@ -137,22 +193,20 @@ def _is_about_others(sentence: str, keys: Sequence[str]) -> bool:
 
 def _is_label(text: str) -> bool:
     """Whether the text is a short label and no sentence, like the cell "Loading / start-up"."""
-    return width(text) < _WIDEST_LABEL and text[-1] not in ".!?。！？"
+    return text[-1] in ":：" or (width(text) < _WIDEST_LABEL and text[-1] not in ".!?。！？")
 
 
-def _content(text: str, figures: tuple[Figure, ...], cues: Cues) -> float:
-    def has(name: str) -> bool:
-        return cue(name, cues).search(text) is not None
-
+def _content(text: str, figures: tuple[Figure, ...], has: set[str], *, whole: bool) -> float:
+    """What it says. Whoever wrote a table, steps or a formula into a note took them for its substance."""
+    gain = "gain" in has
+    awkward = (
+        text.endswith((":", "?", "...")) or text.count("→") > 2 or len(text.encode(errors="replace")) > _LONG
+    )
     return (
-        (0.7 + 0.2 * min(len(figures), 3) + 1.9 * has("gain") if figures else 0.4 * has("gain"))
-        + 0.6 * has("finding")
-        + 1.5
-        * (has("breaking") or has("marked_withdrawn") or has("marked_refuted") or has("marked_accepted"))
-        + 0.5 * has("alarm")
-        - 4.0 * has("boilerplate")
-        - 2.0 * (text.rstrip().endswith((":", "?", "...")) or text.count("→") > 2)
-        - 2.0 * (len(text.encode(errors="replace")) > _LONG)
-        - 0.7 * text.endswith(";")
-        - 1.2 * bool(cue("anaphor", cues).match(text))
+        (0.7 + 0.2 * min(len(figures), 3) + 1.9 * gain if figures else 0.4 * gain)
+        + 0.6 * ("finding" in has)
+        + 1.5 * bool(has & {"breaking", "marked_withdrawn", "marked_refuted", "marked_accepted"})
+        + 0.5 * ("alarm" in has)
+        - 4.0 * ("boilerplate" in has)
+        + (2.0 if whole else -2.0 * awkward - 0.7 * text.endswith(";"))
     )

@@ -8,10 +8,21 @@ from e1brief.pipeline.text.terms import fold
 _OPENING = re.compile(r"([^,，\d]{2,60})[,，]\s*")
 _LABEL = re.compile(r"(?<![^\s.。;；)）])([^\W\d][\w ]{1,15})[:：]\s*")
 _SHORTEST_TITLE = 20
+_OPENING_WORDS = re.compile(r"(?:[!-~]+ ?|[^!-~]{1,2}){1,7}")
+_CONJUNCTION = re.compile(
+    r"(?<!\bof )(?<!\bto )(?<!\bon )(?<=\w )that(?! (?:assumption|claim|gap|idea|problem|question|view))"
+)
 
 
 def trimmed(sentence: str, title: str, cues: Cues) -> str:
     return _without_link_back(_without_header(sentence, title, cues), cues)
+
+
+def points_back(folded: str, cues: Cues) -> bool:
+    """Whether a sentence opens with an "it", a "this" or a "that assumption" that stands for something earlier."""
+    text = cue("the_subject", cues).sub("_", folded)
+    opening = _OPENING_WORDS.match(_CONJUNCTION.sub("_", text))
+    return bool(cue("anaphor", cues).match(text) or (opening and cue("points_back", cues).search(opening[0])))
 
 
 def _without_header(sentence: str, title: str, cues: Cues) -> str:

@@ -1,0 +1,128 @@
+"""Cuts an item into what can be quoted by itself: sentences, and whole tables, steps and formulas."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from e1brief.pipeline.notes.labels import label_kind, width
+from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.sentences import sentences
+from e1brief.pipeline.text.terms import fold
+from e1brief.pipeline.text.tex import without_tex
+from e1brief.schemas.base import Lines
+from e1brief.schemas.brief import Excerpt
+from e1brief.schemas.notes import Item, Passage, Piece
+
+MOST_LINES = 12
+_MOST_BYTES = 1100
+_WIDEST_HEADING = 80
+
+
+class Quotable(NamedTuple):
+    text: str
+    lines: Lines
+    passage: Passage
+    """The passage that it stands in, or starts with."""
+    excerpt: Excerpt | None = None
+
+
+def quotables(item: Item, cues: Cues) -> Iterator[Quotable]:
+    """In reading order. A side experiment is among them, since it can be shown under its headings."""
+    passages = [
+        passage
+        for passage in item.passages
+        if passage.role == "body" or (passage.role == "background" and is_side_experiment(passage, cues))
+    ]
+    waiting: list[Quotable] = []
+    for start, group in groupby(passages, lambda passage: passage.piece and passage.piece.start):
+        run = list(group)
+        lead = waiting[-1] if start and waiting and _leads_in(waiting[-1], run[0], start) else None
+        if start and (whole := _whole(run, lead, item)):
+            yield from waiting[:-1] if whole.excerpt and whole.excerpt.lead else waiting
+            waiting = [whole]
+            continue
+        yield from waiting
+        # A row or a formula that cannot be quoted whole says nothing by itself, but a long step does.
+        waiting = [
+            Quotable(sentence.text, sentence.lines, passage)
+            for passage in run
+            if not passage.piece or passage.piece.form == "steps"
+            for sentence in sentences(passage)
+        ]
+    yield from waiting
+
+
+def is_side_experiment(passage: Passage, cues: Cues) -> bool:
+    return any(cue("experiment_aside", cues).match(fold(heading)) for heading in passage.under)
+
+
+def headings_of(one: Quotable, cues: Cues, *, has_figures: bool) -> tuple[str, ...]:
+    """The headings to show with it: one that changes its sense, and all below that one.
+
+    A figure, a table or a list also keeps any heading that is more than the name of a note's part.
+    """
+    under = [heading.strip() for heading in one.passage.under if heading.strip(" :：") not in one.text]
+    if not one.passage.under and one.passage.label:
+        under = [one.passage.label]  # The column of a row's cell.
+    shown: list[str] = []
+    changed = False
+    for heading in under:
+        folded = fold(heading)
+        changed |= any(cue(name, cues).search(folded) for name in ("changes_sense", "experiment_aside"))
+        if changed or ((has_figures or one.excerpt) and not _names_a_part(folded, cues)):
+            shown.append(without_tex(heading))
+    if one.excerpt and not one.excerpt.lead and not shown:
+        return tuple(under[-1:])
+    return tuple(shown)
+
+
+def _names_a_part(heading: str, cues: Cues) -> bool:
+    if label_kind(heading, cues) or width(heading) > _WIDEST_HEADING:
+        return True
+    names = ("label_aspect", "original_label", "result_label")
+    return width(heading) < 20 and any(cue(name, cues).search(heading) for name in names)
+
+
+def _leads_in(before: Quotable, first: Passage, start: int) -> bool:
+    """Whether the sentence introduces what follows it. A formula is introduced by whatever stands above."""
+    is_formula = first.piece is not None and first.piece.form == "formula"
+    under_same = first.under[: len(before.passage.under)] == before.passage.under
+    introduces = before.text.endswith((":", "：")) or (is_formula and under_same)
+    return introduces and not before.excerpt and start - before.lines[1] <= 2
+
+
+def _whole(run: Sequence[Passage], lead: Quotable | None, item: Item) -> Quotable | None:
+    """The run as one quotation within the limits. Only a table may be cut short, and it then says so."""
+    piece = run[0].piece
+    assert piece
+    if lead and run[-1].lines[1] - lead.lines[0] >= MOST_LINES > run[-1].lines[1] - piece.start:
+        lead = None
+    first, kept = lead.lines[0] if lead else piece.start, list(run)
+    while kept and (kept[-1].lines[1] - first >= MOST_LINES or _size(kept) > _MOST_BYTES):
+        kept = kept[: min(len(kept) - 1, MOST_LINES)] if piece.form == "table" else []
+    rows = _rows(kept, piece)
+    if first < item.lines[0] or len(rows) < (1 if piece.form == "formula" else 2):
+        return None
+    excerpt = Excerpt(
+        form=piece.form, lead=without_tex(lead.text) if lead else "", rows=rows, more=len(run) - len(kept)
+    )
+    text = f"{excerpt.lead} {'; '.join(' | '.join(row) for row in rows)}".strip()
+    return Quotable(text, (first, kept[-1].lines[1]), run[0], excerpt)
+
+
+def _rows(run: Sequence[Passage], first: Piece) -> tuple[tuple[str, ...], ...]:
+    rows = [first.header] if first.header else []
+    for passage in run:
+        cells = passage.piece.cells if passage.piece else ()
+        if first.form == "formula":
+            rows += [(line.rstrip(),) for line in cells]
+        elif cells:
+            rows.append((*cells, *[""] * len(first.header))[: len(first.header) or 1])
+        elif rows:  # What is nested under a step is part of it.
+            rows[-1] = (f"{rows[-1][0]} {passage.text}",)
+    return tuple(tuple(re.sub(r"(?<=\S)\s+", " ", without_tex(cell)) for cell in row) for row in rows)
+
+
+def _size(run: Sequence[Passage]) -> int:
+    return sum(len(passage.text.encode(errors="replace")) for passage in run)
