@@ -47,7 +47,16 @@ def lay_out(place: EditableSection, entries: Sequence[EntryText], list_document:
 def as_blocks(entries: Sequence[EntryText], as_list: bool) -> list[str]:
     if as_list:
         return [line for entry in entries for line in _item("- ", entry)]
-    return [line for entry in entries for line in ("", _head(entry), *entry.sentences)][1:]
+    return [line for entry in entries for line in ("", *_paragraph(entry))][1:]
+
+
+def _paragraph(entry: EntryText) -> list[str]:
+    """A table or list follows as a quotation, so that no later entry takes it for the section's own."""
+    lines = [_head(entry), *(one.sentence for one in entry.statements if not one.block)]
+    for one in entry.statements:
+        if one.block:
+            lines += ["", f"> {one.lead}", ">", *(f"> {line}" for line in one.block)]
+    return lines
 
 
 def after_section(place: EditableSection, lines: Sequence[str]) -> Insertion:
@@ -124,7 +133,12 @@ def _continue_list(file: SavedFile, block: Block, entries: Sequence[EntryText]) 
 
 def _item(marker: str, entry: EntryText) -> list[str]:
     nested = " " * len(marker.expandtabs(4)) + (marker.strip() if marker.strip() in "*+" else "-")
-    return [marker + _head(entry), *(f"{nested} {sentence}" for sentence in entry.sentences)]
+    lines = [marker + _head(entry)]
+    for one in entry.statements:
+        # With no blank line above or below the block, the document's list stays as tight as it was.
+        lines.append(f"{nested} {one.lead or one.sentence}")
+        lines += [f"{' ' * len(nested)} {line}" for line in one.block]
+    return lines
 
 
 def _head(entry: EntryText) -> str:

@@ -9,7 +9,7 @@ from e1brief.pipeline.markdown.inline import Text
 from e1brief.pipeline.notes.labels import LabelKind, unnumbered, width
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.parts import OPENERS, Part
-from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.schemas.notes import Passage, PassageRole, Piece
 
 ROLES: dict[LabelKind | None, PassageRole] = {
@@ -48,15 +48,16 @@ class PlacedNode(NamedTuple):
     is_step: bool = False
 
 
-def placed(
-    nodes: list[Node],
-    label: str = "",
-    role: PassageRole = "body",
-    under: tuple[str, ...] = (),
-    within: int = 0,
-) -> Iterator[PlacedNode]:
+def placed(nodes: list[Node], label: str = "", role: PassageRole = "body") -> Iterator[PlacedNode]:
     """All the nodes in reading order. Subheadings and lead-ins label what stands under them."""
-    footer, steps = _footer_line(nodes), within
+    return _placed(nodes, label, role, (), "", 0)
+
+
+def _placed(
+    nodes: list[Node], label: str, role: PassageRole, headings: tuple[str, ...], lead: str, within: int
+) -> Iterator[PlacedNode]:
+    """`lead` governs only the list or table that comes first. `within` is the line of the steps above."""
+    footer, steps, led = _footer_line(nodes), within, nodes[0].shape if nodes else None
     for node in nodes:
         part = node.part
         is_step = not within and part.numbered and node.shape in ("bullet", "paragraph")
@@ -66,20 +67,42 @@ def placed(
             if node.is_heading
             else node.column or _lead_label(part)
         )
+        only_label = bool(own_label) and not part.words.strip() and not part.refs
+        led = led or node.shape
+        if node.shape != led or (only_label and node.shape == "paragraph"):
+            lead = ""
+        above = (*headings, lead) if lead else headings
+        under = (*above, own_label) if own_label else above
         own_role = "background" if role == "background" or node.first > footer else _role(node, role)
-        if own_role == "body" and own_label and cue("experiment_aside", node.cues).match(own_label.lower()):
+        if own_role == "body" and under and is_side_experiment(under, node.cues):
             own_role = "background"
-        own_under = (*under, own_label) if own_label else under
-        yield PlacedNode(node, own_label or label, own_role, False, own_under, steps, is_step)
+        yield PlacedNode(node, own_label or label, own_role, False, under, steps, is_step)
         if node.shape == "row":
             yield from (PlacedNode(cell, label, role, in_table=True) for cell in node.children)
         elif node.children:
             passes_on = node.is_heading or (own_label and not part.words.strip())
+            inner_label = own_label if passes_on else label
             inner_role = own_role if passes_on or own_role == "background" else role
-            # "Without the cache:" governs its bullets as a heading does, though it is no label.
-            leads_in = not own_label and part.text.text.endswith((":", "：")) and not is_step
-            inner = (*under, part.text.text[:-1][:LONGEST_LABEL]) if leads_in else own_under
-            yield from placed(node.children, own_label if passes_on else label, inner_role, inner, steps)
+            if node.shape == "paragraph":
+                yield from _placed(
+                    node.children, inner_label, inner_role, above, own_label or _lead_in(part), steps
+                )
+            else:
+                inner = under if own_label or is_step else (*above, *filter(None, [_lead_in(part)]))
+                yield from _placed(node.children, inner_label, inner_role, inner, "", steps)
+        elif only_label and node.shape == "paragraph":
+            lead, led = own_label, None
+
+
+def is_side_experiment(headings: tuple[str, ...], cues: Cues) -> bool:
+    """Whether one of the headings stands over an ablation or over other people's work."""
+    return any(cue("experiment_aside", cues).match(heading.lower()) for heading in headings)
+
+
+def _lead_in(part: Part) -> str:
+    """Words such as "Without the cache:", which govern what follows as a heading does."""
+    words = part.text.text
+    return words[:-1] if words.endswith((":", "：")) and len(words) <= LONGEST_LABEL else ""
 
 
 def _footer_line(nodes: list[Node]) -> float:

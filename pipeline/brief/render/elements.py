@@ -8,20 +8,22 @@ from typing import Literal, NamedTuple
 
 from e1brief.pipeline.text.display import is_web_address
 from e1brief.schemas.base import Cite, Quote
-from e1brief.schemas.brief import Increment
+from e1brief.schemas.brief import Excerpt, Increment
 
 
 class Fragment(NamedTuple):
     """A run of text with one style, link or citation."""
 
     text: str
-    style: Literal["plain", "strong", "code", "mark", "stars", "P0", "P1", "P2"] = "plain"
+    style: Literal["plain", "strong", "code", "mark", "under", "stars", "P0", "P1", "P2"] = "plain"
     url: str | None = None
     cite: Cite | None = None
     increment: int | None = None
     """The number of the increment that it refers to."""
     quote: Quote | None = None
     """What stands on the cited lines, for a format with room to show it."""
+    excerpt: Excerpt | None = None
+    """A table, steps or a formula, which is shown below the line."""
 
 
 Line = tuple[Fragment, ...]

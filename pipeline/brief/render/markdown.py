@@ -25,6 +25,7 @@ from e1brief.pipeline.markdown.escaping import (
     escape_label,
     escape_opening,
 )
+from e1brief.pipeline.markdown.excerpts import excerpt_lines
 from e1brief.schemas.brief import Brief
 
 FEW_INCREMENTS = 4
@@ -79,7 +80,10 @@ def _fields(writer: BriefWriter, fields: tuple[Field, ...]) -> str:
     lines = []
     for field in fields:
         lines.append(f"- **{field.label}**{colon}{_inline(field.value)}".rstrip())
-        lines += [f"  - {_opening(line)}" for line in field.nested]
+        for line in field.nested:
+            lines.append(f"  - {_opening(line)}")
+            for excerpt in filter(None, (fragment.excerpt for fragment in line)):
+                lines += ["", *(f"    {row}" for row in excerpt_lines(excerpt)), ""]
     return "\n".join(lines)
 
 

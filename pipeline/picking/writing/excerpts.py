@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from e1brief.pipeline.notes.labels import label_kind, width
+from e1brief.pipeline.notes.passages import is_side_experiment
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.sentences import sentences
 from e1brief.pipeline.text.terms import fold
@@ -32,7 +33,8 @@ def quotables(item: Item, cues: Cues) -> Iterator[Quotable]:
     passages = [
         passage
         for passage in item.passages
-        if passage.role == "body" or (passage.role == "background" and is_side_experiment(passage, cues))
+        if passage.role == "body"
+        or (passage.role == "background" and is_side_experiment(passage.under, cues))
     ]
     waiting: list[Quotable] = []
     for start, group in groupby(passages, lambda passage: passage.piece and passage.piece.start):
@@ -51,10 +53,6 @@ def quotables(item: Item, cues: Cues) -> Iterator[Quotable]:
             for sentence in sentences(passage)
         ]
     yield from waiting
-
-
-def is_side_experiment(passage: Passage, cues: Cues) -> bool:
-    return any(cue("experiment_aside", cues).match(fold(heading)) for heading in passage.under)
 
 
 def headings_of(one: Quotable, cues: Cues, *, has_figures: bool) -> tuple[str, ...]:

@@ -34,13 +34,19 @@ def key_points(
     options = {option.place: option for option in options_of(story, settings, news, weight)}
     everything = sorted(options.values(), key=lambda option: (-option.score, option.place))
     ranked = [option for option in everything if not option.empty and _with_antecedents(option, options)]
-    opening = max((one for one in ranked if one.presents), key=_as_opening, default=None)
+    opening = max((one for one in ranked if one.presents), key=lambda one: one.presents, default=None)
     results = [one for one in ranked if one.finds and one is not opening and one.score > _WORSE_THAN_NOTHING]
     results.sort(
-        key=lambda one: (not one.figures, -one.score - bool(opening and one.place[0] == opening.place[0]))
+        key=lambda one: (
+            not one.figures,
+            one.leans and not one.figures,
+            -one.score - bool(opening and one.place[0] == opening.place[0]),
+        )
     )
     chosen = _with_antecedents(opening, options) if opening else []
     result = next((one for one in results if not any(_repeats(one, other) for other in chosen)), None)
+    if result and not result.figures and any(one.figures for one in chosen):
+        result = None
     for option in filter(None, [result, *ranked]):
         added = [one for one in _with_antecedents(option, options) if one not in chosen]
         if option not in chosen and (option is result or _adds(added, chosen)):
@@ -55,11 +61,6 @@ def key_points(
             groups.append([option])
     groups.sort(key=lambda group: opening not in group)
     return tuple(point for group in groups for point in _joined(group))
-
-
-def _as_opening(option: Option) -> float:
-    """A sentence's figures do not make it a better introduction, but its language and its telling do."""
-    return option.presents + 0.4 * min(option.score, 3.0) - 0.4 * option.place[0]
 
 
 def _with_antecedents(option: Option, options: Options) -> list[Option]:
@@ -100,6 +101,8 @@ def _adds(added: list[Option], chosen: list[Option]) -> bool:
         return False
     # Another note, or a summary in another language, mostly says the same in other words.
     if chosen and not option.figures and not any(_same_voice(option, other) for other in chosen):
+        return False
+    if option.leans and not option.figures and chosen:  # "This shows that …" is mostly a comment.
         return False
     if len(chosen) < _FEWEST:
         return option.score > _WORSE_THAN_NOTHING or not chosen

@@ -9,11 +9,11 @@ from itertools import islice
 from e1brief.pipeline.evidence.own_text import mended_problems
 from e1brief.pipeline.links.arxiv import ARXIV_ID
 from e1brief.pipeline.notes.labels import width
+from e1brief.pipeline.notes.passages import is_side_experiment
 from e1brief.pipeline.picking.writing.excerpts import (
     MOST_LINES,
     Quotable,
     headings_of,
-    is_side_experiment,
     quotables,
 )
 from e1brief.pipeline.picking.writing.trimming import points_back, trimmed
@@ -39,7 +39,7 @@ _ASIDE = -2.0
 """The standing of what is not the story's own finding: its motive, earlier work, a remark of the note."""
 _TRAITS = (
     "alarm", "boilerplate", "breaking", "finding", "gain", "limit", "marked_accepted", "marked_refuted",
-    "marked_withdrawn", "praise", "proposal",
+    "marked_withdrawn", "praise", "proposal", "the_thing",
 )  # fmt: skip
 _NUMBERED = re.compile(rf"(?<=#)\d{{3,7}}|\b{ARXIV_ID}")
 
@@ -108,18 +108,21 @@ def _options(
             and set(figures) <= set(figures_in(item.title, cues))
         )
         own = standing > _ASIDE and not empty
+        in_language = is_chinese(quoted) == (settings.language == "zh")
         presents = 0.0
-        if own and not one.excerpt and (is_first or opens or "proposal" in has):
+        if own and (is_first or (not one.excerpt and (opens or "proposal" in has))):
             named = bool(name) and name in name_key(quoted)
-            presents = (
-                1.0 + 1.5 * is_first + 0.5 * opens + 1.0 * ("proposal" in has) + 1.5 * named - 1.2 * leans
+            unclear = leans or (position > 0 and "the_thing" in has)
+            presents = 4.0 + 1.5 * is_first + 0.5 * opens + 1.0 * ("proposal" in has) + 1.5 * named
+            presents += (
+                standing + 1.3 * in_language - 1.5 * unclear - 1.5 * second_hand - 0.3 * min(number, 2)
             )
         is_first &= not presents
         score = (
             _content(text, figures, has, whole=bool(one.excerpt))
             + standing
             + 1.0 * bool(presents)
-            + 1.5 * (is_chinese(quoted) == (settings.language == "zh"))
+            + 1.5 * in_language
             + 0.5 * overlap(title, terms)
             + 0.15 * min(math.fsum(map(weight, terms)), 8)
             + 5.0 * any(figure in news for figure in figures)
@@ -159,7 +162,7 @@ def _standings(item: Item, cues: Cues) -> Iterator[tuple[int, Quotable, float, b
         if not _is_quotable(one) or one.text in problems:
             continue
         first = voiced.get(one.passage.line, -1)
-        if is_side_experiment(one.passage, cues):
+        if is_side_experiment(one.passage.under, cues):
             standing = 2 * _ASIDE
         elif at < first or cue("others_work", cues).match(fold(one.text)):
             standing = _ASIDE
@@ -174,7 +177,7 @@ def _standings(item: Item, cues: Cues) -> Iterator[tuple[int, Quotable, float, b
 
 
 def _under(one: Quotable, name: str, cues: Cues) -> bool:
-    return cue(name, cues).search(fold(one.passage.label)) is not None
+    return cue(name, cues).search(fold("".join(one.passage.under[-1:]) or one.passage.label)) is not None
 
 
 def _is_quotable(one: Quotable) -> bool:

@@ -25,9 +25,7 @@ def title_of(story: Story, first_point: str, language: Language, cues: Cues) -> 
     items = items or [story.tellings[0].item]
     if Key(story.key).kind_with(cues) == "paper":
         # Its own title, which the editor will meet again elsewhere, rather than a paraphrase.
-        best = max(
-            items, key=lambda item: (not is_chinese(item.title) and " — " not in item.title, _fullness(item))
-        )
+        best = max(items, key=lambda item: (_is_original(item.title), _fullness(item)))
     else:
         texts = [terms_of(f"{item.title}\n{body_of(item)}") for item in items]
         own = versions_in(f"v {Key(story.key).tag}") if Key(story.key).kind == "release" else None
@@ -37,6 +35,10 @@ def title_of(story: Story, first_point: str, language: Language, cues: Cues) -> 
     bare = len(terms_of(best.title)) < _TELLING_TERMS or re.fullmatch(r"[!-~]+", best.title)
     title = _with_opening(best.title, first_point, language) if bare else best.title
     return _shortened(_with_project(without_tex(title), story, items, language))
+
+
+def _is_original(title: str) -> bool:
+    return not is_chinese(title) and " — " not in title and len(terms_of(title)) >= _TELLING_TERMS
 
 
 def _fullness(item: Item) -> int:

@@ -29,6 +29,8 @@ def increments(writer: BriefWriter) -> WordedSection:
 def _increment(writer: BriefWriter, number: int, increment: Increment) -> WordedIncrement:
     fields = filled(
         writer.field("source", _sources(writer, increment)),
+        writer.field("authors", increment.authors or ""),
+        writer.field("published", increment.published or ""),
         writer.field("points", nested=(_point(writer, point) for point in increment.points)),
         writer.field("importance", _importance(writer, increment)),
         writer.field("credibility", _credibility(writer, increment)),
@@ -64,8 +66,15 @@ def _point(writer: BriefWriter, point: Point) -> Line:
         for verdict in ("not_found", "unconfirmed", "found")
         if (figures := [figure for figure, outcome in point.figures.items() if outcome == verdict])
     ]
-    text = line_of(model_mark(writer) if point.by == "model" else "", point.text.strip())
-    return writer.aside(text, writer.citations.cite(Cite(path=point.path, lines=point.lines)), *verdicts)
+    under = Fragment(writer.say("under", headings=" › ".join(point.under)), "under") if point.under else ""
+    cite = writer.citations.cite(Cite(path=point.path, lines=point.lines))
+    excerpt = point.excerpt
+    words = (
+        excerpt.lead.rstrip(":：") or writer.say(f"form_{excerpt.form}") if excerpt else point.text.strip()
+    )
+    more = writer.line("more_rows", count=excerpt.more) if excerpt and excerpt.more else ""
+    text = line_of(model_mark(writer) if point.by == "model" else "", under, words)
+    return writer.aside(text, cite._replace(excerpt=excerpt), more, *verdicts)
 
 
 def model_mark(writer: BriefWriter) -> Line:

@@ -1,0 +1,62 @@
+"""Finds who wrote a story's source, and when it was published, in the fields of its notes."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+
+from e1brief.pipeline.links.key import Key
+from e1brief.pipeline.notes.passages import NAMES, NOT_IN_NAMES
+from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.dates import time_in_field
+from e1brief.pipeline.text.display import clip
+from e1brief.pipeline.text.terms import fold
+from e1brief.schemas.stories import Story
+
+_MOST_NAMES = 3
+_WIDEST = 90
+_MONTH = re.compile(r"((?:19|20)\d\d)[-/.年] ?(0?[1-9]|1[0-2])(?!\d)")
+_RECENT = dt.timedelta(days=92)
+
+
+def authors_of(story: Story, cues: Cues) -> str | None:
+    """The field that is labelled so or, for a paper, a line that only lists names. A long list is cut."""
+    is_paper = Key(story.key).kind_with(cues) == "paper"
+    unlabelled = (text for label, text in _fields(story) if is_paper and not label and _lists_names(text))
+    if not (text := next(_labelled(story, "label_authors", cues), None) or next(unlabelled, None)):
+        return None
+    names = re.split(r", ?|，|、", re.split(r" [·|] ", text)[0])
+    return clip(", ".join(names[:_MOST_NAMES]) + " et al." * (len(names) > _MOST_NAMES), _WIDEST)
+
+
+def published_of(story: Story, cues: Cues) -> str | None:
+    """The earliest date that is labelled so, as `YYYY-MM-DD` or `YYYY-MM`."""
+    dates = []
+    for text in _labelled(story, "label_published", cues):
+        if day := time_in_field(text)[0]:
+            dates.append(day.isoformat())
+        elif month := _MONTH.match(text):
+            dates.append(f"{month[1]}-{int(month[2]):02}")
+    return min(dates, default=None)
+
+
+def older_month(story: Story, published: str | None, today: dt.date) -> str | None:
+    """The month of publication, if that is over three months ago. An arXiv id gives it too."""
+    arxiv = Key(story.key).arxiv or ""
+    months = [f"20{arxiv[:2]}-{arxiv[2:4]}" if arxiv[:4].isdigit() else "", (published or "")[:7]]
+    month = min(filter(None, months), default=None)
+    return month if month and month < f"{today - _RECENT:%Y-%m}" else None
+
+
+def _labelled(story: Story, name: str, cues: Cues) -> Iterator[str]:
+    return (text for label, text in _fields(story) if cue(name, cues).fullmatch(fold(label)))
+
+
+def _fields(story: Story) -> Iterator[tuple[str, str]]:
+    """Only of notes on the story's main link: another outlet's report has another author and date."""
+    for telling in story.tellings:
+        if not telling.commentary and (not telling.item.keys or telling.item.keys[0] == story.key):
+            yield from ((one.label, one.text) for one in telling.item.passages if one.role == "field")
+
+
+def _lists_names(text: str) -> bool:
+    return "," in text and not NOT_IN_NAMES.search(text) and bool(NAMES.fullmatch(text))
