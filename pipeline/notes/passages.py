@@ -138,7 +138,7 @@ def _role(node: Node, inherited: PassageRole) -> PassageRole:
         return "body"
     if kind in ROLES:
         return ROLES[kind]
-    if kind or node.is_heading or node.shape == "row":
+    if kind or node.is_heading or node.shape in ("row", "code"):
         return inherited
     return "field" if part.is_link_line or _reads_as_field(node) else inherited
 

@@ -22,8 +22,9 @@ _COMMAND = re.compile(r"\\([a-zA-Z]+|[;!])")
 _MACRO = re.compile(r"\\([a-zA-Z]+)\{\}")
 _BRACED_SIGN = re.compile(r"\{([×,~≈±%=+<>-])\}")
 _GROUP = re.compile(r"\{([^{}]*)\}")
-_MARKUP = re.compile(r"[\\${]|--")
+_MARKUP = re.compile(r"[\\${]|--|``")
 _RANGE = re.compile(r"(?<=[\d%×])--(?=\d)")
+_QUOTED = re.compile(r"``([^`']{1,200})''")
 _MOST_NESTING = 3
 
 
@@ -36,7 +37,7 @@ def without_tex(text: str) -> str:
         text = _STYLED.sub(r"\1\2", text)
     text = _MATH.sub(lambda found: _plain_math(found[1] or found[2] or found[3]), text)
     text = _SYMBOL.sub(lambda found: _SYMBOLS.get(name := found[1] or found[2], name), text)
-    return _RANGE.sub("–", _BRACED_SIGN.sub(r"\1", text))
+    return _QUOTED.sub(r"“\1”", _RANGE.sub("–", _BRACED_SIGN.sub(r"\1", text)))
 
 
 def _plain_math(math: str) -> str:

@@ -35,6 +35,8 @@ def key_points(
     everything = sorted(options.values(), key=lambda option: (-option.score, option.place))
     ranked = [option for option in everything if not option.empty and _with_antecedents(option, options)]
     opening = max((one for one in ranked if one.presents), key=lambda one: one.presents, default=None)
+    if any(one.finds and not one.retells for one in ranked):
+        ranked = [one for one in ranked if not one.retells or one.is_news]
     results = [one for one in ranked if one.finds and one is not opening and one.score > _WORSE_THAN_NOTHING]
     results.sort(
         key=lambda one: (
@@ -100,7 +102,8 @@ def _adds(added: list[Option], chosen: list[Option]) -> bool:
     if len(chosen) >= _MOST or any(_repeats(one, other) for one in added for other in chosen):
         return False
     # Another note, or a summary in another language, mostly says the same in other words.
-    if chosen and not option.figures and not any(_same_voice(option, other) for other in chosen):
+    voices = [other for other in chosen if option.retells or not other.retells]
+    if voices and not option.figures and not any(_same_voice(option, other) for other in voices):
         return False
     if option.leans and not option.figures and chosen:  # "This shows that …" is mostly a comment.
         return False
@@ -111,7 +114,7 @@ def _adds(added: list[Option], chosen: list[Option]) -> bool:
 
 
 def _same_voice(option: Option, other: Option) -> bool:
-    if option.place[0] != other.place[0]:
+    if option.place[0] != other.place[0] or option.retells != other.retells:
         return False
     return option.chinese == other.chinese or option.paragraph == other.paragraph or bool(other.point.excerpt)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from e1brief.pipeline.evidence.own_text import mended_problems
+from e1brief.pipeline.evidence.own_text import body_of, mended_problems
 from e1brief.pipeline.links.arxiv import ARXIV_ID
 from e1brief.pipeline.notes.labels import width
 from e1brief.pipeline.notes.passages import is_side_experiment
@@ -37,6 +37,8 @@ _MOST_CHARACTERS = 1500
 _WIDEST_LABEL = 30
 _ASIDE = -2.0
 """The standing of what is not the story's own finding: its motive, earlier work, a remark of the note."""
+_PARAPHRASE = -1.0
+"""The standing of a summary beside the authors' own abstract, which may have lost facts."""
 _TRAITS = (
     "alarm", "boilerplate", "breaking", "finding", "gain", "limit", "marked_accepted", "marked_refuted",
     "marked_withdrawn", "praise", "proposal", "the_thing",
@@ -59,9 +61,13 @@ class Option:
     """How well it says what the thing is, or 0."""
     finds: bool
     """It gives a result of the story's own."""
+    is_news: bool
+    """It has a figure that an update must show."""
     limits: bool
     leans: bool
     """It cannot be understood without the sentence before it."""
+    retells: bool
+    """It is a summary beside the authors' own abstract, or a passing mention among other things."""
     empty: bool
     """It only praises, or repeats the title."""
 
@@ -91,7 +97,9 @@ def _options(
 ) -> Iterator[Option]:
     item, cues = telling.item, settings.cues
     title, name = terms_of(item.title), name_key(leading_name(item.title) or "")
-    second_hand = item.shape == "clause" or telling.relay
+    cited = set(_NUMBERED.findall(body_of(item)))
+    in_passing = item.shape in ("bullet", "paragraph") and len(cited) > 1 and not _NUMBERED.search(item.title)
+    second_hand = item.shape == "clause" or telling.relay or in_passing
     is_first = True
     for position, one, standing, opens in _standings(item, cues):
         quoted = one.text if one.excerpt else without_tex(trimmed(one.text, item.title, cues))
@@ -109,6 +117,7 @@ def _options(
         )
         own = standing > _ASIDE and not empty
         in_language = is_chinese(quoted) == (settings.language == "zh")
+        is_news = any(figure in news for figure in figures)
         presents = 0.0
         if own and (is_first or (not one.excerpt and (opens or "proposal" in has))):
             named = bool(name) and name in name_key(quoted)
@@ -125,7 +134,7 @@ def _options(
             + 1.5 * in_language
             + 0.5 * overlap(title, terms)
             + 0.15 * min(math.fsum(map(weight, terms)), 8)
-            + 5.0 * any(figure in news for figure in figures)
+            + 5.0 * is_news
             - 0.6 * leans
             - 1.5 * second_hand
             - 3.0 * _is_about_others(quoted, keys)
@@ -143,8 +152,10 @@ def _options(
             chinese=is_chinese(quoted),
             presents=presents,
             finds=own and bool(figures or has & {"finding", "gain"} or _under(one, "result_label", cues)),
+            is_news=is_news,
             limits="limit" in has,
             leans=leans,
+            retells=second_hand or standing == _PARAPHRASE,
             empty=empty,
         )
 
@@ -154,14 +165,17 @@ def _standings(item: Item, cues: Cues) -> Iterator[tuple[int, Quotable, float, b
     found = list(islice(quotables(item, cues), _MOST_SENTENCES))
     originals = [_under(one, "original_label", cues) for one in found]
     problems = mended_problems(item, cues)
+    has_abstract = sum(originals) > 2 and 3 * sum(originals) > len(found)
+    # An abstract is one text, however many paragraphs it has.
+    texts = [0 if original else one.passage.line for one, original in zip(found, originals, strict=True)]
     voiced: dict[int, int] = {}
     for at, one in enumerate(found):
         if cue("own_voice", cues).search(fold(one.text)):
-            voiced.setdefault(one.passage.line, at)
+            voiced.setdefault(texts[at], at)
     for at, (one, original) in enumerate(zip(found, originals, strict=True)):
         if not _is_quotable(one) or one.text in problems:
             continue
-        first = voiced.get(one.passage.line, -1)
+        first = voiced.get(texts[at], -1)
         if is_side_experiment(one.passage.under, cues):
             standing = 2 * _ASIDE
         elif at < first or cue("others_work", cues).match(fold(one.text)):
@@ -171,8 +185,7 @@ def _standings(item: Item, cues: Cues) -> Iterator[tuple[int, Quotable, float, b
         elif _under(one, "aside_label", cues) or _under(one, "changes_sense", cues):
             standing = _ASIDE
         else:
-            # A summary beside the authors' own abstract is a paraphrase, and may have lost facts.
-            standing = -1.0 if any(originals) else 0.5 * _under(one, "result_label", cues)
+            standing = _PARAPHRASE if has_abstract else 0.5 * _under(one, "result_label", cues)
         yield at, one, standing, at == first
 
 
