@@ -1,7 +1,5 @@
 """Writes a quoted table, numbered steps or a formula as Markdown in which the note's text is inert."""
 
-import re
-
 from e1brief.pipeline.markdown.escaping import escape, escape_opening
 from e1brief.pipeline.text.display import one_line
 from e1brief.schemas.brief import Excerpt
@@ -15,10 +13,8 @@ def excerpt_lines(excerpt: Excerpt) -> list[str]:
     lines = [" ".join(row) for row in excerpt.rows]
     if excerpt.form == "steps":
         return [f"{number}. {escape_opening(escape(line))}" for number, line in enumerate(lines, 1)]
-    # Nothing can be escaped in code, and our own marks are comments, so none may open there.
-    lines = [one_line(line).replace("<!--", "<! --") for line in lines]
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", " ".join(lines)))])
-    return [fence, *lines, fence]
+    # Nothing can be escaped in code, so no line may close the fence or look like one of our comments.
+    return ["```", *(one_line(line).replace("```", "'''").replace("<!--", "<! --") for line in lines), "```"]
 
 
 def on_one_line(excerpt: Excerpt) -> str:

@@ -22,12 +22,14 @@ from e1brief.pipeline.notes.records import is_title_line
 from e1brief.pipeline.notes.refs import Ref, ref_to
 from e1brief.pipeline.notes.scope import decide_scope
 from e1brief.pipeline.notes.subjects import Links
+from e1brief.pipeline.notes.templates import without_footer, without_template_lines
 from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.decode import decode
 from e1brief.pipeline.text.limits import MOST_BYTES, Unreadable
-from e1brief.schemas.notes import Reading
+from e1brief.schemas.notes import Item, Passage, Reading
 
 STAMP_FIELDS = ("datetime", "timestamp", "time", "created", "created_at", "date", "published", "updated")
+BYLINE_FIELDS = ("author", "authors", "published")
 SOURCE_FIELDS = (
     "url",
     "source_url",
@@ -62,13 +64,15 @@ def _read(text: str, cues: Cues) -> Reading:
     cutter, untitled = mark and cut_brief(text, mark, cues), False
     if not cutter:
         plain, rows = with_whole_rows(with_task_words(plain_markdown(text)))
-        note = _under_title(outline(tree_of(plain), cues), fields.get("title", ""))
+        tree = tree_of(plain)
+        note = _under_title(outline(tree, cues), fields.get("title", ""))
         cutter = Cutter(note) if is_template(note, text) else _cut(note, _source(fields, cues))
+        cutter.items = list(without_template_lines(without_footer(cutter.items, tree)))
         unread += [(row, row) for row in rows] + cutter.unread
         untitled = len(cutter.items) == 1 and note.whole and not note.part.text.text
     return Reading.model_construct(
         status="read" if cutter.items else "empty",
-        items=tuple(cutter.items),
+        items=tuple(_with_byline(item, fields) for item in cutter.items),
         asides=tuple(cutter.asides),
         unread=tuple(sorted(set(unread))),
         untitled=untitled,
@@ -76,6 +80,15 @@ def _read(text: str, cues: Cues) -> Reading:
         stamp=stamp_of(text),
         brief=mark,
     )
+
+
+def _with_byline(item: Item, fields: dict[str, str]) -> Item:
+    """The authors and the publication date in the front matter are fields of the note's one article."""
+    if item.shape != "article":
+        return item
+    named = {name: fields[name].strip("[]\"' ") for name in BYLINE_FIELDS if name in fields}
+    byline = (Passage(text, item.lines[0], label=name, role="field") for name, text in named.items() if text)
+    return item.model_copy(update={"passages": (*item.passages, *byline)})
 
 
 def stamp_of(text: str) -> str | None:

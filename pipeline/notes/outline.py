@@ -109,6 +109,7 @@ class _Outliner:
                         Part(NO_TEXT, [], self.cues),
                         block.first,
                         block.last,
+                        block=block,
                     )
                 ]
 
@@ -150,7 +151,8 @@ class _Outliner:
     def _rows(self, table: Block, project: Key | None) -> Iterator[Node]:
         rows = [row for row in table.children if row.children]
         headed = len(rows) > 1 and not any(cell.body.links for cell in rows[0].children if not rows[0].level)
-        columns = [cell.text[:LONGEST_LABEL] for cell in rows.pop(0).children] if headed else []
+        header = rows.pop(0) if headed else None
+        columns = [cell.text[:LONGEST_LABEL] for cell in header.children] if header else []
         owners = [self.projects.named_in(column) for column in columns]
         for row in rows:
             filled = [(at, cell) for at, cell in enumerate(row.children) if cell.text or cell.body.links]
@@ -169,7 +171,9 @@ class _Outliner:
                     )
                     for at, cell in filled
                 ]
-                yield Node("row", Part(NO_TEXT, [], self.cues), row.first, row.last, cells).closed()
+                yield Node(
+                    "row", Part(NO_TEXT, [], self.cues), row.first, row.last, cells, block=row, header=header
+                ).closed()
 
     def _cell(self, cell: Block, column: str, project: Key | None) -> Node:
         return Node("cell", self._part(cell.body, project), cell.first, cell.last, column=column).closed()

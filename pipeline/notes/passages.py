@@ -1,6 +1,5 @@
 """Turns the text of an outline into passages to quote from, each with its label and role."""
 
-import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -26,7 +25,6 @@ NOT_IN_NAMES = re.compile(r"[\d\u4e00-\u9fff]| [a-z]{4}")
 LONGEST_LABEL = 120
 WIDEST_LABEL = 28
 WIDEST_FIELD = 90
-LONGEST_FOOTER = 240
 LONGEST_FORMULA = 600
 EQUATION = re.compile(r"[^=!<>]\s?[=≈≤≥∝]\s?[^=>]")
 PROGRAM = re.compile(
@@ -57,7 +55,7 @@ def _placed(
     nodes: list[Node], label: str, role: PassageRole, headings: tuple[str, ...], lead: str, within: int
 ) -> Iterator[PlacedNode]:
     """`lead` governs only the list or table that comes first. `within` is the line of the steps above."""
-    footer, steps, led = _footer_line(nodes), within, nodes[0].shape if nodes else None
+    steps, led = within, nodes[0].shape if nodes else None
     for node in nodes:
         part = node.part
         is_step = not within and part.numbered and node.shape in ("bullet", "paragraph")
@@ -73,7 +71,7 @@ def _placed(
             lead = ""
         above = (*headings, lead) if lead else headings
         under = (*above, own_label) if own_label else above
-        own_role = "background" if role == "background" or node.first > footer else _role(node, role)
+        own_role = "background" if role == "background" else _role(node, role)
         if own_role == "body" and under and is_side_experiment(under, node.cues):
             own_role = "background"
         yield PlacedNode(node, own_label or label, own_role, False, under, steps, is_step)
@@ -103,20 +101,6 @@ def _lead_in(part: Part) -> str:
     """Words such as "Without the cache:", which govern what follows as a heading does."""
     words = part.text.text
     return words[:-1] if words.endswith((":", "：")) and len(words) <= LONGEST_LABEL else ""
-
-
-def _footer_line(nodes: list[Node]) -> float:
-    """The line of the rule that sets a few closing words apart from the text above it, if there is one."""
-    size = 0
-    for at in reversed(range(len(nodes))):
-        node = nodes[at]
-        if node.shape == "rule":
-            above = sum(one.size for one in nodes[:at] if not one.part.is_link_line and one.kind != "field")
-            return node.last if 2 * above > size else math.inf
-        size += node.size
-        if node.shape not in ("paragraph", "quote") or node.kind or size > LONGEST_FOOTER:
-            break
-    return math.inf
 
 
 def _lead_label(part: Part) -> str:

@@ -71,7 +71,7 @@ def _only_reference(places: list[PlacedNode]) -> Ref | None:
     """The one thing that an item without other links lists as its references, if there is just one."""
     listed = [
         ref
-        for node, label, _, _ in places
+        for node, label, *_ in places
         if node.part.refs and label_kind(label, node.cues) == "references"
         for ref in node.part.refs
     ]
@@ -89,7 +89,7 @@ def _mentions(places: list[PlacedNode]) -> tuple[list[Mention], list[Ref]]:
     mentions, others = [], []
     names = [place.node for place in places if place.node.part.kind == "title"]
     row = places[0].node
-    for node, _, role, in_table in places:
+    for node, _, role, in_table, *_ in places:
         part = node.part
         row = node if node.shape == "row" else row
         for ref in part.refs:

@@ -1,15 +1,31 @@
-"""Finds the lines that a note's template repeats for every entry, which say nothing about any of them."""
+"""Finds what a note's template adds and which is no evidence: its footer, and lines that every entry has."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from e1brief.pipeline.markdown.tree import Block
 from e1brief.schemas.notes import Item, Passage
 
 _LONGEST_LINE = 240
 _FEWEST_REPEATS = 3
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _NUMBERS = re.compile(r"\d[\d\W_x倍]*")
+
+
+def without_footer(items: Sequence[Item], root: Block) -> Sequence[Item]:
+    """Make background of a few words after a closing rule, where they end an entry that has other text."""
+    rule = next(
+        (block for block in reversed(root.children) if block.kind not in ("paragraph", "quote")), None
+    )
+    if not items or not rule or rule.kind != "rule":
+        return items
+    item = items[-1]
+    own = [passage for passage in item.passages if passage.role == "body"]
+    footer = [passage for passage in own if passage.line > rule.last]
+    if not 0 < len(footer) < len(own) or sum(len(passage.text) for passage in footer) > _LONGEST_LINE:
+        return items
+    return [*items[:-1], _as_background(item, footer)]
 
 
 def without_template_lines(items: Sequence[Item]) -> tuple[Item, ...]:
@@ -35,10 +51,12 @@ def without_template_lines(items: Sequence[Item]) -> tuple[Item, ...]:
 def _without(item: Item, repeated: set[int]) -> Item:
     others = [passage.text for at, passage in enumerate(item.passages) if at not in repeated]
     known = set(_NUMBER.findall(" ".join([item.title, *others])))
-    passages: list[Passage] = [
-        passage._replace(role="background", under=())
-        if at in repeated and known.issuperset(_NUMBER.findall(passage.text))
-        else passage
-        for at, passage in enumerate(item.passages)
-    ]
+    lines = (item.passages[at] for at in repeated)
+    return _as_background(item, [line for line in lines if known.issuperset(_NUMBER.findall(line.text))])
+
+
+def _as_background(item: Item, unwanted: list[Passage]) -> Item:
+    passages = (
+        one._replace(role="background", under=()) if one in unwanted else one for one in item.passages
+    )
     return item.model_copy(update={"passages": tuple(passages)})

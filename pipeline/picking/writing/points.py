@@ -1,4 +1,4 @@
-"""Chooses the key points: what the thing is, its main result, and what else carries its numbers and caveats."""
+"""Chooses the key points: what the thing is, its main result, and further numbers and caveats."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -37,6 +37,8 @@ def key_points(
     opening = max((one for one in ranked if one.presents), key=lambda one: one.presents, default=None)
     if any(one.finds and not one.retells for one in ranked):
         ranked = [one for one in ranked if not one.retells or one.is_news]
+    if any(one.figures and not one.in_passing for one in ranked):
+        ranked = [one for one in ranked if not one.in_passing or one.is_news]
     results = [one for one in ranked if one.finds and one is not opening and one.score > _WORSE_THAN_NOTHING]
     results.sort(
         key=lambda one: (
@@ -62,7 +64,9 @@ def key_points(
         else:
             groups.append([option])
     groups.sort(key=lambda group: opening not in group)
-    return tuple(point for group in groups for point in _joined(group))
+    # What follows the first point plainly refers to it, and can stand apart.
+    apart = [one.point for one in groups.pop(0)] if groups and groups[0][0] is opening else []
+    return (*apart, *(point for group in groups for point in _joined(group)))
 
 
 def _with_antecedents(option: Option, options: Options) -> list[Option]:

@@ -67,7 +67,9 @@ class Option:
     leans: bool
     """It cannot be understood without the sentence before it."""
     retells: bool
-    """It is a summary beside the authors' own abstract, or a passing mention among other things."""
+    """It is a summary beside the authors' own abstract."""
+    in_passing: bool
+    """It comes from a mention among other things, or from another topic's brief."""
     empty: bool
     """It only praises, or repeats the title."""
 
@@ -98,8 +100,10 @@ def _options(
     item, cues = telling.item, settings.cues
     title, name = terms_of(item.title), name_key(leading_name(item.title) or "")
     cited = set(_NUMBERED.findall(body_of(item)))
-    in_passing = item.shape in ("bullet", "paragraph") and len(cited) > 1 and not _NUMBERED.search(item.title)
-    second_hand = item.shape == "clause" or telling.relay or in_passing
+    among_others = (
+        item.shape in ("bullet", "paragraph") and len(cited) > 1 and not _NUMBERED.search(item.title)
+    )
+    second_hand = item.shape == "clause" or telling.relay or among_others
     is_first = True
     for position, one, standing, opens in _standings(item, cues):
         quoted = one.text if one.excerpt else without_tex(trimmed(one.text, item.title, cues))
@@ -155,7 +159,8 @@ def _options(
             is_news=is_news,
             limits="limit" in has,
             leans=leans,
-            retells=second_hand or standing == _PARAPHRASE,
+            retells=standing == _PARAPHRASE,
+            in_passing=second_hand,
             empty=empty,
         )
 

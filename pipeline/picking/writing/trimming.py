@@ -19,7 +19,7 @@ def trimmed(sentence: str, title: str, cues: Cues) -> str:
 
 
 def points_back(folded: str, cues: Cues) -> bool:
-    """Whether a sentence opens with an "it", a "this" or a "that assumption" that stands for something earlier."""
+    """Whether a sentence opens with an "it", "this" or "that assumption" that stands for earlier words."""
     text = cue("the_subject", cues).sub("_", cue("the_thing", cues).sub("_", folded))
     opening = _OPENING_WORDS.match(_CONJUNCTION.sub("_", text))
     return bool(cue("anaphor", cues).match(text) or (opening and cue("points_back", cues).search(opening[0])))

@@ -12,7 +12,7 @@ from e1brief.pipeline.filing.revise import FilingRequest, revise
 from e1brief.pipeline.filing.saved import as_read
 from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.schemas.base import Cite
-from e1brief.schemas.brief import Target, Window
+from e1brief.schemas.brief import Excerpt, Target, Window
 from e1brief.schemas.document import Snapshot
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.filing import Filing
@@ -338,3 +338,31 @@ def test_apply_only_inserts_and_undo_in_any_order_is_the_identity(lines, encodin
         kept = {entry.filed for entry in read_document(snapshot(files), NO_CUES).entries if entry.filed}
         assert kept == {str(filing.date) for filing in filings}
     assert files == original
+
+
+@pytest.mark.parametrize(
+    ("form", "block", "in_a_cell"),
+    [
+        ("table", "<th>Disk | 1</th>", "Disk | 1: 4 s"),
+        ("steps", "<ol>", "(2) 4 s"),
+        ("formula", "<pre>", "4 s"),
+    ],
+)
+@pytest.mark.parametrize(
+    "body", ["Some prose.", "- [Old](https://old.example/a)", "| Title | Link |\n|---|---|\n| Old | – |"]
+)
+def test_a_table_steps_or_a_formula_is_filed_whole_and_can_be_taken_back(body, form, block, in_a_cell):
+    text = f"# Storage\n\n## Compaction\n\n{body}\n\n## Caches\n\nFast.\n"
+    excerpt = Excerpt(form=form, lead="Loading:", rows=(("Disk | 1",), ("4 s",)))
+    points = [a_point("flat", under=("Cold",), excerpt=excerpt), a_point("It is 31% faster")]
+    once = filed(text, points=points)
+    twice = filed(once, days=1)
+    page = MarkdownIt().enable("table").render(twice).partition("Cold")[2]
+    entry, _, later = page.partition("Tier2")
+    assert (in_a_cell if body.startswith("|") else block) in entry
+    assert "It is 31% faster" in MarkdownIt().render(once)
+    assert entry.count("<blockquote>") == entry.count("</blockquote>")
+    assert "<h2>Caches</h2>" in later
+    before, after = {DOCUMENT: text.encode()}, {DOCUMENT: once.encode()}
+    filing = Filing(DAY, 1, (1,), changes_between(before, after))
+    assert take_back(after, [filing], lambda _: order_for(before, points=points), SETTINGS)[0] == before

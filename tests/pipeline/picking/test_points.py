@@ -76,9 +76,7 @@ def test_a_figure_keeps_the_heading_that_gives_its_conditions():
 
 
 def test_a_lead_in_governs_only_its_own_list():
-    one = entry(
-        "**New terms**:\n- A segment is one hour of sorted log lines.\n\n**Results**:\n- Lookups are 2.8× faster."
-    )
+    one = entry("**New terms**:\n- A segment is an hour of logs.\n\n**Results**:\n- Lookups are 2.8× faster.")
     assert [point.under for point in points(one) if "2.8×" in point.text] == [()]
 
 
@@ -136,8 +134,9 @@ def test_praise_the_title_and_a_footer_are_no_points():
 
 def test_a_summary_in_another_language_does_not_repeat_the_abstract():
     one = entry(
-        "- 结论: 系统的安装时间少于5分钟，查询也比以前更快。\n"
-        "- Abstract: Logs grow. We propose Quokka, a sorted index. Results show a setup in under five minutes."
+        "- 结论: 系统的安装时间少于5分钟，查询也更快。\n"
+        "- Abstract: Logs grow every day. We propose Quokka, a sorted index. "
+        "Results show a setup in under five minutes."
     )
     assert said(one) == "We propose Quokka, a sorted index. Results show a setup in under five minutes."
 
@@ -178,6 +177,14 @@ def test_a_measurement_in_the_same_words_for_every_entry_is_evidence():
 def test_authors_and_date_come_from_the_notes_fields(fields, authors, published):
     one = entry(f"{fields}\n\n{INTRO}")
     assert (authors_of(one, NO_CUES), published_of(one, NO_CUES)) == (authors, published)
+
+
+def test_a_clipping_has_its_author_and_date_in_its_front_matter():
+    front = (
+        '---\ntitle: Quokka\nauthor: "[[A Li]]"\npublished: 2026-03-04\nsource: https://example.org/q\n---\n'
+    )
+    (one,) = stories(front + INTRO)
+    assert (authors_of(one, NO_CUES), published_of(one, NO_CUES)) == ("A Li", "2026-03-04")
 
 
 def test_a_paper_is_dated_by_its_id_where_no_note_dates_it():
