@@ -56,6 +56,8 @@ def key_points(
         if option not in chosen and (option is result or _adds(added, chosen)):
             chosen += added
             chosen += _caveat_after(option, options, chosen)
+    if not any(one.figures for one in chosen):  # A figure in the title needs its source too.
+        chosen += [one for one in everything if one.empty and one.figures and one.score > _WORTH_ADDING][:1]
     chosen = chosen or [one for one in everything if not one.leans][:1] or everything[:1]
     groups: list[list[Option]] = []
     for option in sorted(chosen, key=lambda option: option.place):

@@ -16,6 +16,7 @@ from e1brief.pipeline.picking.writing.excerpts import (
     headings_of,
     quotables,
 )
+from e1brief.pipeline.picking.writing.titles import given_title
 from e1brief.pipeline.picking.writing.trimming import points_back, trimmed
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.figures import figures_in
@@ -82,23 +83,25 @@ def options_of(
     story: Story, settings: Settings, news: Sequence[Figure], weight: Callable[[str], float]
 ) -> list[Option]:
     own = [telling for telling in story.tellings if not telling.commentary] or story.tellings
+    title = given_title(story, settings.language, settings.cues)
     return [
         option
         for number, telling in enumerate(own[:_MOST_TELLINGS])
-        for option in _options(number, telling, story.keys, settings, news, weight)
+        for option in _options(number, telling, title, story.keys, settings, news, weight)
     ]
 
 
 def _options(
     number: int,
     telling: Telling,
+    headline: str,
     keys: Sequence[str],
     settings: Settings,
     news: Sequence[Figure],
     weight: Callable[[str], float],
 ) -> Iterator[Option]:
     item, cues = telling.item, settings.cues
-    title, name = terms_of(item.title), name_key(leading_name(item.title) or "")
+    title, name = terms_of(headline), name_key(leading_name(item.title) or "")
     cited = set(_NUMBERED.findall(body_of(item)))
     among_others = (
         item.shape in ("bullet", "paragraph") and len(cited) > 1 and not _NUMBERED.search(item.title)
@@ -117,7 +120,7 @@ def _options(
         empty |= (
             bool(terms)
             and len(terms - title) <= len(terms) // 8
-            and set(figures) <= set(figures_in(item.title, cues))
+            and set(figures) <= set(figures_in(headline, cues))
         )
         own = standing > _ASIDE and not empty
         in_language = is_chinese(quoted) == (settings.language == "zh")

@@ -21,8 +21,15 @@ _TELLING_TERMS = 3
 
 
 def title_of(story: Story, first_point: str, language: Language, cues: Cues) -> str:
-    items = [telling.item for telling in story.tellings if not telling.commentary][:_MOST_TELLINGS]
-    items = items or [story.tellings[0].item]
+    title = given_title(story, language, cues)
+    if len(terms_of(title)) < _TELLING_TERMS or re.fullmatch(r"[!-~]+", title):
+        title = _with_opening(title, first_point, language)
+    return _shortened(_with_project(without_tex(title), story, _items(story), language))
+
+
+def given_title(story: Story, language: Language, cues: Cues) -> str:
+    """The best of the titles that the notes give it, as it was written."""
+    items = _items(story)
     if Key(story.key).kind_with(cues) == "paper":
         # Its own title, which the editor will meet again elsewhere, rather than a paraphrase.
         best = max(items, key=lambda item: (_is_original(item.title), _fullness(item)))
@@ -32,9 +39,12 @@ def title_of(story: Story, first_point: str, language: Language, cues: Cues) -> 
         # A line about two releases is the title of neither.
         items = [item for item in items if not own or versions_in(item.title) <= own] or items
         best = max(items, key=lambda item: _aptness(item, texts, language))
-    bare = len(terms_of(best.title)) < _TELLING_TERMS or re.fullmatch(r"[!-~]+", best.title)
-    title = _with_opening(best.title, first_point, language) if bare else best.title
-    return _shortened(_with_project(without_tex(title), story, items, language))
+    return best.title
+
+
+def _items(story: Story) -> list[Item]:
+    items = [telling.item for telling in story.tellings if not telling.commentary][:_MOST_TELLINGS]
+    return items or [story.tellings[0].item]
 
 
 def _is_original(title: str) -> bool:

@@ -357,9 +357,9 @@ def test_a_table_steps_or_a_formula_is_filed_whole_and_can_be_taken_back(body, f
     points = [a_point("flat", under=("Cold",), excerpt=excerpt), a_point("It is 31% faster")]
     once = filed(text, points=points)
     twice = filed(once, days=1)
-    page = MarkdownIt().enable("table").render(twice).partition("Cold")[2]
+    page = MarkdownIt().enable("table").render(twice)
     entry, _, later = page.partition("Tier2")
-    assert (in_a_cell if body.startswith("|") else block) in entry
+    assert (in_a_cell if body.startswith("|") else block) in entry.partition("Cold")[2]
     assert "It is 31% faster" in MarkdownIt().render(once)
     assert entry.count("<blockquote>") == entry.count("</blockquote>")
     assert "<h2>Caches</h2>" in later
