@@ -42,7 +42,9 @@ def fetched_note(root: Path, path: str, url: str, *, verify: bool) -> bytes:
         return read_regular(record)
     if os.path.lexists(failure := record.with_suffix(".failed")):
         raise UnfetchedLink(url, f"the attempt failed ({decode(read_regular(failure)).text})")
-    raise UnfetchedLink(url, "only `run`, `serve` and `watch` fetch links" if verify else "`verify` is off")
+    raise UnfetchedLink(
+        url, "only run, serve and watch fetch links" if verify else "the setting verify is off"
+    )
 
 
 def record_page(root: Path, path: str, url: str, markdown: bytes) -> None:

@@ -19,6 +19,7 @@ MOST_ELEMENTS = 60_000
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 TABLE_PARTS = ["table", "thead", "tbody", "tfoot", "tr", "td", "th"]
 UNKNOWN_BLOCKS = ["main", "header", "footer", "figure", "details", "summary", "center", "address", "form"]
+DEFINITIONS = ["dl", "dt", "dd"]
 PADDING = re.compile("[\u00ad\u034f\u200b\u2060\ufeff\U000e0000-\U000e007f]|(?<!\\w)\u200c")
 """Characters without a shape, with which newsletters pad their previews."""
 
@@ -42,7 +43,7 @@ def markdown_of(part: Tag, base: str | None = None) -> str:
         source = formula.find("annotation")
         tex = formula.get("alttext") or (source and source.get_text())
         formula.replace_with(f"${tex}$" if tex else formula.get_text())
-    for block in part.find_all(UNKNOWN_BLOCKS):
+    for block in part.find_all(UNKNOWN_BLOCKS + DEFINITIONS):
         block.name = "div"
     for table in [table for table in part.find_all("table") if _is_layout(table)]:
         for cell in [table, *(one for one in table(TABLE_PARTS[1:]) if one.find_parent("table") is table)]:

@@ -11,6 +11,7 @@ from typing import Any
 from e1brief.pipeline.catalogue import catalogue
 from e1brief.pipeline.links.identity import clean_url, ids_in, urls_in
 from e1brief.pipeline.links.key import Key
+from e1brief.pipeline.text.decode import INVISIBLE
 from e1brief.pipeline.text.display import clip
 
 SEVERAL_WORDS = re.compile(r"[^\W\d] \S{1,30} \S{1,30} \w|[\u3400-\u9fff]{6}")
@@ -122,4 +123,7 @@ def as_text(value: Any) -> str:
         return value_of(value, "title") or ", ".join(pairs)
     if isinstance(value, list):
         return ", ".join(filter(None, map(as_text, value)))
-    return value.strip() if isinstance(value, str) else "" if value is None else json.dumps(value)
+    if isinstance(value, str):
+        # JSON can hold colour codes, and half of a surrogate pair.
+        return INVISIBLE.sub("", value).encode(errors="replace").decode().strip()
+    return "" if value is None else json.dumps(value)

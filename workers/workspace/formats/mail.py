@@ -79,7 +79,9 @@ def _content(part: Message) -> bytes:
 
 def _sender(message: EmailMessage) -> str:
     """Give the sender's name. The address stays out of briefs."""
-    return str(message.get("From", "")).rpartition("<")[0].strip(' "')
+    raw = next((value for name, value in message.raw_items() if name.lower() == "from"), "")
+    # The parser of addresses fails on malformed ones, so the header is decoded as free text.
+    return str(email.policy.default.header_fetch_parse("Comments", raw)).rpartition("<")[0].strip(' "')
 
 
 def _text(message: EmailMessage) -> tuple[str, str | None]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from contextlib import suppress
+from html import unescape
 from urllib.parse import urljoin, urlsplit
 
 from bs4 import BeautifulSoup, Tag, UnicodeDammit
@@ -35,13 +36,18 @@ def convert_page(data: bytes, url: str | None = None, charset: str | None = None
     url = _own_address(page, saved_from)
     described = "".join(map(str, page.select("title, meta, script[type='application/ld+json']")))
     declared_base = page.select_one("base[href^=http]")
+    window_title = page.title.get_text().strip() if page.title else ""
     remove_hidden(page)
     about = trafilatura.extract_metadata(
         f"<html><head>{described}</head>{page.body or ''}</html>",
         date_config={"extensive_search": False, "original_date": True, "max_date": "2200-01-01"},
     )
     main = _main_part(page)
-    title = _take_headline(main, about.title or "")
+    title = (about.title or "").strip("¶ ")
+    # Failing all else, trafilatura takes the first subheading for the title.
+    if window_title and title not in unescape(described) and len(main("h1")) != 1:
+        title = window_title
+    title = _take_headline(main, title)
     text = markdown_of(main, str(declared_base["href"]) if declared_base else saved_from or url)
     if not text:
         raise Unreadable("the page has no text; if scripts draw it, print it to PDF instead")

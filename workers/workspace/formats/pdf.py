@@ -10,7 +10,7 @@ from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.limits import Unreadable
 from e1brief.workers.workspace.formats.pdf_lines import Line, lines_of
-from e1brief.workers.workspace.formats.writing import heading, link, note, paragraph
+from e1brief.workers.workspace.formats.writing import fields, heading, link, note, paragraph
 
 MOST_PAGES = 200
 LEAST_LETTERS_A_PAGE = 20
@@ -26,14 +26,15 @@ NOT_A_TITLE = re.compile(r"(?i)\.\w{2,5}$|^untitled|^about:|^\S*$")
 def convert_pdf(data: bytes, url: str | None = None) -> str:
     """`url` is the address that the file was fetched from."""
     lines, heights, title, author = _read(data)
-    text = "".join(line.text for line in lines)
+    margins = _margins(lines, heights)
+    # A scanner's or a library's stamp on every page is no text layer.
+    body = [line for line in lines if line not in margins] or (lines if len(heights) == 1 else [])
+    text = "".join(line.text for line in body)
     letters = sum(map(str.isalnum, text))
     if letters < LEAST_LETTERS_A_PAGE * len(heights) or not letters:
         raise Unreadable("the PDF has no text layer, as after a scan; run OCR on it first")
     if letters < len(text) / 3:
         raise Unreadable("the PDF's text layer is garbled; run OCR on it first")
-    margins = _margins(lines, heights)
-    body = [line for line in lines if line not in margins] or lines
     size = _usual([line.size for line in body for _ in line.text[::10]])
     blocks = _blocks(body, size)
     vocabulary = set(re.findall(r"[\w-]+", " ".join(line.text for line in body).lower()))
@@ -50,6 +51,8 @@ def convert_pdf(data: bytes, url: str | None = None) -> str:
         else _paragraph(block, vocabulary)
         for block in blocks
     ]
+    blank = sorted(set(range(len(heights))) - {line.page for line in body})
+    written.append(fields({"Pages without text": ", ".join(str(page + 1) for page in blank)}))
     return note(title, written, url=url or _own_address(lines, margins), author=author)
 
 

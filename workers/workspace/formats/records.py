@@ -91,7 +91,7 @@ def _blocks(value: Any, name: str = "") -> Iterator[str]:
 def _entry(record: Record, name: str) -> Iterator[str]:
     url = address_of(record) or clean_url(name)
     title = value_of(record, "title") or (name if " " in name else "") or title_of(record)
-    yield heading(2, title, url)
+    yield heading(2, _without_tags(title), url)
     used = {*keys_for(record, "title"), *keys_for(record, "authors"), *keys_for(record, "date")}
     values = {"Authors": value_of(record, "authors"), "Published": value_of(record, "date")}
     texts = keys_for(record, "text")
@@ -104,7 +104,7 @@ def _entry(record: Record, name: str) -> Iterator[str]:
             prose += [f"{_label(key)}: {text}" for text in _texts(value)]
         else:
             values[_label(key)] = plain
-    yield fields(values)
+    yield fields({label: _without_tags(value) for label, value in values.items()})
     yield joined(map(_prose, prose))
 
 
@@ -120,6 +120,13 @@ def _texts(value: Any) -> list[str]:
     if isinstance(value, list):
         return [text for one in value for text in _texts(one)]
     return [text] if (text := as_text(value)) else []
+
+
+def _without_tags(text: str) -> str:
+    """Search services mark the words that matched, even in a title."""
+    if not re.search(r"<|&#?\w+;", text):
+        return text
+    return visible_html(UNKNOWN_TAG.sub("&lt;", text)).get_text().strip()
 
 
 def _prose(text: str) -> str:

@@ -1,17 +1,16 @@
 """Converts an Internet shortcut to a note that is only its address."""
 
-import configparser
 import plistlib
+import re
 
 from e1brief.pipeline.links.identity import clean_url
 from e1brief.pipeline.text.decode import Unreadable, decode
 
 
 def convert_windows_shortcut(data: bytes) -> str:
-    parser = configparser.ConfigParser(interpolation=None, strict=False, allow_no_value=True)
-    parser.read_string(f"[InternetShortcut]\n{decode(data).text}")
-    sections = [parser[name] for name in parser.sections() if name.lower() == "internetshortcut"]
-    return _address(next((section["url"] for section in sections if "url" in section), ""))
+    """Only the first `URL` line counts. Programs fill the other lines as they like."""
+    found = re.search(r"(?im)^[ \t]*URL[ \t]*=(.*)", decode(data).text)
+    return _address(found and found[1])
 
 
 def convert_mac_shortcut(data: bytes) -> str:

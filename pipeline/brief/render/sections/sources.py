@@ -10,22 +10,18 @@ from e1brief.schemas.base import Cite
 from e1brief.schemas.brief import CardReport, NoteReport
 
 MOST_AGENTS = 12
+MOST_FAILED_ALIKE = 12
 
 
 def sources(writer: BriefWriter) -> WordedSection:
     """Write this after the other sections, because its table lists the files that they cite."""
     notes = writer.brief.notes
-    failed = [
-        writer.line("cause", what=note.path, cause=note.error or "?")
-        for note in notes
-        if note.status == "failed"
-    ]
     return writer.section(
         "sources",
         Paragraph(_totals(writer)),
         writer.table("sources", _cited_files(writer)),
         filled(
-            writer.field("failed", nested=failed),
+            writer.field("failed", nested=_failed(writer)),
             writer.field("unread", nested=[_unread(writer, note) for note in notes if note.unread]),
             writer.field("late", writer.join((note.path for note in notes if note.late), "list")),
             writer.field(
@@ -41,6 +37,19 @@ def sources(writer: BriefWriter) -> WordedSection:
 def _unread(writer: BriefWriter, note: NoteReport) -> Line:
     spans: list[Piece] = [f"L{first}" + f"–{last}" * (last > first) for first, last in note.unread or ()]
     return writer.line("cause", what=note.path, cause=writer.some(spans, "list"))
+
+
+def _failed(writer: BriefWriter) -> list[Line]:
+    """Give each file a line. Many with one cause, such as a vault's pictures, share theirs."""
+    by_cause: dict[str, list[Piece]] = {}
+    for note in writer.brief.notes:
+        if note.status == "failed":
+            by_cause.setdefault(note.error or "?", []).append(note.path)
+    return [
+        writer.line("cause", what=what, cause=cause)
+        for cause, paths in by_cause.items()
+        for what in (paths if len(paths) <= MOST_FAILED_ALIKE else [writer.some(paths, "list")])
+    ]
 
 
 def _totals(writer: BriefWriter) -> Line:

@@ -4,6 +4,7 @@ import os
 from e1brief.ops.auditing import workspace_on
 from e1brief.ops.browse.cited import cited_text
 from e1brief.ops.doctor.folder import check_inboxes
+from e1brief.pipeline.brief.render import to_markdown
 from e1brief.workers.clock import now
 from e1brief.workers.days.folder import FolderStore
 from e1brief.workers.days.gather import draft_brief
@@ -62,13 +63,23 @@ def test_every_file_is_read_or_named_on_its_day_alone_by_the_pipeline_and_replay
         **dict.fromkeys(("a.html", "b.pdf", "c.json"), "read"),
         "scan.pdf": "the PDF has no text layer, as after a scan; run OCR on it first",
         "slides.pptx": ".pptx files are not read; save it as Markdown, text, HTML, PDF, JSON or .eml",
-        "link.txt": "it is a link that was not fetched, because `verify` is off: https://example.org/later",
+        "link.txt": "it is a link that was not fetched, because the setting verify is off: https://example.org/later",
     }
     assert live.increments
     assert (again.notes, again.increments) == (live.notes, live.increments)
     assert account(replayed(tonight, tonight.day + DAY)) == {}
     diagnoses = str(list(check_inboxes(open_workspace(tonight.root))))
     assert all(f"{name}: {cause}" in diagnoses for name, cause in account(live).items() if cause != "read")
+
+
+def test_many_files_with_one_cause_share_a_line_of_the_brief(tonight):
+    drop(tonight, {f"{number}.png": "x" for number in range(40)} | {"a.docx": "x"})
+    brief = replayed(tonight)
+    assert len(brief.notes) == 41
+    assert [to_markdown(brief).count(f"{ending} files are not read") for ending in (".png", ".docx")] == [
+        1,
+        1,
+    ]
 
 
 def test_a_published_day_keeps_the_text_that_it_read(tonight, site, monkeypatch):
@@ -124,7 +135,7 @@ def test_a_bare_link_is_fetched_once_and_a_failure_is_named(tonight, site, serve
     server.routes |= {"/post": page(), "/paper": paper, "/wall": BLOCK_PAGE}
     links = {f"{name}.md": f"{server.url}/{name}" for name in ("paper", "gone", "wall")}
     drop(tonight, links | {"post.url": f"[InternetShortcut]\nURL={server.url}/post"})
-    assert "only `run`, `serve` and `watch` fetch" in account(replayed(tonight))["post.url"]
+    assert "only run, serve and watch fetch" in account(replayed(tonight))["post.url"]
     take(site)
     (tonight.root / "inbox/drop/post.url").touch()
     take(site)

@@ -117,6 +117,11 @@ def test_a_plain_newsletter_gives_its_entries_and_time_but_not_its_link_to_unsub
     assert stamp == format_of("a.eml").time(message.as_bytes()) == "2026-12-20T08:00:00-05:00"
 
 
+def test_a_subheading_is_not_the_title_of_a_page():
+    html = page(f"<p>{FINDING}</p><h2>Downloads</h2><p>{ABOUT}</p><h2>Usage</h2>", "<title>Alder</title>")
+    assert convert("a.html", html).startswith("# Alder\n")
+
+
 def test_a_web_archive_is_a_page_with_its_address():
     archive = f"Content-Type: text/html\nContent-Location: https://a.example/b\n\n{page()}"
     assert items(convert("a.mhtml", archive)) == [("Alder: a three-bit KV cache", "https://a.example/b")]
@@ -180,6 +185,11 @@ def test_json_keeps_numbers_as_written_and_text_as_text():
     assert text == "## A [b]\n\n- Version: 1.10\n\nvector&lt;T> is fast"
 
 
+def test_markup_in_a_title_or_field_is_left_out():
+    entry = {"title": "\x1b[32m<b>Ash</b> &amp; Elm\x1b[0m", "state": "new<!-- SECRET -->"}
+    assert convert("a.json", json.dumps(entry)) == "## Ash & Elm\n\n- State: new"
+
+
 def test_a_shortcut_is_its_address():
     url = "https://example.org/a%20b"
     assert (
@@ -197,9 +207,20 @@ def test_mdx_keeps_its_lines_and_loses_its_code():
     assert convert("a.mdx", source) == expected
 
 
+def test_a_flaw_beside_the_text_does_not_cost_the_file():
+    assert "*cut* ?" in convert("a.json", r'{"title": "A", "text": "*cut* \ud83d"}')
+    assert "Authors: 周报\n" in convert("a.eml", f"From: =?utf-8?b?5ZGo5oql?= <\nDate: x\n\n{FINDING}") + "\n"
+    assert convert("a.url", "junk\n more\n=x\nurl = https://example.org/a") == "https://example.org/a"
+
+
+def test_pages_without_text_are_listed():
+    assert convert("a.pdf", pdf([(FINDING, 50, 600, 10)], [])).endswith("- Pages without text: 2")
+
+
 LINE = [(FINDING, 50, 700, 10)]
 REFUSED = {
     "no text layer": ("a.pdf", pdf([], [])),
+    "as after a scan": ("a.pdf", pdf(*[[("Scanned with the office's own scanner", 50, 40, 8)]] * 2)),
     "encrypted": ("a.pdf", pdf(LINE, password="x")),
     "damaged or cut off": ("a.pdf", pdf(LINE)[:300]),
     "201 pages: the limit is 200": ("a.pdf", pdf(*[[]] * 201)),
