@@ -4,7 +4,7 @@ import datetime as dt
 from typing import Literal
 
 from e1brief.schemas.answers import Answers
-from e1brief.schemas.base import Model
+from e1brief.schemas.base import Lines, Model
 from e1brief.schemas.brief import Notice, SourceReport, TimeSource, Window
 from e1brief.schemas.document import Match, Snapshot
 from e1brief.schemas.evidence import Evidence
@@ -24,6 +24,8 @@ class Note(Model):
     day: dt.date
     """The date of the sliding window that holds `time`."""
     late: bool = False
+    unchanged: tuple[Lines, ...] = ()
+    """For an old note that was edited: the lines of the items that had their day, and are no candidates."""
     reading: Reading
     evidence: tuple[Evidence, ...] | None = None
     """flyp's result, one for each item."""

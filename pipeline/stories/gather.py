@@ -32,7 +32,8 @@ def tellings_of(
         digest = not relay and sum(bool(item.keys) for item in items) >= _DIGEST_LINKS
         for item, weighed, match in zip(items, evidence, matches, strict=True):
             commentary = item.roundup or (digest and not item.keys)
-            yield _telling(note.path, note.day, item, weighed, match, relay, commentary)
+            if item.lines not in note.unchanged:
+                yield _telling(note.path, note.day, item, weighed, match, relay, commentary)
 
 
 @by_identity

@@ -9,6 +9,8 @@ class PickingSettings(SettingsTable):
     worthy_score: float = Field(default=0.5, gt=0, lt=1)
     """The score that a story needs for a place."""
     near_miss_days: int = Field(default=3, ge=0)
+    late_days: int = Field(default=3, ge=0)
+    """A note that arrives for an older day than this is history, and no candidate."""
     carry_days: int = Field(default=3, ge=0)
     history_days: int = Field(default=7, ge=0, le=60)
     """The number of earlier days whose notes inform term statistics and staleness."""

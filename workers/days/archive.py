@@ -119,6 +119,10 @@ class Archive:
         """Tell when each note first arrived, by its path."""
         return {}
 
+    def moved_notes(self) -> dict[str, str]:
+        """Tell where each note lies now that has left its path, by that path."""
+        return {}
+
     def source_reports(self, settings: Settings, window: Window) -> tuple[SourceReport, ...]:
         return ()
 

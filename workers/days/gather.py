@@ -18,8 +18,10 @@ from e1brief.schemas.stories import State
 from e1brief.workers.days.admission import admit, time_of
 from e1brief.workers.days.archive import Archive
 from e1brief.workers.days.inputs import day_inputs, day_window
+from e1brief.workers.days.latecomers import away_with_their_inbox, sort_latecomers, unchanged_items
 from e1brief.workers.days.ledger_archive import LedgerArchive
 from e1brief.workers.days.notes import is_candidate
+from e1brief.workers.days.notices import naming
 from e1brief.workers.days.progress import progress_of
 from e1brief.workers.days.stages import Stages, as_note
 from e1brief.workers.days.state import history_days, states_before
@@ -30,7 +32,13 @@ from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.documents import document_digest, get_snapshot
 from e1brief.workers.ledger.frozen import frozen_document
 from e1brief.workers.ledger.named_values import get_value
-from e1brief.workers.ledger.notes import NoteVersion, brief_notes_since, history_notes, last_note_id
+from e1brief.workers.ledger.notes import (
+    NoteVersion,
+    brief_notes_since,
+    history_notes,
+    last_note_id,
+    notes_dated_after,
+)
 from e1brief.workers.ledger.work import jobs
 from e1brief.workers.ledger.workspace_copy import last_workspace_copy, settings_in_force
 from e1brief.workers.workspace.side_files import SideFiles
@@ -85,9 +93,10 @@ class LedgerStore:
             self._digest = frozen_document(db, record) if record else digest
             self._document = get_snapshot(db, self._digest)
             self.side_files = get_value(db, "extras", SideFiles) or SideFiles()
-            admitted = admit(
-                db, self.settings, day, day_window(self.settings, day, self._document), self._progress
-            )
+            window = day_window(self.settings, day, self._document)
+            arrived = admit(db, self.settings, day, window, self._progress)
+            admitted, self._edited, old = sort_latecomers(db, self.settings, day, self._progress, arrived)
+            away = away_with_their_inbox(db, self._progress)
             pending = jobs(db, pending=True, on_notes=True)
             self._dead = {job.note: job for job in jobs(db, state="dead")}
             self.last_note = last_note_id(db)
@@ -98,6 +107,8 @@ class LedgerStore:
         self.stages = Stages(ledger, self.settings)
         texts = (say(self.settings.language, "service.workspace_problem", problem=one) for one in problems)
         self.notices = [Notice(code="workspace_problem", text=text) for text in texts]
+        self.notices += naming("old_notes", old, self.settings, days=self.settings.picking.late_days)
+        self.notices += naming("inbox_away", away, self.settings)
 
     def document(self, topic: str, day: dt.date) -> Snapshot:
         return self._document
@@ -106,7 +117,16 @@ class LedgerStore:
         return self._away
 
     def admitted(self, topic: str, day: dt.date, window: Window) -> list[Note]:
-        return [self._staged(version).model_copy(update={"late": late}) for version, late in self._ready]
+        notes = []
+        for version, late in self._ready:
+            note, earlier = self._staged(version), self._edited.get(version.id)
+            unchanged = unchanged_items(note.reading, self.stages.reading(earlier)) if earlier else ()
+            notes.append(note.model_copy(update={"late": late, "unchanged": unchanged}))
+        return notes
+
+    def dated_after(self, moment: dt.datetime) -> list[str]:
+        with self._ledger.reading() as db:
+            return [note.path for note in notes_dated_after(db, moment)]
 
     def earlier_notes(self, day: dt.date) -> list[Note]:
         return [self._note(version) for version, its_day in self._history if its_day == day]

@@ -10,15 +10,24 @@ from e1brief.schemas.brief import Notice, SourceReport, Window
 from e1brief.schemas.document import Snapshot
 from e1brief.schemas.inputs import Inputs, Note
 from e1brief.schemas.settings import Settings
+from e1brief.workers.clock import now
 from e1brief.workers.days.notes import in_order, is_candidate, is_ours, told_on
-from e1brief.workers.days.notices import topic_notices
+from e1brief.workers.days.notices import naming, topic_notices
 from e1brief.workers.days.store import DayStore
 from e1brief.workers.workspace.side_files import SideFiles
+
+FAR_AHEAD = dt.timedelta(days=2)
+"""A note may well be dated tomorrow, for instance in another zone."""
 
 
 def day_inputs(store: DayStore, topic: str, day: dt.date, notices: Sequence[Notice] = ()) -> Inputs:
     settings, document = store.settings, store.document(topic, day)
     window = day_window(settings, day, document)
+    misdated = sorted(store.dated_after(max(window.end, now()) + FAR_AHEAD))
+    found = [
+        *topic_notices(store.archive, settings, topic, document, store.files_away(topic)),
+        *naming("dated_ahead", misdated, settings),
+    ]
     return build_inputs(
         settings,
         topic,
@@ -27,7 +36,7 @@ def day_inputs(store: DayStore, topic: str, day: dt.date, notices: Sequence[Noti
         document=document,
         side_files=store.side_files,
         sources=store.archive.source_reports(settings, window),
-        notices=[*notices, *topic_notices(store.archive, settings, topic, document, store.files_away(topic))],
+        notices=[*notices, *found],
     )
 
 

@@ -17,6 +17,7 @@ from e1brief.workers.ledger.briefs import find_brief, list_briefs, load_brief
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.documents import document_at, document_digest
 from e1brief.workers.ledger.frozen import load_document, load_inputs, load_state
+from e1brief.workers.ledger.identities import moved_notes
 from e1brief.workers.outside.sources.reports import source_reports
 
 
@@ -71,6 +72,10 @@ class LedgerArchive(Archive):
     def first_seen(self) -> dict[str, dt.datetime]:
         with self._ledger.reading() as db:
             return notes.first_seen(db)
+
+    def moved_notes(self) -> dict[str, str]:
+        with self._ledger.reading() as db:
+            return moved_notes(db)
 
     def source_reports(self, settings: Settings, window: Window) -> tuple[SourceReport, ...]:
         return source_reports(settings, self._ledger, window)

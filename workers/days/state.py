@@ -2,18 +2,21 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from e1brief.pipeline.brief.render.recovery import recover_checks
 from e1brief.pipeline.memory import observe_day, remember_brief, remember_stored_brief, with_told
 from e1brief.pipeline.windows import DAY
+from e1brief.schemas.base import Cite
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.inputs import Note
 from e1brief.schemas.settings import Settings
-from e1brief.schemas.stories import State
+from e1brief.schemas.stories import State, Telling
 from e1brief.workers.days.archive import Archive, StoredBrief
 from e1brief.workers.days.notes import in_order, is_candidate, is_ours, told_on
 from e1brief.workers.days.store import DayStore, Wanted
+
+Cited = TypeVar("Cited", bound=Cite | Telling)
 
 
 def states_before(store: DayStore, topics: Sequence[str], day: dt.date) -> dict[str, State]:
@@ -72,7 +75,25 @@ def _remembered(store: DayStore, topic: str, day: dt.date) -> tuple[State, dt.da
         if since is None and not store.archive.briefs(topic, before=day):
             state, since = former, its_since
         state = state.model_copy(update={"told": told})
-    return state, since
+    moves = {} if (topic, day) in store.archive.records else store.archive.moved_notes()
+    return _following_moves(state, moves) if moves else state, since
+
+
+def _following_moves(state: State, moves: dict[str, str]) -> State:
+    """Make the state cite each moved note where it lies now."""
+
+    def follow(cite: Cited) -> Cited:
+        return cite.model_copy(update={"path": moves[cite.path]}) if cite.path in moves else cite
+
+    told = (
+        one.model_copy(update={"where": follow(one.where)}) if one.where and one.where.path in moves else one
+        for one in state.told
+    )
+    near = (
+        one.model_copy(update={"tellings": tuple(map(follow, one.tellings))}) for one in state.near_misses
+    )
+    checks = (one.model_copy(update={"sides": tuple(map(follow, one.sides))}) for one in state.checks)
+    return state.model_copy(update={"told": tuple(told), "near_misses": tuple(near), "checks": tuple(checks)})
 
 
 def _remembered_under(store: DayStore, topic: str, day: dt.date) -> tuple[State, dt.date | None]:

@@ -33,6 +33,9 @@ class DayStore(Protocol):
     def admitted(self, topic: str, day: dt.date, window: Window) -> list[Note]:
         """Give the notes of the window, and any that are late."""
 
+    def dated_after(self, moment: dt.datetime) -> list[str]:
+        """List the paths of the notes, other than briefs, whose time is later."""
+
     def earlier_notes(self, day: dt.date) -> list[Note]:
         """Give the notes of a past day."""
 

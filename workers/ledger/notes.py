@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from e1brief.workers.clock import now
 from e1brief.workers.ledger.blobs import get_blob
 from e1brief.workers.ledger.connection import Transaction
-from e1brief.workers.ledger.tables import admissions, notes, work
+from e1brief.workers.ledger.tables import admissions, identities, notes, work
 from e1brief.workers.ledger.work import PENDING
 
 CURRENT = notes.c.removed.is_(None)
@@ -27,7 +27,7 @@ class NoteVersion(NamedTuple):
     """The file's size, times and inode: while they stay the same, it is not read again."""
     modified: dt.datetime
     first_seen: dt.datetime
-    """When the first version at this path arrived."""
+    """When the note first arrived, in an earlier version or at another path."""
     received: dt.datetime
     removed: dt.datetime | None
     """When it was deleted or replaced."""
@@ -79,6 +79,11 @@ def finished_notes_since(db: Transaction, moment: dt.datetime) -> list[NoteVersi
     return _current(db, notes.c.time > moment, ~notes.c.is_brief, notes.c.id.not_in(unfinished))
 
 
+def notes_dated_after(db: Transaction, moment: dt.datetime) -> list[NoteVersion]:
+    """The current notes later than that time, other than briefs."""
+    return _current(db, notes.c.time > moment, ~notes.c.is_brief)
+
+
 def note_signatures(db: Transaction) -> dict[str, str]:
     """The signature of each current note, by path."""
     rows = db.execute(sa.select(notes.c.path, notes.c.signature).where(CURRENT))
@@ -120,10 +125,15 @@ def update_note(db: Transaction, note: int, **values: object) -> None:
 
 
 def remove_note(db: Transaction, path: str) -> None:
-    """Mark the note as removed and delete its unfinished jobs. Its bytes stay in the ledger."""
+    """Mark the note as removed and delete its unfinished jobs. Its bytes stay in the ledger.
+
+    No brief has seen the items of a dead letter, so it counts as missed.
+    """
     removal = notes.update().where(CURRENT, notes.c.path == path).values(removed=now())
     for note in db.scalars(removal.returning(notes.c.id)).all():
-        db.execute(work.delete().where(work.c.note == note, work.c.state != "done"))
+        unfinished = work.delete().where(work.c.note == note, work.c.state != "done")
+        if "dead" in db.scalars(unfinished.returning(work.c.state)).all():
+            db.execute(identities.update().where(identities.c.note == note), {"missed": True})
 
 
 def last_note_id(db: Transaction) -> int:

@@ -47,6 +47,14 @@ notes = sa.Table(
     sqlite_autoincrement=True,
 )
 
+identities = sa.Table(
+    "identities",
+    metadata,
+    sa.Column("note", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("content", sa.Text, nullable=False, index=True),
+    sa.Column("missed", sa.Boolean, nullable=False),
+)
+
 results = sa.Table(
     "results",
     metadata,

@@ -118,6 +118,12 @@ CREATE TABLE lag_samples (
 	lag DOUBLE NOT NULL, 
 	PRIMARY KEY (second, role)
 );
+CREATE TABLE identities (
+	note INTEGER NOT NULL, 
+	content TEXT NOT NULL, 
+	missed BOOLEAN NOT NULL, 
+	PRIMARY KEY (note)
+);
 CREATE TABLE notes (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	path TEXT NOT NULL, 
@@ -195,6 +201,7 @@ CREATE TABLE work (
 	ended DOUBLE, 
 	error TEXT
 );
+CREATE INDEX ix_identities_content ON identities (content);
 CREATE INDEX ix_notes_path ON notes (path);
 CREATE INDEX ix_notes_time ON notes (time);
 CREATE INDEX ix_documents_topic ON documents (topic);

@@ -1,6 +1,7 @@
 """States, frozen inputs, documents and filed files are stored in chunks that their versions share.
 
-No table changes and every blob keeps its digest. Earlier versions of e1brief cannot read a blob in chunks.
+Every blob keeps its digest. Earlier versions of e1brief cannot read a blob in chunks.
+The one new table says which notes have the same text. The next scan fills it.
 """
 
 import sqlalchemy as sa
@@ -25,6 +26,12 @@ changes = sa.table(
 
 
 def upgrade() -> None:
+    op.create_table(
+        "identities",
+        sa.Column("note", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("content", sa.Text, nullable=False, index=True),
+        sa.Column("missed", sa.Boolean, nullable=False),
+    )
     db = op.get_bind()
     for query, separator in ((DOCUMENTS, LINE_END_IN_JSON), (STATES_AND_INPUTS, OBJECT_END)):
         for digest in db.scalars(sa.text(query)).all():
