@@ -134,6 +134,10 @@ class FolderStore:
     def admitted(self, topic: str, day: dt.date, window: Window) -> list[Note]:
         return self._notes_in(window)
 
+    def dated_after(self, moment: dt.datetime) -> list[str]:
+        first = bisect_right(self.files, moment, key=lambda one: one.time)
+        return [file.path for _, file, mark in self.files[first:] if not mark]
+
     def earlier_notes(self, day: dt.date) -> list[Note]:
         self.end_day()
         return self._notes_in(sliding_window(day, self.settings))

@@ -6,25 +6,20 @@ from typing import NamedTuple
 
 from e1brief.pipeline.notes.times import is_timed_by_name, note_time
 from e1brief.pipeline.text.decode import Unreadable
-from e1brief.pipeline.windows import next_cutoff
 from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.blobs import digest_of, put_blob
-from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.notes import (
     NoteVersion,
-    add_note,
-    last_version,
     note_signatures,
-    remove_note,
-    update_note,
 )
 from e1brief.workers.ledger.work import NewJob
 from e1brief.workers.logs import get_logger
 from e1brief.workers.roles.intake.old_files import without_old_files
 from e1brief.workers.roles.intake.reading import NoteReader
 from e1brief.workers.roles.intake.settling import Settling, file_state
+from e1brief.workers.roles.intake.versions import identify_stored_notes, record_arrival, record_removal
 from e1brief.workers.roles.tom import redrafts
 from e1brief.workers.workspace.inbox import NoteFile, list_notes
 
@@ -44,6 +39,7 @@ def take_notes(
     runtime: Runtime, settings: Settings, settling: Settling, reader: NoteReader
 ) -> list[dt.datetime]:
     """Scan the inboxes. Returns when each file was noticed that has not settled, or is being converted."""
+    identify_stored_notes(runtime.ledger)
     with runtime.ledger.reading() as db:
         known = note_signatures(db)
     moment, files = now(), without_old_files(runtime, settings, list_notes(runtime.root))
@@ -60,7 +56,11 @@ def take_notes(
             unsettled.add(file.path)
     while arrivals:
         _take_batch(runtime, settings, reader, arrivals)
-    _remove_missing(runtime, settings, set(known), files)
+    # A note that is being moved stays at its old path until it has settled at the new one.
+    moving = {path.rpartition("/")[2] for path in unsettled - known.keys()}
+    _remove_missing(
+        runtime, settings, {path for path in known if path.rpartition("/")[2] not in moving}, files
+    )
     settling.keep_only(unsettled)
     reader.keep_only(unsettled)
     return [settling.noticed(path) for path in unsettled]
@@ -73,7 +73,7 @@ def _take_batch(runtime: Runtime, settings: Settings, reader: NoteReader, arriva
     with runtime.owing() as (db, owed):
         for version, data in batch:
             put_blob(db, data)
-            if (note := _record(db, settings, version)) is not None:
+            if (note := record_arrival(db, settings, version, data)) is not None:
                 owed.append(NewJob("read", note=note))
                 log.info("note taken", note=version.path, size=version.size)
 
@@ -105,26 +105,12 @@ def _read(
     return version, data
 
 
-def _record(db: Transaction, settings: Settings, version: NoteVersion) -> int | None:
-    """Store the version, and return the id of the note to read, or None if its content has not changed."""
-    last = last_version(db, version.path)
-    if last is None:
-        return add_note(db, version)
-    if (last.digest, last.error) == (version.digest, version.error):
-        # A file that vanishes and returns, as in a checkout, is not late unless its brief missed it.
-        if last.removed is None or (last.time and last.removed > next_cutoff(last.time, settings)):
-            update_note(db, last.id, signature=version.signature, removed=None)
-            return last.id if last.removed else None
-        return add_note(db, version._replace(first_seen=last.first_seen))
-    return add_note(db, version if last.removed else version._replace(first_seen=last.first_seen))
-
-
 def _remove_missing(runtime: Runtime, settings: Settings, known: set[str], files: Sequence[NoteFile]) -> None:
     unlisted = tuple(f"{file.path}/" for file in files if file.error)
     missing = [path for path in known - {file.path for file in files} if not path.startswith(unlisted)]
     if missing:
         with runtime.owing() as (db, owed):
             for path in missing:
-                remove_note(db, path)
+                record_removal(db, settings, path)
                 log.info("note removed", note=path)
             owed.extend(redrafts(settings))

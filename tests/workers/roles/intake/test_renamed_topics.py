@@ -43,7 +43,7 @@ def test_a_renamed_topic_is_noticed_and_formerly_carries_its_history_over(tonigh
     [file] = tonight.root.glob(".e1brief/briefs/*-serving-*.json")
     brief = json.loads(file.read_text(encoding="utf-8"))
     assert (brief["date"], notices(brief)) == (str(tonight.day), {})
-    assert told <= {story["key"] for story in brief["passed_over"] if story["reason"] == "reported"}
+    assert told <= {one["key"] for one in brief["passed_over"] if one["reason"] in ("reported", "known")}
     assert "topic_renamed" not in operated.problems()
 
 
