@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from e1brief.pipeline.brief.render.recovery import recover_checks
 from e1brief.pipeline.memory import observe_day, remember_brief, remember_stored_brief, with_told
 from e1brief.pipeline.windows import DAY
-from e1brief.schemas.base import Cite
+from e1brief.schemas.base import Cite, Quote
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.inputs import Note
 from e1brief.schemas.settings import Settings
@@ -16,7 +16,7 @@ from e1brief.workers.days.archive import Archive, StoredBrief
 from e1brief.workers.days.notes import in_order, is_candidate, is_ours, told_on
 from e1brief.workers.days.store import DayStore, Wanted
 
-Cited = TypeVar("Cited", bound=Cite | Telling)
+Cited = TypeVar("Cited", Cite, Quote, Telling)
 
 
 def states_before(store: DayStore, topics: Sequence[str], day: dt.date) -> dict[str, State]:

@@ -122,7 +122,7 @@ def test_an_undated_note_keeps_its_day_when_it_moves(tonight, site):
 
 def test_a_copy_within_the_day_adds_no_weight(tonight, site):
     def scores(brief):
-        return [(one["key"], one["scores"], one["credibility"]) for one in brief["increments"]]
+        return [(one["key"], one["scores"], one["credibility"]["stars"]) for one in brief["increments"]]
 
     tonight.drop()
     before = draft(site, tonight.day)
