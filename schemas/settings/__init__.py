@@ -60,6 +60,10 @@ class Settings(SettingsTable):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
 
+    def names_of(self, topic: str) -> tuple[str, ...]:
+        """Give the topic's name, and then its former ones."""
+        return topic, *(self.topics[topic].formerly or ())
+
     @field_validator("timezone")
     @classmethod
     def _known_zone(cls, name: str) -> str:

@@ -30,14 +30,11 @@ def admit(
         return [Admitted(note, False) for note in found if holds(window, time_of(note, settings))]
     opened = cutoff_on(day - DAY, settings)
     admitted = []
-    missed = set(progress.missed)
-    last_taken = min(progress.last_note, min(missed, default=progress.last_note + 1) - 1)
+    last_taken = min((progress.last_note + 1, *progress.missed)) - 1
     for note in notes_between(db, window.start, window.end, or_after=last_taken):
         time = time_of(note, settings)
         # Moving the cutoff to later in the day leaves a gap after the window that was published.
-        late = time <= opened and (
-            note.id > progress.last_note or note.id in missed or time > progress.closed_at
-        )
+        late = time <= opened and progress.has_yet_to_take(note.id, time)
         if late or holds(window, time):
             admitted.append(Admitted(note, late))
     return admitted

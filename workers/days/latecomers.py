@@ -78,7 +78,7 @@ def away_with_their_inbox(db: Transaction, progress: Progress | None) -> list[st
 
 
 def _had_its_brief(note: NoteVersion, progress: Progress) -> bool:
-    return note.id <= progress.last_note and (note.time or note.first_seen) <= progress.closed_at
+    return not progress.has_yet_to_take(note.id, note.time or note.first_seen)
 
 
 def _name(note: NoteVersion) -> str:

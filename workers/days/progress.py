@@ -29,6 +29,10 @@ class Progress(Model):
     notices: DatedNotices = ()
     """What a recovery has to say, each in the brief of its date."""
 
+    def has_yet_to_take(self, note: int, time: dt.datetime) -> bool:
+        """Whether a brief is still to come for the note with this id and time."""
+        return note > self.last_note or note in self.missed or time > self.closed_at
+
 
 def progress_of(db: Transaction, topic: str) -> Progress | None:
     """The answer is None until the pipeline first runs for the topic."""

@@ -29,7 +29,8 @@ def resume_topic(
     `closed` is the last day that is over. The day that is given may have its brief: publishing then only
     collects the notes that the brief lacks.
     """
-    as_json = {stored.date for stored in Archive(root).briefs(topic, before=closed + DAY)}
+    names = settings.names_of(topic)
+    as_json = {one.date for one in Archive(root).briefs(before=closed + DAY) if one.topic in names}
     last = max([*as_json, *_last_markdown(db, settings, topic, closed)], default=None)
     known = last_published(db, topic)
     if last is None or (known and known.date >= last):
@@ -47,7 +48,7 @@ def resume_topic(
 def _last_markdown(db: Transaction, settings: Settings, topic: str, closed: dt.date) -> list[dt.date]:
     """Other agents name their briefs as we do, so the content has to tell."""
     named = ((BriefName.parse(note.path), note.digest) for note in current_notes(db))
-    dated = [(name.date, digest) for name, digest in named if name and name.topic == topic]
+    dated = [(name.date, digest) for name, digest in named if name and name.topic in settings.names_of(topic)]
     for day, digest in sorted(dated, reverse=True):
         if (
             day <= closed

@@ -8,7 +8,7 @@ from e1brief.schemas.brief import Brief
 from e1brief.schemas.settings import Settings
 from e1brief.workers.days.admission import admit
 from e1brief.workers.days.ledger_archive import LedgerArchive
-from e1brief.workers.days.notes import told_on
+from e1brief.workers.days.notes import is_ours, told_on
 from e1brief.workers.days.progress import progress_of
 from e1brief.workers.days.stages import Stages, as_note
 from e1brief.workers.ledger.connection import Ledger
@@ -20,8 +20,8 @@ def missed_by_existing_brief(
 ) -> tuple[list[NoteVersion], int] | None:
     """Give the day's notes that its brief lacks, and the last note's id. It is None if there is no brief."""
     archive = LedgerArchive(ledger)
-    stored = archive.find(topic, day)
-    brief = next((one for _, one in archive.readable([stored] if stored and stored.revision else [])), None)
+    stored = (archive.find(name, day) for name in settings.names_of(topic))
+    brief = next((one for _, one in archive.readable(one for one in stored if one and one.revision)), None)
     markdown = None if brief else _markdown_of(ledger, settings, topic, day)
     with ledger.reading() as db:
         admitted = admit(db, settings, day, sliding_window(day, settings), progress_of(db, topic))
@@ -48,6 +48,6 @@ def _markdown_of(ledger: Ledger, settings: Settings, topic: str, day: dt.date) -
     stages = Stages(ledger, settings)
     for version in versions:
         note = as_note(version, stages.reading(version), settings)
-        if note.reading.brief and note.reading.brief.ours and told_on(note, topic, settings) == day:
+        if is_ours(note) and any(told_on(note, name, settings) == day for name in settings.names_of(topic)):
             return version
     return None
