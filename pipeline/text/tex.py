@@ -38,6 +38,7 @@ def without_tex(text: str) -> str:
         text = _STYLED.sub(r"\1\2", text)
     text = _MATH.sub(lambda found: _plain_math(found[1] or found[2] or found[3]), text)
     text = _SYMBOL.sub(lambda found: _SYMBOLS.get(name := found[1] or found[2], name), text)
+    text = re.sub(r"(?<=\w)---(?=\w)", "—", text)
     return _QUOTED.sub(r"“\1”", _RANGE.sub("–", _BRACED_SIGN.sub(r"\1", text)))
 
 

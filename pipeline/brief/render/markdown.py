@@ -84,7 +84,7 @@ def _fields(writer: BriefWriter, fields: tuple[Field, ...]) -> str:
             lines.append(f"  - {_opening(line)}")
             for excerpt in filter(None, (fragment.excerpt for fragment in line)):
                 lines += ["", *(f"    {row}" for row in excerpt_lines(excerpt)), ""]
-    return "\n".join(lines)
+    return "\n".join(lines).rstrip()
 
 
 def _opening(line: Line) -> str:

@@ -58,7 +58,8 @@ def quotables(item: Item, cues: Cues) -> Iterator[Quotable]:
 def headings_of(one: Quotable, cues: Cues, *, has_figures: bool) -> tuple[str, ...]:
     """The headings to show with it: one that changes its sense, and all below that one.
 
-    A figure, a table or a list also keeps any heading that is more than the name of a note's part.
+    Its own label is kept too, and for a figure, table or list every heading,
+    unless that only names a part of the note.
     """
     under = [heading.strip() for heading in one.passage.under if heading.strip(" :：") not in one.text]
     if not one.passage.under and one.passage.label:
@@ -68,7 +69,8 @@ def headings_of(one: Quotable, cues: Cues, *, has_figures: bool) -> tuple[str, .
     for heading in under:
         folded = fold(heading)
         changed |= any(cue(name, cues).search(folded) for name in ("changes_sense", "experiment_aside"))
-        if changed or ((has_figures or one.excerpt) and not _names_a_part(folded, cues)):
+        matters = has_figures or one.excerpt or heading == one.passage.label
+        if changed or (matters and not _names_a_part(folded, cues)):
             shown.append(without_tex(heading))
     if one.excerpt and not one.excerpt.lead and not shown:
         return tuple(under[-1:])

@@ -18,6 +18,7 @@ _BUDGET = 700
 _MOST_EXCERPTS = 2
 _LONGEST_CHAIN = 3
 _WORTH_ADDING = 1.8
+_WORTH_ADDING_DETAIL = 2.9
 _WORSE_THAN_NOTHING = -0.5
 _NUMBER = re.compile(r"(?<![\w.-])\d+(?:[.,]\d+)*", re.ASCII)
 
@@ -116,7 +117,7 @@ def _adds(added: list[Option], chosen: list[Option]) -> bool:
     if len(chosen) < _FEWEST:
         return option.score > _WORSE_THAN_NOTHING or not chosen
     size = sum(one.size for one in (*added, *chosen) if not one.point.excerpt)
-    return option.score >= _WORTH_ADDING and size <= _BUDGET
+    return option.score >= (_WORTH_ADDING if option.finds else _WORTH_ADDING_DETAIL) and size <= _BUDGET
 
 
 def _same_voice(option: Option, other: Option) -> bool:

@@ -32,17 +32,19 @@ from e1brief.schemas.stories import Story, Telling
 _MOST_TELLINGS = 8
 _MOST_SENTENCES = 200
 _FEWEST_LETTERS = 12
+_FEWEST_TERMS = 4
 _LONG = 480
 """In UTF-8 bytes. A longer sentence is quoted only for want of others."""
 _MOST_CHARACTERS = 1500
 _WIDEST_LABEL = 30
 _ASIDE = -2.0
 """The standing of what is not the story's own finding: its motive, earlier work, a remark of the note."""
+_SIDE_EXPERIMENT = -4.0
 _PARAPHRASE = -1.0
 """The standing of a summary beside the authors' own abstract, which may have lost facts."""
 _TRAITS = (
     "alarm", "boilerplate", "breaking", "finding", "gain", "limit", "marked_accepted", "marked_refuted",
-    "marked_withdrawn", "praise", "proposal", "the_thing",
+    "marked_withdrawn", "praise", "proposal", "summing_up", "the_thing",
 )  # fmt: skip
 _NUMBERED = re.compile(rf"(?<=#)\d{{3,7}}|\b{ARXIV_ID}")
 
@@ -72,7 +74,7 @@ class Option:
     in_passing: bool
     """It comes from a mention among other things, or from another topic's brief."""
     empty: bool
-    """It only praises, or repeats the title."""
+    """It only praises, repeats the title or reports a side experiment, and so is the last resort."""
 
     @property
     def size(self) -> int:
@@ -122,16 +124,26 @@ def _options(
             and len(terms - title) <= len(terms) // 8
             and set(figures) <= set(figures_in(headline, cues))
         )
+        empty |= standing == _SIDE_EXPERIMENT
         own = standing > _ASIDE and not empty
         in_language = is_chinese(quoted) == (settings.language == "zh")
         is_news = any(figure in news for figure in figures)
         presents = 0.0
-        if own and (is_first or (not one.excerpt and (opens or "proposal" in has))):
+        if (
+            own
+            and "summing_up" not in has
+            and (is_first or (not one.excerpt and (opens or "proposal" in has)))
+        ):
             named = bool(name) and name in name_key(quoted)
-            unclear = leans or (position > 0 and "the_thing" in has)
+            unclear = leans or len(terms) < _FEWEST_TERMS or (position > 0 and "the_thing" in has)
             presents = 4.0 + 1.5 * is_first + 0.5 * opens + 1.0 * ("proposal" in has) + 1.5 * named
             presents += (
-                standing + 1.3 * in_language - 1.5 * unclear - 1.5 * second_hand - 0.3 * min(number, 2)
+                standing
+                + 1.3 * in_language
+                - 1.5 * unclear
+                - 1.5 * second_hand
+                - 0.3 * min(number, 2)
+                - 0.15 * min(position, 10)
             )
         is_first &= not presents
         score = (
@@ -158,7 +170,7 @@ def _options(
             figures=figures,
             chinese=is_chinese(quoted),
             presents=presents,
-            finds=own and bool(figures or has & {"finding", "gain"} or _under(one, "result_label", cues)),
+            finds=own and bool(figures or has & {"finding", "gain"} or _is_result(one, cues)),
             is_news=is_news,
             limits="limit" in has,
             leans=leans,
@@ -185,7 +197,7 @@ def _standings(item: Item, cues: Cues) -> Iterator[tuple[int, Quotable, float, b
             continue
         first = voiced.get(texts[at], -1)
         if is_side_experiment(one.passage.under, cues):
-            standing = 2 * _ASIDE
+            standing = _SIDE_EXPERIMENT
         elif at < first or cue("others_work", cues).match(fold(one.text)):
             standing = _ASIDE
         elif original:
@@ -193,12 +205,17 @@ def _standings(item: Item, cues: Cues) -> Iterator[tuple[int, Quotable, float, b
         elif _under(one, "aside_label", cues) or _under(one, "changes_sense", cues):
             standing = _ASIDE
         else:
-            standing = _PARAPHRASE if has_abstract else 0.5 * _under(one, "result_label", cues)
+            standing = _PARAPHRASE if has_abstract else 0.5 * _is_result(one, cues)
         yield at, one, standing, at == first
 
 
 def _under(one: Quotable, name: str, cues: Cues) -> bool:
     return cue(name, cues).search(fold("".join(one.passage.under[-1:]) or one.passage.label)) is not None
+
+
+def _is_result(one: Quotable, cues: Cues) -> bool:
+    headings = " ".join((*one.passage.under, one.passage.label))
+    return cue("result_label", cues).search(fold(headings)) is not None
 
 
 def _is_quotable(one: Quotable) -> bool:

@@ -2,15 +2,18 @@
 
 import re
 
+from e1brief.pipeline.notes.labels import label_kind
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.terms import fold
 
 _OPENING = re.compile(r"([^,，\d]{2,60})[,，]\s*")
 _LABEL = re.compile(r"(?<![^\s.。;；)）])([^\W\d][\w ]{1,15})[:：]\s*")
 _SHORTEST_TITLE = 20
-_OPENING_WORDS = re.compile(r"(?:[!-~]+ ?|[^!-~]{1,2}){1,7}")
-_CONJUNCTION = re.compile(
-    r"(?<!\bof )(?<!\bto )(?<!\bon )(?<=\w )that(?! (?:assumption|claim|gap|idea|problem|question|view))"
+_OPENING_WORDS = re.compile(r"(?:[!-~]+ ?|[^!-~]{1,2}){1,7}(?:(?<![,:;] )[!-~]+ ){0,7}")
+"""Seven words, or the first clause up to fourteen."""
+_POINTS_AT_NOTHING = re.compile(
+    r"\bsuch (?:as|that)\b|\bth(?:at|ose) (?:of|in|with|from)\b"
+    r"|(?<!\bof )(?<!\bto )(?<!\bon )(?<=[\w),] )that(?! (?:assumption|claim|gap|idea|problem|question|view))"
 )
 
 
@@ -21,16 +24,17 @@ def trimmed(sentence: str, title: str, cues: Cues) -> str:
 def points_back(folded: str, cues: Cues) -> bool:
     """Whether a sentence opens with an "it", "this" or "that assumption" that stands for earlier words."""
     text = cue("the_subject", cues).sub("_", cue("the_thing", cues).sub("_", folded))
-    opening = _OPENING_WORDS.match(_CONJUNCTION.sub("_", text))
+    opening = _OPENING_WORDS.match(_POINTS_AT_NOTHING.sub("_", text))
     return bool(cue("anaphor", cues).match(text) or (opening and cue("points_back", cues).search(opening[0])))
 
 
 def _without_header(sentence: str, title: str, cues: Cues) -> str:
     """A run-on entry, "Title (link) Authors. Finding: …", is quoted from its finding."""
-    if len(title) < _SHORTEST_TITLE or not sentence.startswith(title):
-        return sentence
-    for label in _LABEL.finditer(sentence, len(title)):
-        if cue("result_label", cues).search(fold(label[1])) and label.end() < len(sentence):
+    titled = len(title) >= _SHORTEST_TITLE and sentence.startswith(title)
+    header = len(title) if titled else sentence.find(" et al")
+    for label in _LABEL.finditer(sentence, header) if header > 0 else ():
+        tells = cue("result_label", cues).search(fold(label[1])) or label_kind(label[1], cues) == "aspect"
+        if tells and label.end() < len(sentence):
             return sentence[label.end() :]
     return sentence
 
