@@ -59,7 +59,10 @@ def key_points(
             chosen += _caveat_after(option, options, chosen)
     if not any(one.figures for one in chosen):  # A figure in the title needs its source too.
         chosen += [one for one in everything if one.empty and one.figures and one.score > _WORTH_ADDING][:1]
-    chosen = chosen or [one for one in everything if not one.leans][:1] or everything[:1]
+    # Failing all else, a side experiment under its headings says more than the title again.
+    chosen = (
+        chosen or sorted(everything, key=lambda one: (one.leans, not (one.figures and one.point.under)))[:1]
+    )
     groups: list[list[Option]] = []
     for option in sorted(chosen, key=lambda option: option.place):
         if option.leans and groups and _follows(option, groups[-1][-1]):
