@@ -22,7 +22,7 @@ SYNTAX = re.compile(
     | (?<=>)[ ]?\[!(?P<callout>[\w-]{{1,30}})\][-+]?(?P<title>.*)(?=(?P<body>\n[ \t]*>)?)
     | (?:[ ]|^)\^[A-Za-z0-9-]{{3,40}}[ \t]*$                                  # a block's id
     | \(\([0-9a-f-]{{36}}\)\)                                                 # a reference to a block
-    | :LOGBOOK:(?:\n[ \t]*(?:CLOCK:|[-*][ ]State).*)*+(?:\n[ \t]*:END:)?
+    | :LOGBOOK:(?:\n[ \t]*(?:CLOCK|[-*][ ]State).*)*+(?:\n[ \t]*:END:)?
     | ^[ \t]*+(?:SCHEDULED|DEADLINE):[ ]<\d.*
     """,
     re.VERBOSE | re.MULTILINE,

@@ -92,8 +92,7 @@ def with_parts_nested(siblings: list[Node]) -> list[Node]:
             repeated = 1 < uses[node.part.text.text] <= entries and (node.kind or not _lists_entries(node))
             if repeated or (node.kind == "aspect" and not node.linked and _lacks_text(entry)):
                 node.part.kind = node.kind or "aspect"
-                entry.children.append(node)
-                entry.closed()
+                entry.adopt(node)
                 continue
         kept.append(node)
     return kept

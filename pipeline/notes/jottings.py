@@ -38,8 +38,7 @@ def joined(siblings: list[Node]) -> list[Node]:
     for before, node in zip([None, *siblings], siblings, strict=False):
         is_open = before and before.shape == "paragraph" and len(before.part.refs) < 2
         if before and is_open and is_jotting(node) and _continues(before, node):
-            kept[-1].children.append(node)
-            kept[-1].size, kept[-1].last = kept[-1].size + node.size, node.last
+            kept[-1].adopt(node)
         else:
             kept.append(node)
     return kept

@@ -73,6 +73,11 @@ class Node:
             self.last = max(self.last, child.last)
         return self
 
+    def adopt(self, node: "Node") -> None:
+        """Add a last child to a node that is already closed."""
+        self.children.append(node)
+        self.size, self.linked, self.last = self.size + node.size, self.linked or node.linked, node.last
+
     def walk(self) -> Iterator["Node"]:
         yield self
         for child in self.children:

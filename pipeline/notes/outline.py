@@ -205,7 +205,10 @@ def _unstruck(text: Text) -> tuple[Text, bool]:
 
 
 def _plain_level(node: Node) -> int:
-    found = PLAIN_HEADING.fullmatch(node.part.text.text) if node.shape == "paragraph" else None
+    is_field = node.linked and node.part.text.text.startswith("【")  # Its value is the address.
+    found = (
+        PLAIN_HEADING.fullmatch(node.part.text.text) if node.shape == "paragraph" and not is_field else None
+    )
     return PLAIN_LEVEL + (found.lastindex or 0) if found else 0
 
 

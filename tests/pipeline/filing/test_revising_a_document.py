@@ -366,3 +366,8 @@ def test_a_table_steps_or_a_formula_is_filed_whole_and_can_be_taken_back(body, f
     before, after = {DOCUMENT: text.encode()}, {DOCUMENT: once.encode()}
     filing = Filing(DAY, 1, (1,), changes_between(before, after))
     assert take_back(after, [filing], lambda _: order_for(before, points=points), SETTINGS)[0] == before
+
+
+def test_an_entry_is_not_filed_inside_a_comment():
+    text = PROSE.replace("带宽。\n", "带宽。%% 待改\n\n再想想 %%\n")
+    assert f"再想想 %%\n\n{HEAD}\n" in filed(text)
