@@ -99,7 +99,12 @@ def _by_publisher(story: Story, settings: Settings) -> dict[str, list[Telling]]:
         return is_thread, telling.relay, _FIRST_HAND.index(telling.evidence.kind)
 
     groups: dict[str, list[Telling]] = {}
-    for telling in sorted(story.tellings, key=nearness):
+    # Where several outlets report an event, a post on social media is an echo and not their source.
+    reports = [one for one in story.tellings if tier_of(link_of(one) or "", settings.rating) != "claim"]
+    news = {
+        publisher_of(link_of(one) or "", settings.rating) for one in reports if one.evidence.kind == "news"
+    }
+    for telling in sorted(reports if len(news) > 1 else story.tellings, key=nearness):
         if link := link_of(telling):
             groups.setdefault(publisher_of(link, settings.rating), []).append(telling)
     return {

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from e1brief.pipeline.stories.headlines import Headline, tell_apart
 
-SAME_EVENT = 0.27
+SAME_EVENT = 0.25
 """The likeness from which two reports are of one event. It is a cosine, less a share for each doubt."""
 RELATED = 0.16
 """Enough for the rest of an event's reports, and for a later turn, whose headline is about something new."""
 _DOUBT = 0.07
-_SAME_VULNERABILITY = 0.4
+_SAME_VULNERABILITY = 0.6
 """What it adds to the cosine that both name one CVE id, and no other."""
 _SAID_IN_COMMON = 0.07
 """The part of the cosine that must come from other terms than names. Names alone only say who."""
@@ -52,19 +52,26 @@ class EventIndex:
         weights, postings = self._vector(number).weights, self._postings
         terms = sorted((-weight, term) for term, weight in weights.items() if len(postings[term]) > 1)
         shared: dict[int, list[float]] = defaultdict(list)
-        for weight, term in terms[:_LOOKED_UP]:
+        # A Chinese report's Latin terms are what finds the English ones.
+        latin = [pair for pair in terms[_LOOKED_UP:] if pair[1].isascii() and self._headlines[number].chinese]
+        for weight, term in terms[:_LOOKED_UP] + latin[:_LOOKED_UP]:
             for other in postings[term][-_MOST_POSTINGS:]:
                 shared[other].append(weight)
+        shared.pop(number, None)
         found = [(sum(one), other) for other, one in shared.items() if len(one) > 2 and other in among]
-        return [other for _, other in sorted(found)[:_MOST_COMPARED] if other != number]
+        return [other for _, other in sorted(found)[:_MOST_COMPARED]]
 
     def likeness(self, first: int, second: int) -> float:
         """From 0 to 1. It is 0 where the two have only names in common, or tell of different things."""
         one, other = self._headlines[first], self._headlines[second]
         shared = self._shared(first, second)
         cosine = math.fsum(shared.values())
-        said = math.fsum(shared[term] for term in shared.keys() - one.names - other.names)
-        if cosine < RELATED or said < _SAID_IN_COMMON or tell_apart(one, other):
+        if cosine < RELATED:
+            return 0.0
+        names = shared.keys() & (one.names | other.names)
+        said = math.fsum(shared[term] for term in shared.keys() - names)
+        same_deed = said >= _SAID_IN_COMMON or (len(names) > 1 and one.happenings & other.happenings)
+        if not same_deed or tell_apart(one, other):
             return 0.0
         borne_out = (self._borne_out(first, other) + self._borne_out(second, one)) / 2
         return round(cosine * (0.4 + borne_out) - _DOUBT * sum(_doubts(one, other)), 6)

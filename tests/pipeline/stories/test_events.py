@@ -196,3 +196,13 @@ def test_a_report_on_two_events_does_not_make_them_one():
         "The Grimlock gang encrypted patient records at Alder and Birch.",
     )
     assert len(stories(*TWO_EVENTS["two victims of one gang"], both)) == 2
+
+
+def test_a_post_on_social_media_does_not_take_away_the_outlets_origins():
+    notes = [
+        WORM.replace("wire.example.org", "reuters.com"),
+        BACKDOOR.replace("herald.example.net", "bbc.com"),
+        EXPLAINER.replace("post.example.com", "t.me"),
+    ]
+    [told] = security()(*notes).increments
+    assert (len(told.sources), told.credibility.origins) == (3, 2)
