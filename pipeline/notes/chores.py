@@ -8,11 +8,11 @@ from e1brief.pipeline.notes.labels import width
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.text.cues import Cues, cue
 
-CHECKBOX = re.compile(r"(?m)^([ \t>]*+(?:[-*+]|\d{1,3}[.)]) +)\[([ xX/>-])\] ")
+CHECKBOX = re.compile(r"(?m)^([ \t>]*+(?:[-*+]|\d{1,3}[.)]))[^\S\n]+\[([xX/>-]|[^\S\n])\][^\S\n]")
 # Logseq's words. "NOW AVAILABLE" is a headline.
 TASK_WORD = re.compile(
     r"(?:(?P<done>DONE)|TODO|DOING|WAITING|CANCELL?ED|IN-PROGRESS|(?:NOW|LATER|WAIT)(?! [A-Z]{4,}\b))"
-    r" (?:\[#[ABC]\] )?"
+    r"\s(?:\[#[ABC]\]\s)?"
 )
 EXPLANATION = re.compile(r"\s*(?:[:：—–.。]|- ).{12}")
 PLACEHOLDER = re.compile(r"\{\{[^{}\n]{1,80}\}\}|<%[^\n]{1,120}?%>|\$\{[^{}\n]{1,80}\}")
@@ -26,9 +26,9 @@ WIDEST_PROMPT = 20
 
 def with_task_words(text: str) -> str:
     """Write each checkbox as a task word, which the parser keeps."""
-    if "] " not in text or not re.search(r"\[[ xX/>-]\] ", text):
+    if not re.search(r"\[[\sxX/>-]\]\s", text):
         return text
-    return CHECKBOX.sub(lambda found: found[1] + ("DONE " if found[2] in "xX" else "TODO "), text)
+    return CHECKBOX.sub(lambda found: found[1] + (" DONE " if found[2] in "xX" else " TODO "), text)
 
 
 def after_task(text: Text, start: int) -> int:

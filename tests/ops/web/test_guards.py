@@ -133,6 +133,12 @@ def test_no_file_is_served_but_notes_and_the_document(client, root):
     assert [client.get(f"{BRIEF}/source/{path}").status_code for path in (NOTE, DOCUMENT)] == [200, 200]
 
 
+def test_a_cited_note_is_shown_without_its_comments(client, root):
+    (root / "inbox" / "later.md").write_text(f"Shown. %% {PRIVATE} %%\n<!--\n{PRIVATE}\n-->\nAlso shown.\n")
+    page = client.get(f"{BRIEF}/source/inbox/later.md").text
+    assert ("Also shown." in page, PRIVATE in page) == (True, False)
+
+
 def test_requests_past_the_limits_are_refused_with_the_limit(client):
     refusals = [
         (client.get("/search?q=" + "a" * 9_000), 414, "8192 bytes"),

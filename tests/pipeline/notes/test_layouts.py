@@ -49,3 +49,10 @@ def test_full_width_punctuation_gives_the_same_links_and_lines(name):
     note = LAYOUTS[name]["note"]
     wide = note.replace("]: ", "]:\t").replace(": ", "：").replace(", ", "，").replace("; ", "；")
     assert [item[1:] for item in outline(wide.encode())] == [item[1:] for item in LAYOUTS[name]["items"]]
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u3000"])
+def test_a_checkbox_with_other_spaces_is_still_a_to_do(space):
+    layout = LAYOUTS["to_dos_and_a_reading_list"]
+    note = layout["note"].replace("- [ ] ", f"-{space}[{space}]{space}")
+    assert outline(note.encode()) == layout["items"]
