@@ -1,6 +1,7 @@
 """What people and tools do to a SQLite ledger. Each takes the workspace's folder."""
 
 import shutil
+import subprocess
 
 from e1brief.workers.ledger.backup import back_up
 from e1brief.workers.ledger.connection import find_ledger
@@ -37,3 +38,8 @@ def make_backup(root, target):
 def restore(root, backup):
     """Put a copy in place by renaming, as `mv`, rsync and sync tools do."""
     shutil.copy(backup, root / f"{LEDGER}.restored").replace(root / LEDGER)
+
+
+def restore_in_place(root, backup):
+    """Write it over the file, as `cp` does."""
+    subprocess.run(["cp", backup, root / LEDGER], check=True)

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from e1brief.schemas.errors import UsageError
 from e1brief.workers.ledger.connection import SCHEMA, Ledger, Transaction
+from e1brief.workers.ledger.replaced_file import BACKUP_MARK, mark_file
 
 NOT_COPIED = ("alembic_version", "heartbeats", "results")
 ROWS_AT_ONCE = 50
@@ -24,6 +25,7 @@ def back_up(ledger: Ledger, target: Path) -> None:
             copy.migrate(ledger.schema() or SCHEMA)
             with ledger.reading() as source, copy.writing() as db:
                 copy_tables(source, db)
+        mark_file(draft, BACKUP_MARK)
         draft.replace(target)
 
 

@@ -2,16 +2,18 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
 import sqlalchemy as sa
+from filelock import FileLock
 from sqlalchemy.dialects.sqlite import insert as sqlite_insert
 
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.settings.environment import Environment
 from e1brief.workers.ledger.engines import BUSY_SECONDS, create_engine, file_of
+from e1brief.workers.ledger.replaced_file import drop_stale_log, is_backup
 from e1brief.workers.workspace.layout import LEDGER
 
 SCHEMA = "0006"
@@ -45,6 +47,7 @@ class Ledger:
         self._read_only = read_only
         self._engine = create_engine(url, read_only=read_only)
         self._inode: int | None = None
+        self._modified = 0
 
     def reading(self) -> AbstractContextManager[Transaction]:
         """One consistent view. It blocks nobody."""
@@ -94,11 +97,27 @@ class Ledger:
         return str(self.file or self.url.set(query={}).render_as_string(hide_password=True))
 
     def _transaction(self, *, write: bool) -> AbstractContextManager[Transaction]:
-        if not self._read_only and self._inode != self._inode_now():
+        if not self._read_only and (self._inode != self._inode_now() or self._was_overwritten()):
             # The file was deleted or restored under us: open connections would write into the void.
+            self._detach_backup()
             self.close()
             self.migrate()
         return self._begin(write=write)
+
+    def _detach_backup(self) -> None:
+        """This comes before closing, since the last connection to close writes its log into the file."""
+        if self.file and is_backup(self.file):
+            with suppress(OSError), FileLock(f"{self.file}.lock"):
+                drop_stale_log(self.file)
+
+    def _was_overwritten(self) -> bool:
+        """Whether a backup was copied over the file. Otherwise only checkpoints change its time."""
+        with suppress(OSError):
+            if self.file and (modified := self.file.stat().st_mtime_ns) != self._modified:
+                if is_backup(self.file):
+                    return True
+                self._modified = modified
+        return False
 
     def _inode_now(self) -> int | None:
         try:

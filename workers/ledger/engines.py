@@ -1,17 +1,16 @@
 """How each of the two databases is connected to."""
 
 import sqlite3
-from contextlib import suppress
 from pathlib import Path
 
 import sqlalchemy as sa
 from filelock import FileLock
 
 from e1brief.schemas.errors import UsageError
+from e1brief.workers.ledger.replaced_file import drop_stale_log, record_log
 
 BUSY_SECONDS = 30
 WAL_BYTES = 16 * 2**20
-ABSENT = "-"
 
 
 def has_wal_reset_bug(version: tuple[int, ...]) -> bool:
@@ -52,40 +51,16 @@ def _write_sqlite(file: Path) -> sqlite3.Connection:
         file.parent.mkdir(parents=True, exist_ok=True)
         # Switching to WAL ignores the busy timeout, so processes that start together take turns.
         with FileLock(f"{file}.lock"):
-            _drop_stale_log(file)
+            drop_stale_log(file)
             connection = sqlite3.connect(file, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
             connection.execute("PRAGMA journal_mode=WAL")
             connection.execute("PRAGMA schema_version")  # The first read opens the log.
-            if (pair := _inodes(file)) != _recorded_inodes(file):
-                with suppress(OSError):
-                    Path(f"{file}.inodes").write_text(" ".join(pair))
+            record_log(file)
     except OSError as error:
         raise sqlite3.OperationalError(error.strerror) from error
     connection.execute("PRAGMA synchronous=NORMAL")
     connection.execute(f"PRAGMA journal_size_limit={WAL_BYTES}")
     return connection
-
-
-def _drop_stale_log(file: Path) -> None:
-    """Delete the write-ahead log of a file that was deleted or replaced, or it would corrupt the new one.
-
-    A copy of the whole folder keeps its log, because both inodes differ from the recorded ones there.
-    """
-    (database, log), (its_database, recorded_log) = _inodes(file), _recorded_inodes(file)
-    if database == ABSENT or (log == recorded_log != ABSENT and database != its_database):
-        for ending in ("-wal", "-shm"):
-            Path(f"{file}{ending}").unlink(missing_ok=True)
-
-
-def _inodes(file: Path) -> list[str]:
-    return [str(one.stat().st_ino) if one.exists() else ABSENT for one in (file, Path(f"{file}-wal"))]
-
-
-def _recorded_inodes(file: Path) -> list[str]:
-    with suppress(OSError, ValueError):
-        database, log = Path(f"{file}.inodes").read_text().split()
-        return [database, log]
-    return [ABSENT, ABSENT]
 
 
 def _read_sqlite(file: Path) -> sqlite3.Connection:

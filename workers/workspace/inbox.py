@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from e1brief.pipeline.text.decode import Unreadable
+from e1brief.workers.clock import now
 from e1brief.workers.workspace.files import cause, locate, on_disk, shown
 from e1brief.workers.workspace.layout import INBOX, is_litter, is_text_name
 from e1brief.workers.workspace.note_content import note_markdown
 
-LAST_PLAUSIBLE_SECOND = 2**33
 LEFT_BY_TOOLS = re.compile(
     r"^(?:thumbs\.db|ehthumbs\.db|desktop\.ini|icon\r)$"
     r"|(?:~|:zone\.identifier|\.(?:te?mp|sw[a-p]|bak|orig|lock|part|partial|filepart|(?:cr)?download|!sync))$",
@@ -32,7 +32,8 @@ class NoteFile(NamedTuple):
 
     @property
     def modified(self) -> dt.datetime:
-        return dt.datetime.fromtimestamp(min(max(self.mtime_ns // 10**9, 0), LAST_PLAUSIBLE_SECOND), dt.UTC)
+        """A time ahead of the clock, as on a skewed mount, counts as now."""
+        return dt.datetime.fromtimestamp(min(max(self.mtime_ns // 10**9, 0), int(now().timestamp())), dt.UTC)
 
 
 def list_notes(root: Path) -> list[NoteFile]:

@@ -11,6 +11,7 @@ from e1brief.ops.status.gather import gather_status
 from e1brief.pipeline.windows import cutoff_on
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.clock import now
+from e1brief.workers.days.replay import replay
 from e1brief.workers.ledger.connection import LedgerError
 from e1brief.workers.service.once import run_once
 from e1brief.workers.workspace.settings import open_workspace
@@ -188,3 +189,10 @@ def test_a_note_whose_file_times_are_ahead_of_the_clock_is_in_its_brief(cron):
     paths = cron.tonight.drop(0, day=cron.date(-1))
     assert cron.run(-1) == [-1]
     assert list(statuses(cron.brief(-1))) == paths
+
+
+def test_without_a_ledger_an_undated_note_from_the_future_counts_as_written_now(tonight):
+    tonight.write("inbox/jay/undated.md", tonight.texts[0])
+    os.utime(tonight.root / "inbox/jay/undated.md", ((now() + 3 * DAY).timestamp(),) * 2)
+    [day] = replay(open_workspace(tonight.root), [TOPIC], tonight.day, tonight.day)
+    assert [note.path for note in day.brief.notes] == ["inbox/jay/undated.md"]

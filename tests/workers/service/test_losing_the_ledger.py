@@ -12,7 +12,8 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize(
-    ("names", "accident"), [(["serve"], "delete"), (["serve"], "restore"), (["watch", *ROLES], "delete")]
+    ("names", "accident"),
+    [(["serve"], "delete"), (["serve"], "restore_in_place"), (["watch", *ROLES], "delete")],
 )
 def test_the_pipeline_goes_on_and_publishes_every_note(tonight, cluster, tmp_path, names, accident):
     tonight.tables = "[service]\nrescan_seconds = 1\n"
@@ -26,7 +27,7 @@ def test_the_pipeline_goes_on_and_publishes_every_note(tonight, cluster, tmp_pat
     if accident == "delete":
         ledger_accidents.delete(tonight.root)
     else:
-        ledger_accidents.restore(tonight.root, backup)
+        ledger_accidents.restore_in_place(tonight.root, backup)
     paths += tonight.drop(2)
     cluster.await_roles()
     cluster.await_staged(paths)
