@@ -9,7 +9,7 @@ from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit, urlunsplit
 from e1brief.pipeline.catalogue import catalogue
 from e1brief.pipeline.links.id_types import ID_TYPES, Kind
 from e1brief.pipeline.links.key import Key
-from e1brief.pipeline.text.cues import NO_CUES, Cues
+from e1brief.pipeline.text.cues import Cues
 
 LONGEST_URL = 2000
 _RULES = catalogue("links")["addresses"]
@@ -108,7 +108,7 @@ def current_key(stored: str) -> Key:
     return now if now and now.host != key.host else key
 
 
-def kind_of(url: str | None, cues: Cues = NO_CUES) -> Kind:
+def kind_of(url: str | None, cues: Cues) -> Kind:
     """What kind of thing an address leads to."""
     key = key_of(url) if url else None
     return key.kind_with(cues) if key else "unlinked"

@@ -45,27 +45,27 @@ def on_page(item: Item, key: Key, path: str = "") -> OnPage:
 
 def is_one_thing(one: OnPage, other: OnPage, *, retold: bool = True) -> bool:
     """Whether two links to one page mean the same. Without `retold`, `other` may only cite the page."""
-    if name_key(one.title) == name_key(other.title):
+    two_places = bool(one.key.fragment and other.key.fragment) and one.key != other.key
+    if name_key(one.title) == name_key(other.title) and (not two_places or one.text == other.text):
         return True
     mine, theirs = one.wording, other.wording
     if named_apart(mine, theirs):
         return False
-    fragments = {one.key.fragment, other.key.fragment}
-    if len(fragments) == 1 and one.key.fragment:
+    if one.key.fragment and one.key == other.key:
         return True
-    said = said_in_common(mine, theirs)
-    if all(fragments) or one.key.holds_entries:
+    said, translated = said_in_common(mine, theirs), mine.chinese != theirs.chinese
+    other_figures = bool(mine.numbers and theirs.numbers) and mine.numbers.isdisjoint(theirs.numbers)
+    if two_places or one.key.holds_entries:
         same_name = mine.introduces and mine.subject == theirs.subject and not one.key.holds_entries
-        translated = mine.chinese != theirs.chinese and bool(mine.numbers & theirs.numbers)
-        return said >= _ALIKE or same_name or (translated and said >= _ALIKE / 2)
-    if (
-        not retold
-        or mine.chinese != theirs.chinese
-        or min(len(mine.terms), len(theirs.terms)) < _FEWEST_TERMS
-    ):
+        enough = _ALIKE / 2 if translated and mine.numbers & theirs.numbers else _ALIKE
+        return same_name or (said >= enough and not other_figures)
+    if not retold or translated or min(len(mine.terms), len(theirs.terms)) < _FEWEST_TERMS:
         return True
+    # Two sections of one note are two things more often than two notes are.
     side_by_side = bool(one.path) and one.path == other.path
-    return said >= _UNRELATED * (1 + side_by_side) or overlap(mine.title, theirs.title) >= 2 * _UNRELATED
+    if side_by_side and other_figures:
+        return overlap(mine.title, theirs.title) >= _ALIKE
+    return said >= _UNRELATED * (1 + side_by_side) or overlap(mine.title, theirs.title) >= _ALIKE / 2
 
 
 def with_own_keys(tellings: Sequence[Telling], told: ToldIndex) -> Iterator[Telling]:
@@ -87,10 +87,11 @@ def with_own_keys(tellings: Sequence[Telling], told: ToldIndex) -> Iterator[Tell
 
 def _key_among(one: OnPage, things: list[OnPage]) -> Key:
     """The key of the thing that it is. A new thing is added to the others."""
-    nearest = sorted(things, key=lambda thing: (thing.title != one.title, thing.key != one.key))
-    if same := next((thing for thing in nearest[:_MOST_COMPARED] if is_one_thing(one, thing)), None):
+    likely = [thing for thing in things if thing.key == one.key or thing.title == one.title]
+    compared = (*likely[-_MOST_COMPARED:], *things[-_MOST_COMPARED:])
+    if same := next((thing for thing in compared if is_one_thing(one, thing)), None):
         return same.key
-    if any(thing.key == one.key for thing in things):
+    if any(thing.key == one.key for thing in likely):
         digest = hashlib.sha256(name_key(one.title).encode()).hexdigest()[:12]
         one = one._replace(key=Key(f"{one.key.page}#{digest}"))
     things.append(one)

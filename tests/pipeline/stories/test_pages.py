@@ -51,6 +51,17 @@ def test_things_on_one_page_are_told_apart_each_with_its_own_figure(things, link
     assert fate(later, things[0][0]) == "reported"
 
 
+@pytest.mark.parametrize(
+    "titles", [("Faster compaction", "Faster flushes"), ("Improvements", "Improvements")]
+)
+def test_entries_in_the_same_words_differ_by_their_figures(titles):
+    text = "The storage engine speeds up compaction of an LSM tree, and improves write throughput by {}%."
+    brief = eager()(
+        "".join(entry(title, f"{LOG}#e{n}", text.format(30 + n)) for n, title in enumerate(titles))
+    )
+    assert len(brief.increments) + len(brief.passed_over) == 2
+
+
 @pytest.mark.parametrize("parts", [("", "#how-it-defers"), ("#results", "#intro"), ("#a", "#b"), ("#a", "")])
 def test_a_section_of_an_article_is_that_article(parts):
     title, text = NAMED[0]

@@ -46,7 +46,7 @@ def read_page(response: Response, cues: Cues) -> PrimaryAnswer:
     if not main:
         return PrimaryAnswer(outcome="unreachable", detail="the page has no text")
     return PrimaryAnswer(
-        outcome="abstract" if _is_partial(response, main) else "full", text=main[:LONGEST_TEXT]
+        outcome="abstract" if _is_partial(response, main, cues) else "full", text=main[:LONGEST_TEXT]
     )
 
 
@@ -65,10 +65,10 @@ def is_withheld(main: str, whole: str, cues: Cues) -> bool:
     return any(len(main) < length and cue(name, cues).search(whole) for name, length in longest.items())
 
 
-def _is_partial(response: Response, text: str) -> bool:
+def _is_partial(response: Response, text: str, cues: Cues) -> bool:
     """Tell whether the page holds only part of its story, so that a true figure may be missing from it."""
     return (
         not SHORTEST_ARTICLE <= len(text) <= LONGEST_TEXT
         or (len(text) < LONGEST_ABSTRACT_PAGE and PAPER_TITLE.search(response.body) is not None)
-        or kind_of(response.url) in ("thread", "index")
+        or kind_of(response.url, cues) in ("thread", "index")
     )
