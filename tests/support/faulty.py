@@ -18,7 +18,7 @@ from e1brief.workers.days import stages
 from e1brief.workers.jobs.celery_app import CeleryBroker
 from e1brief.workers.ledger import work
 from e1brief.workers.roles import tom
-from e1brief.workers.roles.intake import intake
+from e1brief.workers.roles.intake import versions
 from e1brief.workers.roles.publishing import files, publish
 from tests.support import clock  # noqa: F401 - importing it lets a test set this process's clock
 
@@ -29,7 +29,7 @@ POINTS = {
     "draft": (tom, "decide"),
     "decide": (publish, "finish_day"),
     "render": (files, "to_json"),
-    "intake": (intake, "add_note"),
+    "intake": (versions, "add_note"),
     "start": (work, "start_job"),
     "send": (CeleryBroker, "_publish"),
     # Between writing a file under its hidden name and giving it the real one.
