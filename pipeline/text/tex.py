@@ -9,7 +9,7 @@ _STYLED = re.compile(
 _CITATION = re.compile(r"~?\\(?:cite[a-z]?|ref|footnote)\{[^{}]{0,300}\}")
 _MATH = re.compile(
     r"\$\$([^$]{1,400})\$\$|\\\((.{1,200}?)\\\)"
-    r"|\$([^$\s]{1,80}|[^$\\]{0,40}\\[^$]{1,160}|[^\d\s$][^$]{0,60}(?<! ))\$(?!\d)"
+    r"|\$(\\[a-z]{2,9})\$|\$([^$\s]{1,80}|[^$\\]{0,40}\\[^$]{1,160}|[^\d\s$][^$]{0,60}(?<! ))\$(?!\d)"
 )
 _FRACTION = re.compile(r"\\[dt]?frac\{([^{}]{1,80})\}\{([^{}]{1,80})\}")
 _SYMBOLS = {
@@ -36,7 +36,7 @@ def without_tex(text: str) -> str:
     text = _MACRO.sub(r"\1", _CITATION.sub("", _BRACED_SIGN.sub(r"\1", text)))
     for _ in range(_MOST_NESTING):
         text = _STYLED.sub(r"\1\2", text)
-    text = _MATH.sub(lambda found: _plain_math(found[1] or found[2] or found[3]), text)
+    text = _MATH.sub(lambda found: _plain_math(found[found.lastindex or 0]), text)
     text = _SYMBOL.sub(lambda found: _SYMBOLS.get(name := found[1] or found[2], name), text)
     text = re.sub(r"(?<=\w)---(?=\w)", "—", text)
     return _QUOTED.sub(r"“\1”", _RANGE.sub("–", _BRACED_SIGN.sub(r"\1", text)))

@@ -143,9 +143,10 @@ def _options(
                 - 1.5 * unclear
                 - 1.5 * second_hand
                 - 0.3 * min(number, 2)
-                - 0.15 * min(position, 10)
+                - 0.1 * min(position, 10)
+                - 1.5 * (standing == _PARAPHRASE)
             )
-        is_first &= not presents
+        is_first &= not presents or standing == _PARAPHRASE
         score = (
             _content(text, figures, has, whole=bool(one.excerpt))
             + standing
@@ -192,6 +193,9 @@ def _standings(item: Item, cues: Cues) -> Iterator[tuple[int, Quotable, float, b
     for at, one in enumerate(found):
         if cue("own_voice", cues).search(fold(one.text)):
             voiced.setdefault(texts[at], at)
+    if has_abstract:  # One that never says "we" still opens with its motive.
+        start = originals.index(True)
+        voiced.setdefault(0, start + (not cue("proposal", cues).search(fold(found[start].text))))
     for at, (one, original) in enumerate(zip(found, originals, strict=True)):
         if not _is_quotable(one) or one.text in problems:
             continue

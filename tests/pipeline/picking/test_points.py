@@ -1,6 +1,7 @@
 """What is quoted of a note, and how it is shown and filed."""
 
 import datetime as dt
+from pathlib import Path
 
 import pyromark
 import pytest
@@ -17,6 +18,7 @@ from e1brief.pipeline.text.tex import without_tex
 from e1brief.schemas.brief import Excerpt
 from e1brief.schemas.stories import Telling
 from tests.support.briefs import a_brief, a_point, an_increment
+from tests.support.days import Days, paper
 from tests.support.tellings import DAY, ENGLISH, story
 
 HEAD = "# Notes\n\n## Quokka: a faster index for logs\nURL: https://example.org/quokka\n\n"
@@ -199,6 +201,7 @@ def test_a_paper_is_dated_by_its_id_where_no_note_dates_it():
         (r"\textbf{\underline{M}ixed} costs $k{+}1$ passes~\cite{a}", "Mixed costs k+1 passes"),
         (r"at $p < 0.05$ and $\frac{n+1}{2}$ in $\mathcal{O}(n^{2})$", "at p < 0.05 and (n+1)/2 in O(n^2)"),
         (r"a ``copilot'' with $\alpha \le 1$", "a “copilot” with alpha ≤ 1"),
+        (r"about $\sim$3M weights", "about ~3M weights"),
         ("from $5 to $10, or US$ 3 and US$ 4", "from $5 to $10, or US$ 3 and US$ 4"),
     ],
 )
@@ -218,3 +221,34 @@ def test_an_excerpt_renders_as_a_block_in_which_text_stays_text(form, tag):
         assert tag in block
         assert "&lt;i&gt;Li" in page
         assert not any(markup in page for markup in ("<img", 'href="https://example.org/c"', "<!-- d"))
+
+
+@pytest.mark.parametrize(
+    ("name", "quoted"),
+    [
+        ("ablation-as-result", [["EdgeDraft 让投机解码的吞吐提升 2.8×。"]]),
+        ("template-lines", [["We propose AlderKV"], ["We present BirchKV"], ["We introduce CedarKV"]]),
+        (
+            "table-and-formula",
+            [
+                ["Metric on H100 | Tern | vLLM | Gap; Throughput | 16,200 tok/s"],
+                ["is given by this formula: peak = new_sessions_per_second", "cut prefill time by 40%"],
+            ],
+        ),
+    ],
+)
+def test_whole_notes_give_these_points_and_no_others(name, quoted):
+    note = (Path(__file__).parents[2] / "samples" / "evidence" / f"{name}.md").read_text(encoding="utf-8")
+    for one, expected in zip(stories(note), quoted, strict=True):
+        assert all(words in point.text for point, words in zip(points(one), expected, strict=True))
+
+
+def test_the_brief_gives_authors_and_date_and_calls_no_old_paper_new():
+    fields = "Authors: A Li, B Wu\n\nPublished: 2025-06-04"
+    note = paper("SwiftRun", 1, more=f"\n\n{fields}").replace("2603.", "2506.")
+    brief = Days()(note)
+    (told,) = brief.increments
+    assert (told.authors, told.published) == ("A Li, B Wu", "2025-06-04")
+    assert "- **Authors**: A Li, B Wu\n- **Published**: 2025-06-04" in to_markdown(brief)
+    assert "research from 2025-06 that the document lacks" in told.importance_reasons
+    assert "new research" not in told.importance_reasons
