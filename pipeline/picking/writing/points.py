@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from e1brief.pipeline.picking.writing.excerpts import MOST_LINES
-from e1brief.pipeline.picking.writing.quotes import Option, options_of
+from e1brief.pipeline.picking.writing.quotes import FEWEST_TERMS, Option, options_of
 from e1brief.pipeline.text.figures import same_value
 from e1brief.pipeline.text.terms import overlap
 from e1brief.schemas.brief import Point
@@ -118,7 +118,8 @@ def _adds(added: list[Option], chosen: list[Option]) -> bool:
     if option.leans and not option.figures and chosen:  # "This shows that …" is mostly a comment.
         return False
     if len(chosen) < _FEWEST:
-        return option.score > _WORSE_THAN_NOTHING or not chosen
+        says_enough = bool(option.figures) or len(option.terms) >= FEWEST_TERMS
+        return (says_enough and option.score > _WORSE_THAN_NOTHING) or not chosen
     size = sum(one.size for one in (*added, *chosen) if not one.point.excerpt)
     return option.score >= (_WORTH_ADDING if option.finds else _WORTH_ADDING_DETAIL) and size <= _BUDGET
 

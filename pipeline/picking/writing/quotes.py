@@ -4,44 +4,37 @@ import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
-from e1brief.pipeline.evidence.own_text import body_of, mended_problems
+from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.links.arxiv import ARXIV_ID
 from e1brief.pipeline.notes.labels import width
-from e1brief.pipeline.notes.passages import is_side_experiment
 from e1brief.pipeline.picking.writing.excerpts import (
-    MOST_LINES,
-    Quotable,
     headings_of,
-    quotables,
+)
+from e1brief.pipeline.picking.writing.standings import (
+    ASIDE,
+    PARAPHRASE,
+    SIDE_EXPERIMENT,
+    is_result,
+    standings,
 )
 from e1brief.pipeline.picking.writing.titles import given_title
 from e1brief.pipeline.picking.writing.trimming import points_back, trimmed
-from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.figures import figures_in
 from e1brief.pipeline.text.names import leading_name, name_key
 from e1brief.pipeline.text.terms import fold, is_chinese, overlap, terms_of
 from e1brief.pipeline.text.tex import without_tex
 from e1brief.schemas.brief import Point
 from e1brief.schemas.evidence import Figure
-from e1brief.schemas.notes import Item
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.stories import Story, Telling
 
 _MOST_TELLINGS = 8
-_MOST_SENTENCES = 200
-_FEWEST_LETTERS = 12
-_FEWEST_TERMS = 4
+FEWEST_TERMS = 4
 _LONG = 480
 """In UTF-8 bytes. A longer sentence is quoted only for want of others."""
-_MOST_CHARACTERS = 1500
 _WIDEST_LABEL = 30
-_ASIDE = -2.0
-"""The standing of what is not the story's own finding: its motive, earlier work, a remark of the note."""
-_SIDE_EXPERIMENT = -4.0
-_PARAPHRASE = -1.0
-"""The standing of a summary beside the authors' own abstract, which may have lost facts."""
 _TRAITS = (
     "alarm", "boilerplate", "breaking", "finding", "gain", "limit", "marked_accepted", "marked_refuted",
     "marked_withdrawn", "praise", "proposal", "summing_up", "the_thing",
@@ -110,7 +103,7 @@ def _options(
     )
     second_hand = item.shape == "clause" or telling.relay or among_others
     is_first = True
-    for position, one, standing, opens in _standings(item, cues):
+    for position, one, standing, opens in standings(item, cues):
         quoted = one.text if one.excerpt else without_tex(trimmed(one.text, item.title, cues))
         text, terms, figures = fold(quoted), terms_of(quoted), figures_in(quoted, cues)
         has = {trait for trait in _TRAITS if cue(trait, cues).search(text)}
@@ -124,8 +117,8 @@ def _options(
             and len(terms - title) <= len(terms) // 8
             and set(figures) <= set(figures_in(headline, cues))
         )
-        empty |= standing == _SIDE_EXPERIMENT
-        own = standing > _ASIDE and not empty
+        empty |= standing == SIDE_EXPERIMENT
+        own = standing > ASIDE and not empty
         in_language = is_chinese(quoted) == (settings.language == "zh")
         is_news = any(figure in news for figure in figures)
         presents = 0.0
@@ -135,7 +128,7 @@ def _options(
             and (is_first or (not one.excerpt and (opens or "proposal" in has)))
         ):
             named = bool(name) and name in name_key(quoted)
-            unclear = leans or len(terms) < _FEWEST_TERMS or (position > 0 and "the_thing" in has)
+            unclear = leans or len(terms) < FEWEST_TERMS or (position > 0 and "the_thing" in has)
             presents = 4.0 + 1.5 * is_first + 0.5 * opens + 1.0 * ("proposal" in has) + 1.5 * named
             presents += (
                 standing
@@ -144,9 +137,9 @@ def _options(
                 - 1.5 * second_hand
                 - 0.3 * min(number, 2)
                 - 0.1 * min(position, 10)
-                - 1.5 * (standing == _PARAPHRASE)
+                - 1.5 * (standing == PARAPHRASE)
             )
-        is_first &= not presents or standing == _PARAPHRASE
+        is_first &= not presents or standing == PARAPHRASE
         score = (
             _content(text, figures, has, whole=bool(one.excerpt))
             + standing
@@ -171,63 +164,14 @@ def _options(
             figures=figures,
             chinese=is_chinese(quoted),
             presents=presents,
-            finds=own and bool(figures or has & {"finding", "gain"} or _is_result(one, cues)),
+            finds=own and bool(figures or has & {"finding", "gain"} or is_result(one, cues)),
             is_news=is_news,
             limits="limit" in has,
             leans=leans,
-            retells=standing == _PARAPHRASE,
+            retells=standing == PARAPHRASE,
             in_passing=second_hand,
             empty=empty,
         )
-
-
-def _standings(item: Item, cues: Cues) -> Iterator[tuple[int, Quotable, float, bool]]:
-    """Give each quotation its position, a score for its place, and whether the authors first speak in it."""
-    found = list(islice(quotables(item, cues), _MOST_SENTENCES))
-    originals = [_under(one, "original_label", cues) for one in found]
-    problems = mended_problems(item, cues)
-    has_abstract = sum(originals) > 2 and 3 * sum(originals) > len(found)
-    # An abstract is one text, however many paragraphs it has.
-    texts = [0 if original else one.passage.line for one, original in zip(found, originals, strict=True)]
-    voiced: dict[int, int] = {}
-    for at, one in enumerate(found):
-        if cue("own_voice", cues).search(fold(one.text)):
-            voiced.setdefault(texts[at], at)
-    if has_abstract:  # One that never says "we" still opens with its motive.
-        start = originals.index(True)
-        voiced.setdefault(0, start + (not cue("proposal", cues).search(fold(found[start].text))))
-    for at, (one, original) in enumerate(zip(found, originals, strict=True)):
-        if not _is_quotable(one) or one.text in problems:
-            continue
-        first = voiced.get(texts[at], -1)
-        if is_side_experiment(one.passage.under, cues):
-            standing = _SIDE_EXPERIMENT
-        elif at < first or cue("others_work", cues).match(fold(one.text)):
-            standing = _ASIDE
-        elif original:
-            standing = 0.7
-        elif _under(one, "aside_label", cues) or _under(one, "changes_sense", cues):
-            standing = _ASIDE
-        else:
-            standing = _PARAPHRASE if has_abstract else 0.5 * _is_result(one, cues)
-        yield at, one, standing, at == first
-
-
-def _under(one: Quotable, name: str, cues: Cues) -> bool:
-    return cue(name, cues).search(fold("".join(one.passage.under[-1:]) or one.passage.label)) is not None
-
-
-def _is_result(one: Quotable, cues: Cues) -> bool:
-    headings = " ".join((*one.passage.under, one.passage.label))
-    return cue("result_label", cues).search(fold(headings)) is not None
-
-
-def _is_quotable(one: Quotable) -> bool:
-    return (
-        one.lines[1] - one.lines[0] < MOST_LINES
-        and len(one.text) <= _MOST_CHARACTERS
-        and sum(map(str.isalnum, without_tex(one.text))) >= _FEWEST_LETTERS
-    )
 
 
 def _is_about_others(sentence: str, keys: Sequence[str]) -> bool:
