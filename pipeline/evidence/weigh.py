@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from e1brief.pipeline.evidence.own_text import body_of, mended_problems
+from e1brief.pipeline.evidence.own_text import body_of, results_of
 from e1brief.pipeline.evidence.statements import obstacle, refutation, tagged_venue, venue, withdrawal
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.links.sites import host_of, hosts_code, listed_tier, publisher_of, tier_of
@@ -48,9 +48,7 @@ def _weigh(item: Item, settings: Settings, *, blocked: bool) -> Evidence:
     body = body_of(item)
     # In a table, a short cell is read as a field even where it is the result.
     cells = [p.text for p in item.passages if p.role == "field"] if item.shape == "row" else []
-    results = body
-    for problem in mended_problems(item, settings.cues):
-        results = results.replace(problem, "")
+    results = results_of(item, settings.cues)
     figures = figures_in("\n".join((item.title, results, *cells)), settings.cues)[:_MOST_FIGURES]
     kind = _kind(item, figures, prose, settings)
     # In an issue, "cannot reproduce" and "returns 403" are about the bug.

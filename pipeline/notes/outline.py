@@ -122,7 +122,7 @@ class _Outliner:
         return part
 
     def _paragraphs(self, block: Block, project: Key | None, *, in_bullet: bool) -> list[Node]:
-        if not block.body.breaks:
+        if not block.body.breaks or block.text.startswith("$$"):  # A formula's lines belong together.
             return [Node("paragraph", self._part(block.body, project), block.body.line, block.last).closed()]
         texts = statements(block.body, self.cues, in_bullet=in_bullet)
         lasts = [*(max(text.line, after.line - 1) for text, after in pairwise(texts)), block.last]

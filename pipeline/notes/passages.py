@@ -141,7 +141,7 @@ def _reads_as_field(node: Node) -> bool:
 
 def passage_of(place: PlacedNode) -> Passage | None:
     node = place.node
-    passage = None if node.is_heading or place.in_table else _words_of(node, place.label, place.role)
+    passage = None if node.is_heading or place.in_table else _words_of(place)
     if passage is None:
         return None
     piece = _piece(place, passage)
@@ -153,21 +153,25 @@ def _piece(place: PlacedNode, passage: Passage) -> Piece | None:
     if node.block and node.header:
         cells, header = (tuple(cell.text for cell in row.children) for row in (node.block, node.header))
         return Piece("table", node.header.first, cells, header)
+    if place.steps and not place.is_step:
+        return Piece("steps", place.steps)
     if node.block and node.shape == "code":
         return Piece("formula", node.first, tuple(filter(str.strip, node.block.text.split("\n"))))
     if passage.text.startswith("$$") and passage.text.endswith("$$"):
-        return Piece("formula", node.first, (passage.text.strip("$ "),))
+        return Piece("formula", node.first, (passage.text,))
     if place.is_step:  # A step's bold lead is part of the step.
         whole = quoted(node.part.text, 0, node.part.end) or passage
         return Piece("steps", place.steps, (unnumbered(whole.text),))
-    return Piece("steps", place.steps) if place.steps else None
+    return None
 
 
-def _words_of(node: Node, label: str, role: PassageRole) -> Passage | None:
+def _words_of(place: PlacedNode) -> Passage | None:
+    node, label, role, *_ = place
     part = node.part
-    if node.shape == "code":  # Of code, only a formula says something about the subject.
+    if node.shape == "code":  # Of code, only a formula or the command of a step says something.
         code = node.block.text if node.block else ""
-        if len(code) > LONGEST_FORMULA or not EQUATION.search(code) or PROGRAM.search(code):
+        is_formula = EQUATION.search(code) and not PROGRAM.search(code)
+        if not 0 < len(code) <= LONGEST_FORMULA or not (is_formula or place.steps):
             return None
         return Passage(" ".join(code.split()), node.first, (1,) * (node.last - node.first), label, role)
     if node.shape == "row":  # A figure means little without the rest of its row.

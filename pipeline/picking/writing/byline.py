@@ -15,6 +15,7 @@ from e1brief.schemas.stories import Story
 _MOST_NAMES = 3
 _WIDEST = 90
 _MONTH = re.compile(r"((?:19|20)\d\d)[-/.年] ?(0?[1-9]|1[0-2])(?!\d)")
+_BYLINE = re.compile(r"By ([A-Z][^·|—–\d]{3,80}?)(?<![.:])(?: [·|—–] (.{6,30}))?")
 _RECENT = dt.timedelta(days=92)
 
 
@@ -32,7 +33,7 @@ def published_of(story: Story, cues: Cues) -> str | None:
     """The earliest date that is labelled so, as `YYYY-MM-DD` or `YYYY-MM`."""
     dates = []
     for text in _labelled(story, "label_published", cues):
-        if day := time_in_field(text)[0]:
+        if day := time_in_field(text)[0] or time_in_field(f"{text} 00:00")[0]:  # Mail's dates need a time.
             dates.append(day.isoformat())
         elif month := _MONTH.match(text):
             dates.append(f"{month[1]}-{int(month[2]):02}")
@@ -56,6 +57,9 @@ def _fields(story: Story) -> Iterator[tuple[str, str]]:
     for telling in story.tellings:
         if not telling.commentary and (not telling.item.keys or telling.item.keys[0] == story.key):
             yield from ((one.label, one.text) for one in telling.item.passages if one.role == "field")
+            for one in telling.item.passages[:2]:
+                if byline := _BYLINE.fullmatch(one.text):
+                    yield from (("by", byline[1]), ("published", byline[2] or ""))
 
 
 def _lists_names(text: str) -> bool:

@@ -1,13 +1,14 @@
 """Cuts an item into what can be quoted by itself: sentences, and whole tables, steps and formulas."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from e1brief.pipeline.notes.labels import label_kind, width
 from e1brief.pipeline.notes.passages import is_side_experiment
 from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.figures import figures_in
 from e1brief.pipeline.text.sentences import sentences
 from e1brief.pipeline.text.terms import fold
 from e1brief.pipeline.text.tex import without_tex
@@ -16,6 +17,7 @@ from e1brief.schemas.brief import Excerpt
 from e1brief.schemas.notes import Item, Passage, Piece
 
 MOST_LINES = 12
+FEWEST_LETTERS = 12
 _MOST_BYTES = 1100
 _WIDEST_HEADING = 80
 
@@ -53,6 +55,28 @@ def quotables(item: Item, cues: Cues) -> Iterator[Quotable]:
             for sentence in sentences(passage)
         ]
     yield from waiting
+
+
+def with_short_figures_joined(found: Iterable[Quotable], cues: Cues) -> list[Quotable]:
+    """A figure in a sentence too short to be cited, like "快 60%。", joins the sentence before it."""
+    joined: list[Quotable] = []
+    for one in found:
+        before = joined[-1] if joined else None
+        if (
+            before
+            and sum(map(str.isalnum, one.text)) < FEWEST_LETTERS
+            and figures_in(one.text, cues)
+            and not (one.excerpt or before.excerpt)
+            and one.lines[1] - before.lines[0] < MOST_LINES
+            and headings_of(one, cues, has_figures=True) == headings_of(before, cues, has_figures=True)
+        ):
+            gap = "; " if before.text[-1].isalnum() else " " * before.text[-1].isascii()
+            joined[-1] = before._replace(
+                text=before.text + gap + one.text, lines=(before.lines[0], one.lines[1])
+            )
+        else:
+            joined.append(one)
+    return joined
 
 
 def headings_of(one: Quotable, cues: Cues, *, has_figures: bool) -> tuple[str, ...]:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from e1brief.pipeline.evidence.own_text import mended_problems
+from e1brief.pipeline.evidence.own_text import side_remarks
 from e1brief.pipeline.notes.passages import is_side_experiment
 from e1brief.pipeline.picking.writing.excerpts import (
+    FEWEST_LETTERS,
     MOST_LINES,
     Quotable,
     quotables,
+    with_short_figures_joined,
 )
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.terms import fold
@@ -16,7 +18,6 @@ from e1brief.pipeline.text.tex import without_tex
 from e1brief.schemas.notes import Item
 
 _MOST_CHARACTERS = 1500
-_FEWEST_LETTERS = 12
 _MOST_SENTENCES = 200
 ASIDE = -2.0
 """The standing of what is not the story's own finding: its motive, earlier work, a remark of the note."""
@@ -27,9 +28,9 @@ PARAPHRASE = -1.0
 
 def standings(item: Item, cues: Cues) -> Iterator[tuple[int, Quotable, float, bool]]:
     """Give each quotation its position, a score for its place, and whether the authors first speak in it."""
-    found = list(islice(quotables(item, cues), _MOST_SENTENCES))
+    found = list(islice(with_short_figures_joined(quotables(item, cues), cues), _MOST_SENTENCES))
     originals = [_under(one, "original_label", cues) for one in found]
-    problems = mended_problems(item, cues)
+    remarks = side_remarks(item, cues)
     has_abstract = sum(originals) > 2 and 3 * sum(originals) > len(found)
     # An abstract is one text, however many paragraphs it has.
     texts = [0 if original else one.passage.line for one, original in zip(found, originals, strict=True)]
@@ -41,7 +42,7 @@ def standings(item: Item, cues: Cues) -> Iterator[tuple[int, Quotable, float, bo
         start = originals.index(True)
         voiced.setdefault(0, start + (not cue("proposal", cues).search(fold(found[start].text))))
     for at, (one, original) in enumerate(zip(found, originals, strict=True)):
-        if not _is_quotable(one) or one.text in problems:
+        if not _is_quotable(one) or one.text in remarks:
             continue
         first = voiced.get(texts[at], -1)
         if is_side_experiment(one.passage.under, cues):
@@ -70,5 +71,5 @@ def _is_quotable(one: Quotable) -> bool:
     return (
         one.lines[1] - one.lines[0] < MOST_LINES
         and len(one.text) <= _MOST_CHARACTERS
-        and sum(map(str.isalnum, without_tex(one.text))) >= _FEWEST_LETTERS
+        and sum(map(str.isalnum, without_tex(one.text))) >= FEWEST_LETTERS
     )

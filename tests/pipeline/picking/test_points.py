@@ -55,6 +55,8 @@ def figures(one):
         "### 消融\n\n#### 去掉批量上传\n- 每个请求的延迟增加 **19×**，写入也更慢",
         "### Ablation on batching\n\nLatency per request is 19× worse than before.",
         "**Related work**:\n- Numbat reaches 19× the speed of a full scan.",
+        "### Prior approaches\n\nNumbat speeds up scans by 19× on one disk.",
+        "In our ablation, removing the filter slows lookups by 19×.",
         "### Baseline\n\nThe old index is 19× slower than a scan of the cache.",
         "The first version made lookups 19× slower on cold disks.\n\nTo fix this, segments are now cached.",
     ],
@@ -95,7 +97,7 @@ def test_a_long_table_says_how_many_rows_it_leaves_out():
     assert (len(point.excerpt.rows), point.excerpt.more, point.lines) == (11, 4, (8, 19))
 
 
-@pytest.mark.parametrize("formula", ["```\npeak = rate * size\n```", "$$peak = rate * size$$"])
+@pytest.mark.parametrize("formula", ["```\npeak = rate * size\n```", "$$\npeak = rate * size\n$$"])
 def test_a_formula_follows_its_lead_in(formula):
     found = points(entry(f"{INTRO}The peak is given by:\n\n{formula}\n\nSizing so cut loading by 40%."))
     assert found[1].excerpt == Excerpt(
@@ -112,6 +114,16 @@ def test_numbered_steps_are_quoted_whole():
     steps = "To size it:\n1. Count the lines\n1. **Divide** by 4 GB\n   - round up\n1. Add a spare"
     excerpt = points(entry(INTRO + steps))[1].excerpt
     assert excerpt.rows == (("Count the lines",), ("Divide by 4 GB round up",), ("Add a spare",))
+
+
+def test_a_step_keeps_its_command():
+    steps = "1. Stop the writer.\n2. Convert:\n   ```\n   quokka convert --all\n   ```\n3. Start it again."
+    assert points(entry(INTRO + steps))[1].excerpt.rows[1] == ("Convert: quokka convert --all",)
+
+
+def test_a_result_too_short_to_cite_joins_the_sentence_before_it():
+    one = entry("### 方案\n\nQuokka 按时间排序日志段。\n\n### 效果\n\n延迟降低 60%。")
+    assert said(one) == "Quokka 按时间排序日志段。延迟降低 60%。"
 
 
 def test_a_sentence_that_points_back_comes_with_its_antecedent():
@@ -172,6 +184,7 @@ def test_a_measurement_in_the_same_words_for_every_entry_is_evidence():
     [
         ("Author: Example Lab\nPublished: 2026-03-04", "Example Lab", "2026-03-04"),
         ("- **作者**：A Li, B Wu, C Xu, D Ma\n- **发布时间**：2025-10", "A Li, B Wu, C Xu et al.", "2025-10"),
+        ("\nBy Jane Roe · March 4, 2026", "Jane Roe", "2026-03-04"),
         ("Updated: 2026-03-04", None, None),
     ],
 )
