@@ -42,7 +42,8 @@ def full_title(
     is_label = (
         is_change and shape not in ("section", "article", "increment") and word_width(given) < NARROWEST_TITLE
     )
-    is_rubric = main and not is_change and shape == "section" and is_generic_heading(given, cues)
+    may_be_rubric = main and not is_change and shape == "section" and width(given) <= WIDEST_RUBRIC
+    is_rubric = may_be_rubric and is_generic_heading(given, cues)
     if given and not (is_label or is_rubric or is_identifier(given)):
         return given
     opening = next(
@@ -59,7 +60,9 @@ def full_title(
 def _linked_name(given: str, main: Ref, places: list[PlacedNode], passages: list[Passage]) -> str:
     """The words of a link in prose, where the title is only a rubric such as "Pick of the week"."""
     part = next((place.node.part for place in places if main in place.node.part.refs), None)
-    if part is None or main.kind == "ticket" or part.is_link_line or is_citation(part, main):
+    if part is None or main.kind == "ticket" or part.text.text[main.start : main.end] in given:
+        return ""
+    if part.is_link_line or is_citation(part, main):
         return ""
     name = clean_title(part.text.text[main.start : main.end], part.cues)
     if name[:1].islower() or name in given or main.start >= part.end > part.start:
@@ -126,8 +129,12 @@ def given_title(node: Node) -> str:
 
 def naming_cell(cells: list[Node]) -> Node:
     """The cell that names a row's thing: not its number, severity, status or address."""
-    first = cells[0]
-    return first if _cell_rank(first) == 0 else min(cells, key=_cell_rank)
+    ranks = []
+    for cell in cells:
+        ranks.append(_cell_rank(cell))
+        if ranks[-1] == 0:
+            break
+    return cells[ranks.index(min(ranks))]
 
 
 def _cell_rank(cell: Node) -> int:
