@@ -12,7 +12,8 @@ from e1brief.pipeline.brief_parser.headings import (
     section_kind,
 )
 from e1brief.pipeline.brief_parser.lines import FENCE, OPENING, BriefLine, assign_fields, lines_of
-from e1brief.pipeline.markdown.blocks import FRONT_MATTER, Block, parse
+from e1brief.pipeline.markdown.blocks import Block, parse
+from e1brief.pipeline.markdown.front_matter import FRONT_MATTER
 from e1brief.pipeline.text.cues import NO_CUES, Cues
 from e1brief.pipeline.text.dates import DATE
 

@@ -10,7 +10,7 @@ from e1brief.pipeline.document.entries import EntryReader, is_navigation
 from e1brief.pipeline.document.marks import standing_in
 from e1brief.pipeline.document.stamp import find_stamp
 from e1brief.pipeline.markdown.blocks import Block, parse
-from e1brief.pipeline.markdown.mdx import is_mdx, plain_markdown
+from e1brief.pipeline.markdown.mdx import is_mdx, without_mdx_syntax
 from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.limits import Unreadable
 from e1brief.schemas.document import Document, DocumentFile, Entry, Section, Snapshot, Standing
@@ -33,7 +33,7 @@ def read_document(snapshot: Snapshot, cues: Cues) -> Document:
 def parts_of(file: DocumentFile) -> list[SectionBlocks]:
     """Group a file's blocks by section."""
     try:
-        root = parse(plain_markdown(file.text) if is_mdx(file.path) else file.text)
+        root = parse(without_mdx_syntax(file.text) if is_mdx(file.path) else file.text)
     except Unreadable as error:
         raise E1briefError(f"cannot read {file.path}: {error}") from error
     parts = [SectionBlocks(None, [])]

@@ -1,6 +1,5 @@
 """Parses Markdown into a tree of blocks, each with its lines, its plain text and its links."""
 
-import re
 from bisect import bisect_right
 from itertools import accumulate
 from typing import Any
@@ -9,13 +8,14 @@ import pyromark
 from pyromark.event import Range
 
 from e1brief.pipeline.markdown.comments import without_comments
+from e1brief.pipeline.markdown.front_matter import FRONT_MATTER
 from e1brief.pipeline.markdown.preprocess import ONE_LINE, preprocessed
 from e1brief.pipeline.markdown.tags import read_html, read_inline_tag
 from e1brief.pipeline.markdown.tree import Block, Kind, TreeBuilder
 from e1brief.pipeline.markdown.vaults import without_vault_syntax
 from e1brief.pipeline.text.limits import MOST_LINES, Unreadable
 
-__all__ = ["Block", "front_matter", "parse", "plain_markdown", "tree_of"]
+__all__ = ["Block", "parse", "plain_markdown", "tree_of"]
 
 PARSER = pyromark.Markdown(
     options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_TASKLISTS | pyromark.Options.ENABLE_GFM
@@ -30,18 +30,6 @@ CONTAINERS: dict[str, Kind] = {
     "List": "list", "Item": "item", "BlockQuote": "quote", "Table": "table", "TableHead": "row",
     "TableRow": "row",
 }  # fmt: skip
-
-FRONT_MATTER = re.compile(
-    r"\s{0,20}(---|\+\+\+)[ \t]*\n(?=[\w\"'-]+ ?[:=：])(.{0,20000}?)\n(?:\1|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL
-)
-FRONT_FIELD = re.compile(r"^([\w-]+) ?[:=：][ \t]*(\S.*)$", re.MULTILINE)
-
-
-def front_matter(text: str) -> dict[str, str]:
-    """The one-line fields of YAML or TOML front matter, as written, by lower-case name."""
-    found = FRONT_MATTER.match(text)
-    fields = FRONT_FIELD.findall(without_comments(found[2])) if found else []
-    return {name.lower(): value.strip().strip("\"'") for name, value in fields}
 
 
 def parse(text: str) -> Block:

@@ -22,7 +22,7 @@ def is_mdx(path: str) -> bool:
     return path.lower().endswith(".mdx")
 
 
-def plain_markdown(text: str) -> str:
+def without_mdx_syntax(text: str) -> str:
     """Remove imports, exports, comments and the tags of components. Every line keeps its number."""
     return CODE_OR_SCRIPT.sub(lambda found: found["code"] or "\n" * found[0].count("\n"), text)
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 from e1brief.pipeline.brief_parser.mark import mark_in
 from e1brief.pipeline.links.identity import clean_url, ids_in, urls_in
 from e1brief.pipeline.links.key import Key
-from e1brief.pipeline.markdown.blocks import front_matter, plain_markdown, tree_of
+from e1brief.pipeline.markdown.blocks import plain_markdown, tree_of
 from e1brief.pipeline.markdown.comments import unclosed_comment
+from e1brief.pipeline.markdown.front_matter import front_matter
 from e1brief.pipeline.markdown.inline import Text
 from e1brief.pipeline.markdown.tables import with_whole_rows
 from e1brief.pipeline.notes.briefs import cut_brief
@@ -23,12 +24,12 @@ from e1brief.pipeline.notes.refs import Ref, ref_to
 from e1brief.pipeline.notes.scope import decide_scope
 from e1brief.pipeline.notes.subjects import Links
 from e1brief.pipeline.notes.templates import without_footer, without_template_lines
+from e1brief.pipeline.notes.times import stamp_of
 from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.decode import decode
 from e1brief.pipeline.text.limits import MOST_BYTES, Unreadable
 from e1brief.schemas.notes import Item, Passage, Reading
 
-STAMP_FIELDS = ("datetime", "timestamp", "time", "created", "created_at", "date", "published", "updated")
 BYLINE_FIELDS = ("author", "authors", "published")
 SOURCE_FIELDS = (
     "url",
@@ -89,15 +90,6 @@ def _with_byline(item: Item, fields: dict[str, str]) -> Item:
     named = {name: fields[name].strip("[]\"' ") for name in BYLINE_FIELDS if name in fields}
     byline = (Passage(text, item.lines[0], label=name, role="field") for name, text in named.items() if text)
     return item.model_copy(update={"passages": (*item.passages, *byline)})
-
-
-def stamp_of(text: str) -> str | None:
-    """The date or time in a note's front matter. One with a time of day is preferred to a date alone."""
-    fields = front_matter(text)
-    stamps = [fields[name] for name in STAMP_FIELDS if re.match(r"\d{4}", fields.get(name, ""))]
-    if stamps and re.match(r"\d\d?:\d\d", fields.get("time", "")) and ":" not in stamps[0]:
-        return f"{stamps[0]} {fields['time']}"
-    return next((stamp for stamp in stamps if ":" in stamp), stamps[0] if stamps else None)
 
 
 def _source(fields: dict[str, str], cues: Cues) -> Ref | None:

@@ -1,11 +1,24 @@
 """A note's time, from its name and its front matter, or else from when it was first seen."""
 
 import datetime as dt
+import re
 
+from e1brief.pipeline.markdown.front_matter import front_matter
 from e1brief.pipeline.text.dates import time_in_field, time_in_name
 from e1brief.pipeline.windows import cutoff_on, local
 from e1brief.schemas.brief import TimeSource
 from e1brief.schemas.settings import Settings
+
+STAMP_FIELDS = ("datetime", "timestamp", "time", "created", "created_at", "date", "published", "updated")
+
+
+def stamp_of(text: str) -> str | None:
+    """The date or time in a note's front matter. One with a time of day is preferred to a date alone."""
+    fields = front_matter(text)
+    stamps = [fields[name] for name in STAMP_FIELDS if re.match(r"\d{4}", fields.get(name, ""))]
+    if stamps and re.match(r"\d\d?:\d\d", fields.get("time", "")) and ":" not in stamps[0]:
+        return f"{stamps[0]} {fields['time']}"
+    return next((stamp for stamp in stamps if ":" in stamp), stamps[0] if stamps else None)
 
 
 def note_time(

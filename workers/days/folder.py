@@ -16,9 +16,9 @@ from cachetools import TTLCache
 
 from e1brief.pipeline.brief_parser.mark import mark_in
 from e1brief.pipeline.evidence.weigh import weigh_note
-from e1brief.pipeline.markdown.blocks import front_matter
-from e1brief.pipeline.notes.note import read_note, stamp_of
-from e1brief.pipeline.notes.times import is_timed_by_name, note_time
+from e1brief.pipeline.markdown.front_matter import front_matter
+from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.notes.times import is_timed_by_name, note_time, stamp_of
 from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.dates import date_in_name
 from e1brief.pipeline.text.decode import Unreadable, decode

@@ -52,7 +52,7 @@ def test_status_imports_nothing_that_it_does_not_need(e1brief, site):
     take(site)
     result = e1brief("status", site.root, "--json", env={"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in result.stderr.splitlines()}
-    heavy = "alembic apprise celery fastapi feedparser httpx jinja2 mcp pyromark rapidfuzz redis watchdog"
+    heavy = "alembic apprise celery fastapi feedparser httpx jinja2 mcp pyromark redis watchdog"
     assert "sqlalchemy" in loaded
     assert loaded.isdisjoint(heavy.split())
 

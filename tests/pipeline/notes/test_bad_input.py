@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from e1brief.pipeline.notes.note import read_note, stamp_of
+from e1brief.pipeline.notes.note import read_note
+from e1brief.pipeline.notes.times import stamp_of
 from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.pipeline.text.limits import MOST_BLOCKS, MOST_BYTES, MOST_ITEMS, MOST_LINES, MOST_LINKS
 from e1brief.schemas.notes import Reading

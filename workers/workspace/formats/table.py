@@ -5,8 +5,8 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from e1brief.pipeline.brief_names import BriefName
-from e1brief.pipeline.markdown.mdx import plain_markdown
-from e1brief.pipeline.notes.note import stamp_of
+from e1brief.pipeline.markdown.mdx import without_mdx_syntax
+from e1brief.pipeline.notes.times import stamp_of
 from e1brief.pipeline.text.decode import Unreadable, decode
 from e1brief.workers.workspace.formats import mail, page, pdf, records, shortcut
 from e1brief.workers.workspace.formats.child import Converter, convert_in_child
@@ -23,7 +23,7 @@ class Format(NamedTuple):
 
 
 def convert_mdx(data: bytes) -> str:
-    return plain_markdown(decode(data).text)
+    return without_mdx_syntax(decode(data).text)
 
 
 def time_of_mdx(data: bytes) -> str | None:

@@ -3,6 +3,7 @@ import datetime as dt
 import hashlib
 import hmac
 import html
+import io
 import logging
 import socket
 import socketserver
@@ -125,8 +126,11 @@ def test_addresses_come_from_the_environment(bot, monkeypatch):
     assert len(bot.requests) == 1
 
 
-def test_apprise_delivers_and_its_failures_name_no_secret(bot, caplog):
+def test_apprise_delivers_and_its_failures_name_no_secret(bot, caplog, monkeypatch):
     caplog.set_level(logging.DEBUG)
+    # Our logs are what reaches the root logger. `caplog` also listens to loggers that are cut off from it.
+    log = io.StringIO()
+    monkeypatch.setattr(logging.root, "handlers", [logging.StreamHandler(log)])
     target = channel("apprise", f"json://{bot.address}/hook/{KEY}")
     send(target, Message("简报", "<!channel> 一条", LINK), NOW)
     assert bot.requests[0].json["title"] == "简报"
@@ -134,7 +138,7 @@ def test_apprise_delivers_and_its_failures_name_no_secret(bot, caplog):
     bot.answers.append((403, KEY.encode()))
     with pytest.raises(DeliveryError, match="HTTP 403") as raised:
         send(target, MESSAGE, NOW)
-    assert KEY not in str(raised.value) + caplog.text
+    assert KEY not in str(raised.value) + log.getvalue()
 
 
 def test_an_unusable_proxy_is_a_failed_delivery(bot, monkeypatch):
