@@ -24,7 +24,7 @@ _MACRO = re.compile(r"\\([a-zA-Z]+)\{\}")
 _BRACED_SIGN = re.compile(r"\{([×,~≈±%=+<>-])\}")
 _GROUP = re.compile(r"\{([^{}]*)\}")
 _MARKUP = re.compile(r"[\\${]|--|``")
-_RANGE = re.compile(r"(?<=[\d%×])--(?=\d)")
+_RANGE = re.compile(r"(?<=[\d%×])--(?=\d)|(?<=[a-z]{3})--(?=[A-Za-z]{3})")
 _QUOTED = re.compile(r"``([^`']{1,200})''")
 _MOST_NESTING = 3
 
@@ -38,7 +38,7 @@ def without_tex(text: str) -> str:
         text = _STYLED.sub(r"\1\2", text)
     text = _MATH.sub(lambda found: _plain_math(found[found.lastindex or 0]), text)
     text = _SYMBOL.sub(lambda found: _SYMBOLS.get(name := found[1] or found[2], name), text)
-    text = re.sub(r"(?<=\w)---(?=\w)", "—", text)
+    text = re.sub(r"(?<=[\w%)])---(?=\w)", "—", text)
     return _QUOTED.sub(r"“\1”", _RANGE.sub("–", _BRACED_SIGN.sub(r"\1", text)))
 
 

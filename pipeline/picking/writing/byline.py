@@ -6,17 +6,31 @@ from collections.abc import Iterator
 
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.notes.passages import NAMES, NOT_IN_NAMES
+from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.dates import time_in_field
 from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.terms import fold
-from e1brief.schemas.stories import Story
+from e1brief.schemas.inputs import Inputs
+from e1brief.schemas.stories import Candidate, Story
 
 _MOST_NAMES = 3
 _WIDEST = 90
 _MONTH = re.compile(r"((?:19|20)\d\d)[-/.年] ?(0?[1-9]|1[0-2])(?!\d)")
 _BYLINE = re.compile(r"By ([A-Z][^·|—–\d]{3,80}?)(?<![.:])(?: [·|—–] (.{6,30}))?")
 _RECENT = dt.timedelta(days=92)
+
+
+def with_byline(candidate: Candidate, inputs: Inputs) -> Candidate:
+    """Add the authors and the date. An older paper is new to the document only, and its reasons say so."""
+    story, increment, cues = candidate.story, candidate.increment, inputs.settings.cues
+    published, reasons = published_of(story, cues), increment.importance_reasons
+    if month := older_month(story, published, inputs.date):
+        language = inputs.settings.language
+        new, older = say(language, "picking.paper"), say(language, "picking.older_paper", month=month)
+        reasons = tuple(older if reason == new else reason for reason in reasons)
+    byline = {"authors": authors_of(story, cues), "published": published, "importance_reasons": reasons}
+    return candidate.model_copy(update={"increment": increment.model_copy(update=byline)})
 
 
 def authors_of(story: Story, cues: Cues) -> str | None:

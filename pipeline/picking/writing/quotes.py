@@ -37,7 +37,8 @@ _LONG = 480
 _WIDEST_LABEL = 30
 _TRAITS = (
     "alarm", "boilerplate", "breaking", "finding", "gain", "limit", "marked_accepted", "marked_refuted",
-    "marked_withdrawn", "praise", "proposal", "summing_up", "the_thing",
+    "marked_withdrawn", "own_voice", "praise", "proposal",
+    "summing_up", "the_thing",
 )  # fmt: skip
 _NUMBERED = re.compile(rf"(?<=#)\d{{3,7}}|\b{ARXIV_ID}")
 
@@ -67,7 +68,7 @@ class Option:
     in_passing: bool
     """It comes from a mention among other things, or from another topic's brief."""
     empty: bool
-    """It only praises, repeats the title or reports a side experiment, and so is the last resort."""
+    """It only praises, repeats the title, or is about a side experiment or another story: a last resort."""
 
     @property
     def size(self) -> int:
@@ -117,7 +118,7 @@ def _options(
             and len(terms - title) <= len(terms) // 8
             and set(figures) <= set(figures_in(headline, cues))
         )
-        empty |= standing == SIDE_EXPERIMENT
+        empty |= standing == SIDE_EXPERIMENT or _is_about_others(quoted, keys)
         own = standing > ASIDE and not empty
         in_language = is_chinese(quoted) == (settings.language == "zh")
         is_news = any(figure in news for figure in figures)
@@ -130,6 +131,7 @@ def _options(
             named = bool(name) and name in name_key(quoted)
             unclear = leans or len(terms) < FEWEST_TERMS or (position > 0 and "the_thing" in has)
             presents = 4.0 + 1.5 * is_first + 0.5 * opens + 1.0 * ("proposal" in has) + 1.5 * named
+            presents += 1.3 * ({"own_voice", "proposal"} <= has)
             presents += (
                 standing
                 + 1.3 * in_language

@@ -8,6 +8,7 @@ from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.assess import Assessment, Assessor
 from e1brief.pipeline.picking.choice import in_varied_order
 from e1brief.pipeline.picking.corrections import in_force, means
+from e1brief.pipeline.picking.writing.byline import with_byline
 from e1brief.pipeline.picking.writing.increment import write_out
 from e1brief.schemas.brief import Notice
 from e1brief.schemas.inputs import Inputs
@@ -34,7 +35,7 @@ def shortlist_of(
             detail = say(settings.language, "picking.duplicate", title=twin.increment.title)
             refused.append(replace(one, passed=("minor", detail)))
         elif candidate := write_out(one, assessor):
-            shortlist.append(candidate)
+            shortlist.append(with_byline(candidate, assessor.inputs))
         else:
             refused.append(replace(one, passed=("minor", say(settings.language, "picking.unquotable"))))
     return tuple(shortlist), refused

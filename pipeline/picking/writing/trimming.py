@@ -25,7 +25,8 @@ def points_back(folded: str, cues: Cues) -> bool:
     """Whether a sentence opens with an "it", "this" or "that assumption" that stands for earlier words."""
     text = cue("the_subject", cues).sub("_", cue("the_thing", cues).sub("_", folded))
     opening = _OPENING_WORDS.match(_POINTS_AT_NOTHING.sub("_", text))
-    return bool(cue("anaphor", cues).match(text) or (opening and cue("points_back", cues).search(opening[0])))
+    leans = cue("anaphor", cues).match(text) or re.match(r"we \w+ (?:it|them)\b", text)
+    return bool(leans or (opening and cue("points_back", cues).search(opening[0])))
 
 
 def _without_header(sentence: str, title: str, cues: Cues) -> str:

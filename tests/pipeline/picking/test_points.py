@@ -18,6 +18,7 @@ from e1brief.pipeline.text.tex import without_tex
 from e1brief.schemas.brief import Excerpt
 from e1brief.schemas.stories import Telling
 from tests.support.briefs import a_brief, a_point, an_increment
+from tests.support.days import Days, paper
 from tests.support.tellings import DAY, ENGLISH, story
 
 HEAD = "# Notes\n\n## Quokka: a faster index for logs\nURL: https://example.org/quokka\n\n"
@@ -253,3 +254,22 @@ def test_whole_notes_give_these_points_and_no_others(name, quoted):
     note = (Path(__file__).parents[2] / "samples" / "evidence" / f"{name}.md").read_text(encoding="utf-8")
     for one, expected in zip(stories(note), quoted, strict=True):
         assert all(words in point.text for point, words in zip(points(one), expected, strict=True))
+
+
+def test_the_brief_gives_authors_and_date_and_calls_no_old_paper_new():
+    fields = "Authors: A Li, B Wu\n\nPublished: 2025-06-04"
+    note = paper("SwiftRun", 1, more=f"\n\n{fields}").replace("2603.", "2506.")
+    brief = Days()(note)
+    (told,) = brief.increments
+    assert (told.authors, told.published) == ("A Li, B Wu", "2025-06-04")
+    assert "- **Authors**: A Li, B Wu\n- **Published**: 2025-06-04" in to_markdown(brief)
+    assert "research from 2025-06 that the document lacks" in told.importance_reasons
+    assert "new research" not in told.importance_reasons
+
+
+def test_a_sentence_about_another_ticket_is_not_the_first_point():
+    (one,) = stories(
+        "# Warm start\nURL: https://github.com/a/quokka/pull/901\n\n"
+        "Numbat streams its tables from disk (#777). Quokka keeps segments in memory between runs (#901).\n"
+    )
+    assert said(one) == "Quokka keeps segments in memory between runs"
