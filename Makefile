@@ -6,8 +6,10 @@ BIN := .venv/bin
 HEADINGS ?= zh
 # `make eval EVAL="news --show"` scores one key and lists its picks.
 EVAL ?=
+# `make fit FIT=placement` fits one model's weights and keeps the others.
+FIT ?=
 
-.PHONY: demo test lint eval bench constraints
+.PHONY: demo test lint fit eval bench constraints
 
 demo: .venv/installed
 	@rm -rf out/demo
@@ -25,6 +27,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+fit: .venv/installed-dev
+	$(BIN)/python -m benchmarks.fitting $(FIT)
 
 eval: .venv/installed-dev
 	$(BIN)/python -m benchmarks.evaluate $(EVAL)

@@ -1,4 +1,7 @@
-"""Replays each workspace that has an answer key, scores its briefs, and exits 1 below the recorded floors."""
+"""Replays each workspace that has an answer key, scores its briefs, and exits 1 below the recorded floors.
+
+Each workspace is scored with the weights that were fitted without it.
+"""
 
 import argparse
 import sys
@@ -21,7 +24,7 @@ def main() -> int:
     chosen = [topic for topic in topics.values() if topic.name in (options.keys or topics)]
     figures = {}
     with tempfile.TemporaryDirectory() as scratch:
-        for topic, briefs in replayed(chosen, options.out or Path(scratch)):
+        for topic, briefs in replayed(chosen, options.out or Path(scratch), options.shipped):
             figures[topic.name] = score(briefs, topic.key, topic.workspace)
             if options.show:
                 print_picks(topic, briefs)
@@ -40,6 +43,7 @@ def parse_arguments(names: list[str]) -> argparse.Namespace:
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="keep the briefs, a folder for each workspace"
     )
+    parser.add_argument("--shipped", action="store_true", help="use the weights fitted to all keys")
     parser.add_argument("--record", action="store_true", help="rewrite these keys' floors from this run")
     options = parser.parse_args()
     if unknown := [name for name in options.keys if name not in names]:
@@ -47,11 +51,11 @@ def parse_arguments(names: list[str]) -> argparse.Namespace:
     return options
 
 
-def replayed(topics: list[Topic], out: Path) -> Iterator[tuple[Topic, Briefs]]:
+def replayed(topics: list[Topic], out: Path, shipped: bool) -> Iterator[tuple[Topic, Briefs]]:
     for workspace, group in groupby(topics, lambda topic: topic.workspace):
         print(f"replaying {workspace.name}", file=sys.stderr)
         together = list(group)
-        folder = replay(together, out)
+        folder = replay(together, out, shipped=shipped)
         yield from ((topic, read_briefs(folder, topic.name, topic.key.days())) for topic in together)
 
 

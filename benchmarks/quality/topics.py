@@ -3,12 +3,13 @@
 import datetime as dt
 import os
 import subprocess
+import sys
 import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.places import E1BRIEF, INVENTED, OUR_KEYS, SHARED
+from benchmarks.places import E1BRIEF, HERE, INVENTED, OUR_KEYS, SHARED
 from benchmarks.quality.answer_key import AnswerKey, read_key
 
 PROGRESS_FILE = "progress.txt"
@@ -31,9 +32,10 @@ def keyed_topics(shared: Path = SHARED) -> dict[str, Topic]:
     return {topic.name: topic for file in settings for topic in _topics_of(file, files)}
 
 
-def replay(topics: Sequence[Topic], out: Path) -> Path:
+def replay(topics: Sequence[Topic], out: Path, *, shipped: bool = False) -> Path:
     """Replay one workspace's topics with the command itself, and give the folder of their briefs.
 
+    It has the weights that were fitted without this workspace, unless the `shipped` ones are asked for.
     The command takes one topic or all. What it says on its way is kept beside the briefs.
     """
     first = topics[0]
@@ -42,8 +44,12 @@ def replay(topics: Sequence[Topic], out: Path) -> Path:
     only = ["--topic", first.name] if len(topics) == 1 else []
     # A developer's own model or ledger must have no say in the figures.
     env = {name: value for name, value in os.environ.items() if not name.startswith("E1BRIEF_")}
-    command = [E1BRIEF, "replay", first.workspace, *days, *only, "--out", folder]
-    done = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", check=False)
+    left_out = [sys.executable, "-m", "benchmarks.fitting.left_out", first.workspace.name]
+    program = [E1BRIEF] if shipped else left_out
+    command = [*program, "replay", first.workspace, *days, *only, "--out", folder.resolve()]
+    done = subprocess.run(
+        command, cwd=HERE.parent, env=env, capture_output=True, encoding="utf-8", check=False
+    )
     if done.returncode:
         raise SystemExit(f"the replay of {first.workspace} failed:\n{done.stderr}")
     (folder / PROGRESS_FILE).write_text(done.stderr, encoding="utf-8")

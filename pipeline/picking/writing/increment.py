@@ -2,12 +2,16 @@
 
 from bisect import bisect_right
 
+from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.evidence.rubric import rate
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.assess import Assessment, Assessor
-from e1brief.pipeline.picking.writing.placement import place
+from e1brief.pipeline.picking.placement.choose import Placement, place
+from e1brief.pipeline.picking.placement.index import SectionIndex, section_index_of
+from e1brief.pipeline.picking.placement.nearest import nearest_sentence
+from e1brief.pipeline.picking.placement.signals import Comparison
 from e1brief.pipeline.picking.writing.points import key_points
 from e1brief.pipeline.picking.writing.titles import title_of
 from e1brief.pipeline.stories.join import wording_of
@@ -27,9 +31,10 @@ def write_out(one: Assessment, assessor: Assessor) -> Candidate | None:
     points = key_points(story, settings, novelty.figures, assessor.topic.weight)
     if not points:
         return None
-    section, nearest = place(
-        one.story_text, assessor.document_terms, assessor.topic.salience, _home(one, assessor)
-    )
+    comparison = comparison_of(story, assessor)
+    index = comparison.index
+    home = _home(one, index)
+    number = (place(comparison) if home is None else Placement(home)).section
     verdict = "new" if novelty.verdict in ("known", "reported") else novelty.verdict
     if verdict == "new" and novelty.where:
         verdict = "update"  # Only a pin brings a known story this far, and it is not called new again.
@@ -40,7 +45,7 @@ def write_out(one: Assessment, assessor: Assessor) -> Candidate | None:
         verdict=verdict,
         importance=1 + bisect_right(_IMPORTANCE_STEPS, one.score),
         credibility=rate(story, settings),
-        section=section,
+        section=None if number is None else index.target(number),
         sources=sources_of(story),
         points=points,
         key=story.key,
@@ -49,7 +54,7 @@ def write_out(one: Assessment, assessor: Assessor) -> Candidate | None:
         scores=one.scores,
         change=novelty.detail or None,
         known_at=novelty.where,
-        nearest=nearest,
+        nearest=None if number is None else nearest_sentence(comparison, number),
         first_seen=one.first_seen,
         pinned=one.pinned,
         card=next(
@@ -67,15 +72,20 @@ def write_out(one: Assessment, assessor: Assessor) -> Candidate | None:
     return Candidate(story=story, increment=increment, resembles=resembles)
 
 
-def _home(one: Assessment, assessor: Assessor) -> int | None:
+def comparison_of(story: Story, assessor: Assessor) -> Comparison:
+    document = read_document(assessor.inputs.document, assessor.inputs.settings.cues)
+    return Comparison(story, section_index_of(document), assessor.topic.salience)
+
+
+def _home(one: Assessment, index: SectionIndex) -> int | None:
     """The section of a known story's entry, or the one that an earlier brief chose for it."""
-    document_terms, novelty = assessor.document_terms, one.novelty
+    novelty = one.novelty
     # An entry that only names a project does not say where that project's next release belongs.
     entries = (t.match.where for t in one.story.tellings if t.match and t.match.by != "name")
-    homes = [document_terms.section_at(entry) for entry in entries]
+    homes = [index.section_at(entry) for entry in entries]
     if novelty.told and novelty.told.section:
-        homes += document_terms.sections_titled(novelty.told.section)
-    return next((home for home in homes if home is not None and not document_terms.parts[home].closed), None)
+        homes += index.sections_titled(novelty.told.section)
+    return next((home for home in homes if home is not None and not index.parts[home].closed), None)
 
 
 def _reasons(one: Assessment, language: Language) -> tuple[str, ...]:
