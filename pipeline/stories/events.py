@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from e1brief.pipeline.stories.headlines import Headline, tell_apart
+from e1brief.pipeline.stories.headlines import HAPPENINGS, Headline, tell_apart
 
 SAME_EVENT = 0.25
 """The likeness from which two reports are of one event. It is a cosine, less a share for each doubt."""
@@ -15,8 +15,8 @@ RELATED = 0.16
 _DOUBT = 0.07
 _SAME_VULNERABILITY = 0.6
 """What it adds to the cosine that both name one CVE id, and no other."""
-_SAID_IN_COMMON = 0.07
-"""The part of the cosine that must come from other terms than names. Names alone only say who."""
+_SAID_IN_COMMON = 0.06
+"""The part of the cosine that must come from other terms than names and happenings."""
 _UNSEEN = 100
 """Rarity is reckoned as if there were this many more reports, so that it also works on a quiet day."""
 _SHORT_TEXT = 25.0
@@ -69,9 +69,11 @@ class EventIndex:
         if cosine < RELATED:
             return 0.0
         names = shared.keys() & (one.names | other.names)
-        said = math.fsum(shared[term] for term in shared.keys() - names)
-        same_deed = said >= _SAID_IN_COMMON or (len(names) > 1 and one.happenings & other.happenings)
-        if not same_deed or tell_apart(one, other):
+        said = math.fsum(shared[term] for term in shared.keys() - names - HAPPENINGS)
+        # Across languages little else can agree than the names and the kind of happening.
+        happened = shared.keys() & (one.happenings | other.happenings)
+        translated = one.chinese != other.chinese and len(names) > 1 and happened
+        if not (said >= _SAID_IN_COMMON or translated) or tell_apart(one, other):
             return 0.0
         borne_out = (self._borne_out(first, other) + self._borne_out(second, one)) / 2
         return round(cosine * (0.4 + borne_out) - _DOUBT * sum(_doubts(one, other)), 6)
@@ -111,11 +113,10 @@ class EventIndex:
         """The share of a headline that the other report says too, as far as their languages let it."""
         one, weights = self._headlines[number], self._vector(number).weights
         terms = one.title_terms | one.amounts | one.happenings
-        if one.chinese != other.chinese:
-            if other.chinese:
-                terms &= one.names | one.amounts | one.happenings | other.everything
-            terms = frozenset(filter(str.isascii, terms))
-        whole = math.fsum(weights[term] for term in terms)
+        if other.chinese and not one.chinese:
+            terms &= one.names | one.amounts | one.happenings | other.everything
+        share = 1 if other.chinese else _UNTRANSLATED
+        whole = math.fsum(weights[term] * (1 if term.isascii() else share) for term in terms)
         return math.fsum(weights[term] for term in terms & other.everything) / whole if whole else 0.5
 
     def _vector(self, number: int) -> _Vector:
@@ -129,12 +130,19 @@ class EventIndex:
         return self._vectors[number]
 
 
-def _doubts(one: Headline, other: Headline) -> Iterator[bool]:
+def _doubts(one: Headline, other: Headline) -> Iterator[float]:
+    """The reasons to doubt a likeness, each by its strength."""
+    if one.vulnerabilities and one.vulnerabilities == other.vulnerabilities:
+        return
     # An outlet seldom reports one thing twice, and its own phrases make all its pages alike.
     yield one.site == other.site
     yield bool(one.amounts - other.everything and other.amounts - one.everything)
-    yield (
-        one.names.isdisjoint(other.weights)
-        and other.names.isdisjoint(one.weights)
-        and bool(one.names and other.names)
-    )
+    # Without a name or an amount in common they may be two events of one kind. Chinese names go unseen.
+    anchors = (one.names | other.names) & (one.title_terms | other.title_terms)
+    shared = one.weights.keys() & other.weights.keys()
+    anchored = any(term in anchors or term.startswith("#") for term in shared)
+    yield 0 if anchored or (one.chinese and other.chinese) else 1.5
+    # Any report of an attack or an outage says so somewhere, while anything may be called a launch.
+    unsaid = (one.happenings - other.everything) | (other.happenings - one.everything)
+    grave = any(name.startswith("event_") and name != "event_launch" for name in unsaid)
+    yield 2.5 if grave and one.happenings.isdisjoint(other.happenings - {"event_launch"}) else 0

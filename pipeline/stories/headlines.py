@@ -19,7 +19,7 @@ LEAD_LENGTH = 600
 """So many characters of a text are kept and compared."""
 OPENING_BYTES = 360
 """News says what happened first. What follows is background, which different events share."""
-_HAPPENINGS = list(catalogue("cues")["events"])
+HAPPENINGS = frozenset(catalogue("cues")["events"])
 _IN_OPENING = 0.55
 _NAME_BONUS = 1.2
 _MOST_REPORTS = 4
@@ -124,13 +124,13 @@ def turns_in(text: str, cues: Cues) -> frozenset[str]:
 @lru_cache(maxsize=8)
 def _any_happening(cues: Cues) -> re.Pattern[str]:
     """One pattern for all the lists, which is many times as quick as a search for each."""
-    words = tuple(word for name in _HAPPENINGS for word in (*built_in_cues()[name], *cues.get(name, ())))
-    return cue(_HAPPENINGS[0], Cues({_HAPPENINGS[0]: words}))
+    words = tuple(word for name in HAPPENINGS for word in (*built_in_cues()[name], *cues.get(name, ())))
+    return cue("event_launch", Cues(event_launch=words))
 
 
 @lru_cache(maxsize=1 << 12)
 def _cues_of(word: str, cues: Cues) -> list[str]:
-    return [name for name in _HAPPENINGS if cue(name, cues).search(word)]
+    return [name for name in HAPPENINGS if cue(name, cues).search(word)]
 
 
 def _read(text: str, cues: Cues) -> tuple[frozenset[str], frozenset[str], frozenset[str]]:

@@ -123,6 +123,30 @@ def test_another_event_with_the_same_company_or_words_is_new(title, text):
 
 
 ONE_EVENT = {
+    "a breach by its size": [
+        (
+            "Hackers breach Torvane, steal data of 4.2 million customers",
+            "Telecom carrier Torvane disclosed that attackers accessed a billing database.",
+        ),
+        (
+            "Torvane confirms cyberattack",
+            "The company said on Tuesday that intruders had copied records of about 4.2 million subscribers.",
+        ),
+    ],
+    "names and a happening in two languages": [
+        ("Glasswren 僵尸网络感染亚洲路由器", "Sablesec 研究人员发现 Glasswren 恶意软件。"),
+        ("Glasswren botnet hits routers", "Sablesec found malware that infects home routers."),
+    ],
+    "a newly named botnet": [
+        (
+            "Glasswren Malware Targets Routers in Asia",
+            "Researchers at Sablesec found a botnet, dubbed Glasswren, that infects home routers.",
+        ),
+        (
+            "New botnet enslaves thousands of home routers",
+            "Sablesec says the Glasswren malware has spread to 30,000 devices, mostly in Taiwan.",
+        ),
+    ],
     "a ruling": [
         (
             "Court orders Veltrix to open its app store",
@@ -156,6 +180,40 @@ ONE_EVENT = {
     ],
 }
 TWO_EVENTS = {
+    "two campaigns of one kind": [
+        (
+            "Malicious npm packages steal wallet keys",
+            "Sablesec found 12 malicious npm packages that steal crypto wallet keys from developers.",
+        ),
+        (
+            "Malicious npm packages install a backdoor on Linux servers",
+            "Sablesec found three malicious npm packages posing as chat bot libraries.",
+        ),
+    ],
+    "two products of one maker": [
+        ("Veltrix patches critical Gateway flaw", "Veltrix fixed a remote code execution bug in Gateway."),
+        ("Veltrix patches critical Mail flaw", "Veltrix fixed a remote code execution bug in Mail."),
+    ],
+    "two flaws without ids": [
+        (
+            "Veltrix Gateway flaw lets attackers bypass login",
+            "A bug in Veltrix Gateway's single sign-on allows an authentication bypass.",
+        ),
+        (
+            "Veltrix Gateway flaw leaks memory",
+            "A bug in Veltrix Gateway's image parser discloses heap contents.",
+        ),
+    ],
+    "two lawsuits against one company": [
+        (
+            "Norvane sued by authors over training data",
+            "Novelists filed a lawsuit against Norvane in California over pirated books.",
+        ),
+        (
+            "Norvane sued by former employee over dismissal",
+            "An engineer filed a lawsuit against Norvane in California, alleging retaliation.",
+        ),
+    ],
     "two victims of one gang": [
         ("Grimlock ransomware hits Alder Hospital", "The Grimlock gang encrypted patient records at Alder."),
         ("Grimlock ransomware hits Birch Hospital", "The Grimlock gang encrypted patient records at Birch."),
