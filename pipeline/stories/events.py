@@ -23,6 +23,7 @@ _SHORT_TEXT = 25.0
 """Added to each squared length, so that two short texts need more than a word or two in common."""
 _UNTRANSLATED = 0.15
 """Across languages Chinese terms cannot match, so only this share of them counts towards a text's length."""
+_UNTRANSLATED_IN_HEADLINE = 0.05
 _LOOKED_UP = 14
 _MOST_POSTINGS = 40
 _MOST_COMPARED = 8
@@ -115,7 +116,7 @@ class EventIndex:
         terms = one.title_terms | one.amounts | one.happenings
         if other.chinese and not one.chinese:
             terms &= one.names | one.amounts | one.happenings | other.everything
-        share = 1 if other.chinese else _UNTRANSLATED
+        share = 1 if other.chinese else _UNTRANSLATED_IN_HEADLINE
         whole = math.fsum(weights[term] * (1 if term.isascii() else share) for term in terms)
         return math.fsum(weights[term] for term in terms & other.everything) / whole if whole else 0.5
 
