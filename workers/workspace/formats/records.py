@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-import pyromark
-
 from e1brief.pipeline.links.identity import clean_url
 from e1brief.pipeline.text.decode import Unreadable, decode
 from e1brief.pipeline.text.limits import MOST_ITEMS
@@ -133,6 +131,8 @@ def _prose(text: str) -> str:
     """A text may be Markdown or HTML. Writing it afresh keeps its headings and open tags within its entry."""
     if not MARKUP.search(text):
         return paragraph(text)
+    import pyromark  # Listing the inboxes imports this module, and converts nothing.
+
     page = visible_html(pyromark.html(UNKNOWN_TAG.sub("&lt;", text), options=pyromark.Options.ENABLE_TABLES))
     for tag in page.find_all(HEADINGS):
         tag.name = "h6"
