@@ -11,7 +11,7 @@ from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.notes import last_note_id
 from e1brief.workers.logs import get_logger
-from e1brief.workers.roles.intake.resuming import resume_topic
+from e1brief.workers.roles.intake.resuming import resume_topic, written_since_last_brief
 
 log = get_logger()
 
@@ -31,11 +31,16 @@ def begin_topics(runtime: Runtime, settings: Settings, moment: dt.datetime) -> N
                 resumed = resume_topic(db, runtime.root, settings, topic, closed)
                 first, notices = resumed or (closed if due else closed + DAY, ())
                 closed_at = cutoff_on(first - DAY, settings)
+                # The briefs of these notes' days are not checked, and none can have seen them.
+                missed = (
+                    written_since_last_brief(db, runtime.root, settings, topic, closed_at) if resumed else ()
+                )
                 progress = Progress(
                     since=moment,
                     next_day=first,
                     closed_at=closed_at,
                     last_note=last_note_id(db),
+                    missed=missed,
                     notices=notices,
                 )
                 put_progress(db, topic, progress)

@@ -1,6 +1,7 @@
 """Finds where a topic's briefs had got to under a ledger that is gone."""
 
 import datetime as dt
+import math
 from pathlib import Path
 
 from e1brief.pipeline.brief_names import BriefName
@@ -9,12 +10,14 @@ from e1brief.pipeline.phrases import say
 from e1brief.pipeline.windows import DAY
 from e1brief.schemas.brief import Notice
 from e1brief.schemas.settings import Settings
+from e1brief.workers.days.admission import time_of
 from e1brief.workers.days.archive import Archive
 from e1brief.workers.days.progress import DatedNotices
 from e1brief.workers.ledger.blobs import get_blob
 from e1brief.workers.ledger.briefs import last_published
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.notes import current_notes
+from e1brief.workers.workspace.inbox import list_notes
 
 MOST_DAYS_MADE_UP = 14
 MOST_DAYS_CHECKED = 7
@@ -43,6 +46,18 @@ def resume_topic(
     while first - DAY in as_json and (last - first).days + 1 < MOST_DAYS_CHECKED:
         first -= DAY
     return first, ()
+
+
+def written_since_last_brief(
+    db: Transaction, root: Path, settings: Settings, topic: str, before: dt.datetime
+) -> tuple[int, ...]:
+    """Give the ids of the notes from before that time whose files are newer than all the briefs."""
+    written = [one.stored for one in Archive(root).briefs() if one.topic in settings.names_of(topic)]
+    last = max(written).timestamp() if written else math.inf
+    newer = {file.path for file in list_notes(root) if file.mtime_ns / 1e9 > last}
+    return tuple(
+        one.id for one in current_notes(db) if one.path in newer and time_of(one, settings) <= before
+    )
 
 
 def _last_markdown(db: Transaction, settings: Settings, topic: str, closed: dt.date) -> list[dt.date]:

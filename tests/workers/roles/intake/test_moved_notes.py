@@ -80,8 +80,9 @@ def test_moved_copied_and_resaved_notes_stay_out_and_only_the_recent_are_late(to
 def test_late_and_edited_notes_are_told_when_their_inbox_returns(tonight, operated, folder):
     root, yesterday = tonight.root, tonight.day - DAY
     edited, _ = tonight.drop(0, 1, day=yesterday)
+    tonight.write(edited, paper("TrimServe", 91002))
     run(tonight)
-    tonight.write(edited, f"{tonight.texts[0]}\n{paper('FoldKV', 91001)}")
+    tonight.write(edited, paper("TrimServe", 91002) + paper("FoldKV", 91001))
     waiting = [edited, *tonight.drop(2, day=yesterday), *tonight.drop(3)]
     operated.catch_up()
     away = (root / folder).rename(root.parent / "away")
@@ -93,7 +94,7 @@ def test_late_and_edited_notes_are_told_when_their_inbox_returns(tonight, operat
     with open_ledger(root) as ledger:
         following = draft_brief(ledger, TOPIC, tonight.day + DAY)
     assert {note.path: note.late for note in following.notes} == dict.fromkeys(waiting, True)
-    assert "arxiv:2609.91001" in [increment.key for increment in following.increments]
+    assert "https://arxiv.org/abs/2609.91001" in links(following.model_dump())
 
 
 @pytest.mark.parametrize("how", SAVED)
