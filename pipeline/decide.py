@@ -3,6 +3,7 @@
 It comes in two halves, so that the world can ask outside services about the shortlist in between.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from e1brief.pipeline.document.read import read_document
@@ -18,7 +19,7 @@ from e1brief.pipeline.picking.writing.shortlist import missed_pins, shortlist_of
 from e1brief.pipeline.stories.gather import tellings_of
 from e1brief.pipeline.stories.join import join_stories
 from e1brief.schemas.answers import Answers
-from e1brief.schemas.brief import Brief, Check
+from e1brief.schemas.brief import Brief, Check, Increment, Neighbour
 from e1brief.schemas.document import Document
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.stories import Candidate, DayStatistics, State
@@ -63,7 +64,7 @@ def finish_day(draft: Draft, answers: Answers) -> tuple[Brief, State]:
     kept, duplicates = rerank(draft.shortlist, answers.replies, inputs)
     chosen, raised = _verified(choose(kept, settings), answers, inputs)
     edited = edit(chosen, answers.replies, inputs)
-    chosen = [_with_standing(candidate) for candidate in edited.candidates]
+    chosen = list(edited.candidates)
     fates = _fates(draft, chosen, duplicates)
     related = [one.story for one, reason, _ in fates if reason not in ("adjacent", "off_topic", "dropped")]
     unrelated = [one.story for one, reason, _ in fates if reason in ("adjacent", "off_topic")]
@@ -78,7 +79,7 @@ def finish_day(draft: Draft, answers: Answers) -> tuple[Brief, State]:
         window=inputs.window,
         status="thin" if len(chosen) < settings.min_increments else "ok",
         notes=note_reports(inputs, chosen, fates),
-        increments=tuple(candidate.increment for candidate in chosen),
+        increments=tuple(_checked(one.increment, tonight, draft.document) for one in chosen),
         carried=carried(told, inputs, draft.document),
         passed_over=passed_over(fates, {one.story.key: one.increment.title for one in draft.shortlist}),
         to_verify=tonight,
@@ -110,11 +111,22 @@ def _verified(
     return [candidate for candidate, _ in results], [check for _, checks in results for check in checks]
 
 
-def _with_standing(candidate: Candidate) -> Candidate:
-    increment = candidate.increment
-    if increment.verdict != "promotion" and increment.credibility.stars < 4:
-        return candidate
-    return candidate.model_copy(update={"increment": increment.model_copy(update={"standing": "anchored"})})
+def _checked(increment: Increment, checks: Sequence[Check], document: Document) -> Increment:
+    """Settle its standing and add the figures that it contradicts, once the open checks are known."""
+    own = [check for check in checks if check.story in (increment.key, *increment.keys)]
+    credible = increment.credibility.stars >= (3 if increment.verdict == "promotion" else 4)
+    anchored = credible and all(check.priority == "P2" for check in own)
+    paths = {section.path for section in document.sections}
+    differing = [
+        Neighbour(**side.model_dump(), title=side.text, shows="different_figure")
+        for check in own
+        for side in check.sides
+        if check.kind == "conflict" and side.path in paths
+    ]
+    beside = (*differing, *(one for one in increment.beside if all(one.lines != d.lines for d in differing)))
+    return increment.model_copy(
+        update={"standing": "anchored" if anchored else "preparatory", "beside": beside}
+    )
 
 
 def _fates(draft: Draft, chosen: list[Candidate], duplicates: list[Candidate]) -> Fates:

@@ -12,6 +12,8 @@ Verdict = Literal["new", "update", "promotion"]
 Reason = Literal["known", "reported", "overflow", "minor", "adjacent", "off_topic", "dropped"]
 Priority = Literal["P0", "P1", "P2"]
 TimeSource = Literal["name", "front_matter", "date", "first_seen", "mtime"]
+IncrementKind = Literal["event", "method", "engineering"]
+Shown = Literal["present", "same_figure", "different_figure", "newer_version"]
 Author = Literal["e1brief", "model"]
 
 
@@ -68,6 +70,16 @@ class Target(Model):
     title: str
     trail: tuple[str, ...] = ()
     """The headings above it, outermost first."""
+    new: str | None = omitted_when_none()
+    """The title of a section to create under this heading, where none of its own fits."""
+
+
+class Neighbour(Quote):
+    """An entry of the living document that an increment stands beside."""
+
+    title: str
+    shows: Shown = "present"
+    """What the increment gives beside it. With `present`, no more can be shown than that it is there."""
 
 
 class Increment(Model):
@@ -79,6 +91,10 @@ class Increment(Model):
     credibility: Credibility
     section: Target | None
     """Where it belongs. It is null where the document needs a new section."""
+    also: tuple[Target, ...] = ()
+    """Up to two more sections, the next best first."""
+    kind: IncrementKind | None = None
+    beside: tuple[Neighbour, ...] = ()
     sources: tuple[Cite, ...]
     points: tuple[Point, ...]
     key: str

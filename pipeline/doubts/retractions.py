@@ -29,6 +29,7 @@ _DENIAL = re.compile(
     r"(?:(?:is|are|was)(?: not|n't)|does(?: not|n't)) (?:actually |really |truly |in fact )?([a-z-]{5,})"
     r"|(?:并非|并不是|其实不是|并不)(?:真正的?|完全)?[“\"「]?([\u4e00-\u9fff]{2})"
 )
+_IN_QUOTES = re.compile(r"[“\"「]([^”\"」]{2,30})[”\"」]")
 _DENIED_OF = re.compile(r"([A-Za-z][A-Za-z0-9.-]{2,40})(?: 在[^，。]{1,20}[上下时]| ?其实)? ?$")
 
 
@@ -90,7 +91,7 @@ def _refuted_by(
     for found in islice(objections(prose), _FEW_MENTIONS):
         said = quote_with(telling, found.word)
         aim = f"{telling.item.title}\n{said.text}" if telling.evidence.refuted else said.text
-        in_document = _named(aim, document) or _worded(said, document)
+        in_document = _named(aim, document) or _quoted(said, document) or _worded(said, document)
         if telling.evidence.refuted:
             yield said, _linked(telling, aim, document) or in_document or _entry_of(story, document)
         elif in_document:
@@ -124,10 +125,35 @@ def _named(aim: str, document: Document) -> Quote | None:
     """Among the statements about a name that the refutation is aimed at, the one closest in wording."""
     terms = terms_of(aim)
     for name in _targets(aim):
-        in_document = search_in(document).about(name)
+        in_document = [quote for quote in search_in(document).about(name) if _speaks_of(quote, name)]
         shared = [len(terms & terms_of(quote.text) - terms_of(name)) for quote in in_document]
         if in_document and (len(in_document) <= _FEW_MENTIONS or max(shared) >= _SHARED_TERMS):
             return in_document[shared.index(max(shared))]
+    return None
+
+
+def _is_question(quote: Quote) -> bool:
+    return quote.text.rstrip().endswith(("?", "？"))
+
+
+def _speaks_of(quote: Quote, name: str) -> bool:
+    """A question states nothing, and what is said of "Foo Foundation" is not said of Foo."""
+    longer = re.search(rf"{re.escape(name)} [A-Z][A-Za-z]+\b(?![\d-])", quote.text)
+    return not (longer or _is_question(quote))
+
+
+def _quoted(said: Quote, document: Document) -> Quote | None:
+    """The statement on the same subject that uses the words which the refutation puts in quotation marks."""
+    terms = terms_of(said.text)
+    for words in _IN_QUOTES.findall(said.text):
+        own = terms_of(words)
+        shared = {
+            quote: len(terms & terms_of(quote.text) - own)
+            for quote in search_in(document).sharing(own, more_than=len(own) - 1)
+            if words in quote.text and not _is_question(quote) and not denies(quote.text, document.cues)
+        }
+        if any(shared.values()):
+            return max(shared, key=shared.__getitem__)
     return None
 
 
@@ -150,7 +176,7 @@ def _worded(said: Quote, document: Document) -> Quote | None:
     terms = terms_of(said.text)
     for quote in search_in(document).sharing(terms, more_than=_SHARED_TERMS):
         own = terms_of(quote.text)
-        if len(own & terms) > max(_SHARED_TERMS, len(own) / 2):
+        if len(own & terms) > max(_SHARED_TERMS, len(own) / 2) and not _is_question(quote):
             return quote
     return None
 

@@ -13,7 +13,6 @@ from e1brief.pipeline.markdown.inline import is_wide
 from e1brief.pipeline.phrases import say
 from e1brief.schemas.base import Language
 from e1brief.schemas.brief import Brief, Increment, Point
-from e1brief.schemas.document import Standing
 
 MOST_LINKS = 4
 ENDED = re.compile(r"[.!?。！？…][\"'”’」)）]?$")
@@ -49,10 +48,6 @@ class EntryText(NamedTuple):
         return say(self.language, "filing.aside", text=text) + self.comment
 
 
-def standing_of(increment: Increment) -> Standing:
-    return "anchored" if increment.verdict == "promotion" else increment.standing
-
-
 def entry_text(increment: Increment, brief: Brief, language: Language) -> EntryText:
     addresses = (clean_url(url) for url in (increment.url, *increment.urls) if url)
     urls = list(dict.fromkeys(url for url in addresses if url))[:MOST_LINKS]
@@ -60,7 +55,7 @@ def entry_text(increment: Increment, brief: Brief, language: Language) -> EntryT
     return EntryText(
         title=f"**{escape(increment.title.strip()).strip() or escape(increment.key)}**",
         links=" · ".join(f"[{escape_label(label_of(url))}]({escape_address(url)})" for url in urls),
-        standing=say(language, f"filing.{standing_of(increment)}"),
+        standing=say(language, f"filing.{increment.standing}"),
         date=brief.date.isoformat(),
         comment=filed_comment(brief.date, None if told_by_link else increment.key),
         statements=[one for one in _statements(increment, brief, language) if one.sentence],

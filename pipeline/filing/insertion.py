@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from e1brief.pipeline.document.read import parts_of, read_document
@@ -17,12 +18,14 @@ from e1brief.pipeline.filing.layout import (
 )
 from e1brief.pipeline.filing.saved import SavedFile, as_read
 from e1brief.pipeline.markdown.comments import outside_comments
+from e1brief.pipeline.markdown.escaping import escape
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.base import Language
 from e1brief.schemas.brief import Brief, Increment
 from e1brief.schemas.document import Document, DocumentFile, Section, Snapshot
 
+_DEEPEST = 6
 UNPLACED_CHAPTER = "unplaced.md"
 UNPLACED_TITLES = (say("zh", "filing.unplaced"), say("en", "filing.unplaced"))
 
@@ -49,10 +52,21 @@ def insert_entries(
     }
     language, listing = file.language_for(brief.language), is_list_document(parts, cues)
     entries: dict[int | None, list[EntryText]] = defaultdict(list)
+    proposed: dict[tuple[int, str], list[EntryText]] = defaultdict(list)
     for increment, section in placed:
         home = section or _unplaced_section(sections)
+        if section and section.level < _DEEPEST and (new := increment.section and increment.section.new):
+            home = next((one for one in _under(section, sections) if one.title == new), None)
+            if home is None:
+                proposed[section.line, new].append(entry_text(increment, brief, language))
+                continue
         entries[home.line if home else None].append(entry_text(increment, brief, language))
     insertions = [lay_out(places[line], words, listing) for line, words in entries.items() if line]
+    for (line, title), words in proposed.items():
+        chapter = places[line].section
+        last = [chapter, *_under(chapter, sections)][-1]
+        heading = f"{'#' * (chapter.level + 1)} {escape(title)}"
+        insertions.append(after_section(places[last.line], [heading, "", *as_blocks(words, listing)]))
     if None in entries:
         insertions.append(_new_section(list(places.values()), as_blocks(entries[None], listing), language))
     lines: dict[int, list[str]] = defaultdict(list)
@@ -60,6 +74,11 @@ def insert_entries(
         lines[outside_comments(text.text, insertion.after)] += insertion.lines
     file.insert(lines)
     return file.to_bytes()
+
+
+def _under(chapter: Section, sections: Sequence[Section]) -> list[Section]:
+    later = (section for section in sections if section.line > chapter.line)
+    return list(takewhile(lambda section: section.level > chapter.level, later))
 
 
 def _unplaced_section(sections: Sequence[Section]) -> Section | None:

@@ -108,7 +108,7 @@ def _promote(
 ) -> None:
     paths = dict.fromkeys(entry.path for entry in current.entries if entry.standing == "preparatory")
     for increment in increments:
-        for path in paths if increment.verdict == "promotion" else ():
+        for path in paths if (increment.verdict, increment.standing) == ("promotion", "anchored") else ():
             files[path] = promote(increment, prior, path, files[path])
 
 

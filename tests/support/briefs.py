@@ -11,6 +11,7 @@ from e1brief.schemas.brief import (
     Check,
     Credibility,
     Increment,
+    Neighbour,
     NoteReport,
     PassedOver,
     Point,
@@ -36,6 +37,7 @@ def an_increment(number=1, **changes):
         "importance_reasons": ("measured result", "fills a gap"),
         "credibility": Credibility(stars=3, origins=1, reasons=("preprint", "abstract only")),
         "section": Target(path=DOCUMENT, line=40, title="Compaction", trail=("Write path",)),
+        "beside": [Neighbour(path=DOCUMENT, lines=(42, 42), title="TierMerge", text="TierMerge is lazy.")],
         "nearest": Quote(
             path=DOCUMENT, lines=(42, 43), text="Compaction competes with writes for bandwidth."
         ),

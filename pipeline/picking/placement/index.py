@@ -61,7 +61,7 @@ class TfIdfIndex:
     """Several texts as unit vectors of TF-IDF, found by term."""
 
     def __init__(self, texts: Mapping[int, Mapping[str, float]]) -> None:
-        spread = Counter(term for counts in texts.values() for term in counts)
+        spread = self.spread = Counter(term for counts in texts.values() for term in counts)
         self.rarity = {term: math.log(1 + len(texts) / count) for term, count in spread.items()}
         self._postings: dict[str, list[tuple[int, float]]] = {}
         for number, counts in texts.items():
@@ -119,10 +119,10 @@ class SectionIndex:
         found = [number for number, section in enumerate(self.sections) if section.title == title]
         return found if len(found) == 1 else []
 
-    def target(self, number: int) -> Target:
+    def target(self, number: int, new: str | None = None) -> Target:
         section = self.sections[number]
         trail = tuple(self.sections[above].title for above in self.parts[number].trail)
-        return Target(path=section.path, line=section.line, title=section.title, trail=trail)
+        return Target(path=section.path, line=section.line, title=section.title, trail=trail, new=new)
 
     def _indexed(self, section: Section, repeated: bool) -> IndexedSection:
         entries = self.entries.get(len(self.parts), [])

@@ -64,6 +64,9 @@ class Comparison:
         self._headings = _relative({n: self._weight_in(part.heading) for n, part in parts.items()})
         self._own_headings = _relative({n: self._weight_in(part.own_heading) for n, part in parts.items()})
         self._chapter_headings = _relative({head: self._headings.get(head, 0.0) for head in index.chapters})
+        for scores in (self._headings, self._chapter_headings):
+            for number in scores:
+                scores[number] *= self._wholeness(number)
 
     def chapter_signals(self, head: int) -> Signals:
         numbers = self.index.chapters[head]
@@ -105,6 +108,13 @@ class Comparison:
         shared = heading & self.query.keys()
         weights = (self.query[term] * min(self._rarity.get(term, 0.0), _RARE_ENOUGH) ** 2 for term in shared)
         return math.fsum(weights) / math.sqrt(len(heading) + 1)
+
+    def _wholeness(self, number: int) -> float:
+        """One word of a longer heading, which other sections use too, may well be meant in another sense."""
+        heading = self.index.parts[number].heading
+        shared = heading & self.query.keys()
+        is_its_own = any(self.index.section_texts.spread[term] == 1 for term in shared)
+        return 1.0 if len(shared) > 1 or is_its_own else 1 / min(len(heading), 3)
 
     def _share_named(self, number: int) -> float:
         """How much of the section's own heading the story uses. Its text never counts as its title does."""

@@ -8,13 +8,16 @@ from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.assess import Assessment, Assessor
+from e1brief.pipeline.picking.placement.beside import entries_beside
 from e1brief.pipeline.picking.placement.choose import Placement, place
 from e1brief.pipeline.picking.placement.index import SectionIndex, section_index_of
 from e1brief.pipeline.picking.placement.nearest import nearest_sentence
 from e1brief.pipeline.picking.placement.signals import Comparison
+from e1brief.pipeline.picking.writing.kinds import kind_of
 from e1brief.pipeline.picking.writing.points import key_points
 from e1brief.pipeline.picking.writing.titles import title_of
 from e1brief.pipeline.stories.join import wording_of
+from e1brief.pipeline.text.display import NAME, clip
 from e1brief.schemas.base import Cite, Language
 from e1brief.schemas.brief import Increment
 from e1brief.schemas.stories import Candidate, Story
@@ -22,6 +25,7 @@ from e1brief.schemas.stories import Candidate, Story
 _IMPORTANCE_STEPS = (0.3, 0.5, 0.7, 0.88)
 """The scores at which importance becomes 2, 3, 4 and 5."""
 _CENTRAL = 0.88
+_LONGEST_HEADING = 80
 _MOST_SOURCES = 12
 
 
@@ -34,18 +38,22 @@ def write_out(one: Assessment, assessor: Assessor) -> Candidate | None:
     comparison = comparison_of(story, assessor)
     index = comparison.index
     home = _home(one, index)
-    number = (place(comparison) if home is None else Placement(home)).section
+    number, needs_new, also = place(comparison) if home is None else Placement(home)
     verdict = "new" if novelty.verdict in ("known", "reported") else novelty.verdict
     if verdict == "new" and novelty.where:
         verdict = "update"  # Only a pin brings a known story this far, and it is not called new again.
+    title = title_of(story, points[0].text, settings.language, settings.cues)
     increment = Increment(
-        title=title_of(story, points[0].text, settings.language, settings.cues),
+        title=title,
         url=story.url,
         urls=story.urls,
         verdict=verdict,
         importance=1 + bisect_right(_IMPORTANCE_STEPS, one.score),
         credibility=rate(story, settings),
-        section=None if number is None else index.target(number),
+        section=None if number is None else index.target(number, _heading_for(title) if needs_new else None),
+        also=tuple(map(index.target, also)),
+        kind=kind_of(story, settings.cues),
+        beside=() if number is None else entries_beside(story, comparison, number),
         sources=sources_of(story),
         points=points,
         key=story.key,
@@ -70,6 +78,12 @@ def write_out(one: Assessment, assessor: Assessor) -> Candidate | None:
         told.title for told in assessor.baselines.told.near(wording_of(story))[:3] if told is not novelty.told
     )
     return Candidate(story=story, increment=increment, resembles=resembles)
+
+
+def _heading_for(title: str) -> str:
+    """A new section is named for the subject: "Tree drafting" for "PRESTO: Tree drafting"."""
+    named = NAME.match(title)
+    return clip(title[named.end() :].strip() or title if named else title, _LONGEST_HEADING)
 
 
 def comparison_of(story: Story, assessor: Assessor) -> Comparison:

@@ -236,7 +236,7 @@ def test_a_stamp_that_closes_the_document_stays_last():
 )
 def test_a_promotion_changes_only_its_own_mark(old, new):
     text = "## Earlier\n{}\n\n## Compaction\n".format(old.replace("03-10", "03-01"))
-    after = filed(text, verdict="promotion", known_at=Cite(path=DOCUMENT, lines=(2, 2)))
+    after = filed(text, verdict="promotion", standing="anchored", known_at=Cite(path=DOCUMENT, lines=(2, 2)))
     assert after.startswith("## Earlier\n" + new.replace("03-10", "03-01"))
     entries = read_document(snapshot({DOCUMENT: after.encode()}), NO_CUES).entries
     assert {entry.standing for entry in entries if entry.title == "Tier1"} == {"anchored"}
@@ -371,3 +371,15 @@ def test_a_table_steps_or_a_formula_is_filed_whole_and_can_be_taken_back(body, f
 def test_an_entry_is_not_filed_inside_a_comment():
     text = PROSE.replace("带宽。\n", "带宽。%% 待改\n\n再想想 %%\n")
     assert f"再想想 %%\n\n{HEAD}\n" in filed(text)
+
+
+def test_a_proposed_section_is_created_once_at_the_end_of_its_chapter():
+    files = {DOCUMENT: b"# Writing\n\n## Logs\n\nOne fsync each.\n\n# Reading\n\nIt is fast.\n"}
+    target = Target(path=DOCUMENT, line=1, title="Writing", new="Tiers")
+    for days in (0, 1):
+        files = revise(files, order_for(files, "Writing", days=days, section=target), SETTINGS).files
+    document = read_document(snapshot(files), NO_CUES)
+    headings = [(section.level, section.title) for section in document.sections]
+    assert headings == [(1, "Writing"), (2, "Logs"), (2, "Tiers"), (1, "Reading")]
+    tiers = document.sections[2]
+    assert [tiers.line < one.lines[0] <= tiers.end for one in document.entries if one.filed] == [True, True]

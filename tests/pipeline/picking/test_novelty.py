@@ -104,6 +104,9 @@ def test_a_preparatory_entry_is_promoted_by_evidence_and_not_by_a_mention():
     )
     assert fate(Days()(mention), "RunFold") == "known"
     [promotion] = Days()(paper("RunFold", 9)).increments
+    assert (promotion.verdict, promotion.credibility.stars) == ("promotion", 2)
+    assert promotion.standing == "preparatory"
+    [promotion] = Days()(paper("RunFold", 9, more="Accepted at VLDB 2026.")).increments
     assert (promotion.verdict, promotion.standing) == ("promotion", "anchored")
 
 

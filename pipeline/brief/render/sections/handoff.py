@@ -35,7 +35,9 @@ def action_for(writer: BriefWriter, number: int) -> Line:
         # The increment cites its section anyway, so a crowded brief repeats that for the first alone.
         cite = writer.heading_cite(target) if number == 1 or not writer.detail.folded else ""
         place = writer.aside(writer.line("quoted", text=clip(target.title, writer.detail.title_width)), cite)
-    how = increment.standing if increment.verdict == "new" else increment.verdict
+        place = writer.line("a_new_section_under", place=place) if target.new else place
+    held_back = increment.verdict == "promotion" and increment.standing == "preparatory"
+    how = increment.standing if increment.verdict == "new" or held_back else increment.verdict
     action = writer.line(f"file_{how}", place=place)
     blocking: list[Piece] = [
         Fragment(check.id, "code") if check.id else check.priority

@@ -15,7 +15,7 @@ from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.links.sites import label_of
 from e1brief.pipeline.text.display import clip, is_web_address
 from e1brief.schemas.base import Cite
-from e1brief.schemas.brief import Increment, Point
+from e1brief.schemas.brief import Increment, Point, Target
 
 
 def increments(writer: BriefWriter) -> WordedSection:
@@ -29,6 +29,7 @@ def increments(writer: BriefWriter) -> WordedSection:
 def _increment(writer: BriefWriter, number: int, increment: Increment) -> WordedIncrement:
     fields = filled(
         writer.field("source", _sources(writer, increment)),
+        writer.field("kind", writer.say(f"kind_{increment.kind}") if increment.kind else ""),
         writer.field("authors", increment.authors or ""),
         writer.field("published", increment.published or ""),
         writer.field("points", nested=(_point(writer, point) for point in increment.points)),
@@ -36,6 +37,7 @@ def _increment(writer: BriefWriter, number: int, increment: Increment) -> Worded
         writer.field("credibility", _credibility(writer, increment)),
         writer.field("relation", _relation(writer, increment)),
         writer.field("section", _section(writer, increment)),
+        writer.field("also", writer.join(_heading(writer, target) for target in increment.also)),
     )
     return WordedIncrement(
         number, writer.say("increment", number=number), increment.title, fields.fields, increment
@@ -98,19 +100,33 @@ def _relation(writer: BriefWriter, increment: Increment) -> Line:
     known = writer.line("known_at", cite=writer.known_at(increment.known_at)) if increment.known_at else ""
     verdict = writer.aside(Fragment(writer.say(increment.verdict)), increment.change or "", known)
     relation = line_of(model_mark(writer), increment.relation.rstrip("。.")) if increment.relation else ""
-    if (nearest := increment.nearest) is None:
-        return writer.join([verdict, relation or writer.line("no_nearest")])
+    beside = [
+        writer.line(
+            f"beside_{one.shows}",
+            cite=writer.citations.cite(Cite(path=one.path, lines=one.lines)),
+            text=clip(one.title, writer.detail.title_width),
+        )
+        for one in increment.beside[: 1 if writer.detail.folded else None]
+    ]
+    # The nearest passage proves nothing alone, so it is shown only as what the model's sentence is about.
+    if not relation or (nearest := increment.nearest) is None:
+        return writer.join([verdict, *beside, relation])
     cite = writer.citations.cite(Cite(path=nearest.path, lines=nearest.lines))
     quote = writer.line("nearest", cite=cite, text=clip(nearest.text, writer.detail.quote_width))
-    return writer.join([verdict, relation, quote])
+    return writer.join([verdict, *beside, relation, quote])
 
 
 def _section(writer: BriefWriter, increment: Increment) -> Line:
     standing = writer.say(increment.standing)
     if (target := increment.section) is None:
         return writer.join([writer.line("new_section"), standing], "dot")
+    new = writer.line("new_under", title=target.new) if target.new else ""
+    return writer.join([_heading(writer, target), new, standing], "dot")
+
+
+def _heading(writer: BriefWriter, target: Target) -> Line:
     # A numbered heading is its own address; any other may recur in every chapter.
     above = () if target.title.lstrip("§ ")[:1].isdigit() else target.trail[:1]
     chapter = [clip(title, writer.detail.short_width) for title in above]
     cite = writer.heading_cite(target)
-    return writer.join([writer.aside(" › ".join([*chapter, clip(target.title, 120)]), cite), standing], "dot")
+    return writer.aside(" › ".join([*chapter, clip(target.title, 120)]), cite)
