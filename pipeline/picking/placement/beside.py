@@ -1,6 +1,7 @@
 """Names the entries of the document that a story stands beside, and says only what can be shown of them."""
 
 import math
+import re
 
 from e1brief.pipeline.picking.placement.signals import Comparison
 from e1brief.pipeline.text.display import clip
@@ -12,6 +13,7 @@ from e1brief.schemas.brief import Neighbour, Shown
 from e1brief.schemas.document import Entry
 from e1brief.schemas.stories import Story
 
+_VENUE_AND_DATE = re.compile(r"\w+ \d{4}(?:[./-]\d\d)?")
 _MOST = 3
 _FEWEST_SHARED = 2
 _LONGEST_QUOTE = 240
@@ -29,9 +31,17 @@ def entries_beside(story: Story, comparison: Comparison, number: int) -> tuple[N
         if shows != "present" or len(shared) >= _FEWEST_SHARED:
             weight = math.fsum(comparison.query[term] for term in shared)
             text = clip(entry.text, _LONGEST_QUOTE)
-            one = Neighbour(path=entry.path, lines=entry.lines, text=text, title=entry.title, shows=shows)
+            one = Neighbour(path=entry.path, lines=entry.lines, text=text, title=_name_of(entry), shows=shows)
             found.append((shows == "present", -weight, one))
     return tuple(one for *_, one in sorted(found, key=lambda ranked: ranked[:2])[:_MOST])
+
+
+def _name_of(entry: Entry) -> str:
+    """Some lists link the venue and date, and give the work's title after it."""
+    title = entry.title or ""
+    if _VENUE_AND_DATE.fullmatch(title):
+        return clip(entry.text.partition(title)[2].lstrip(" ,:，：-") or title, _LONGEST_QUOTE)
+    return title
 
 
 def _shown(story: Story, entry: Entry, comparison: Comparison) -> Shown:

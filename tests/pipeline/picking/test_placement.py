@@ -65,6 +65,12 @@ def test_a_release_is_a_newer_version_of_the_entry_beside_it():
     assert increment.kind == "event"
 
 
+def test_an_entry_is_named_by_its_work_and_not_by_its_venue():
+    listed = "- [arXiv 2025.01](https://arxiv.org/abs/2501.00007), Bloom filter tuning for scans"
+    [beside] = told(FILTERS, f"# Storage\n\n## Filters\n\n{listed}\n").beside
+    assert (beside.title, beside.shows) == ("Bloom filter tuning for scans", "present")
+
+
 def test_nothing_is_said_of_a_passage_that_is_merely_near():
     brief = Days()(FILTERS)
     assert (brief.increments[0].beside, brief.increments[0].kind) == ((), "method")
