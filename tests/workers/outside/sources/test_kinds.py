@@ -45,7 +45,7 @@ def test_each_kind_has_a_module_and_an_address():
 
 def test_arxiv_announces_only_new_papers_and_recent_cross_listings(tmp_path, server):
     old = [announced("1905.00001", how="cross"), announced(THREE, how="replace-cross")]
-    server.routes["/rss/cs.DB"] = rss(announced(ONE), announced(TWO, how="cross"), *old)
+    server.routes["/rss/cs.DB"] = rss(announced(ONE), announced(TWO, how="cross", abstract="A log."), *old)
     scouted = Scouted(tmp_path, {"kind": "arxiv", "url": f"{server.url}/rss/cs.DB"})
     scouted.collect()
 

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from e1brief.pipeline.evidence.own_text import body_of
 from tests.support.services import Answer, Scouted
 
 RECORDINGS = [
@@ -60,7 +59,8 @@ def test_each_entry_becomes_one_item_once(tmp_path, server, recorded, case, path
     headings = [line for line in note.read_text().splitlines() if line.startswith("## ")]
     assert [f"({item.url})" for item in items] == [line[line.rindex("](") + 1 :] for line in headings]
     assert items[0].url.endswith(link)
-    assert words in body_of(items[0])
+    # A line that every release repeats is collected too, although it is no evidence.
+    assert words in "\n".join(passage.text for passage in items[0].passages)
 
 
 @pytest.mark.parametrize("name", ["arxiv_rss/weekend_empty.xml", "arxiv_api/empty.xml"])
