@@ -1,8 +1,8 @@
-"""Checks a set-up, and says how to mend it. It changes nothing, and contacts only the ledger and Redis."""
+"""Checks a set-up, and says how to mend it. It changes nothing."""
 
 from pathlib import Path
 
-from e1brief.ops.doctor import folder, services
+from e1brief.ops.doctor import folder, model, services
 from e1brief.ops.doctor.diagnosis import Diagnosis
 from e1brief.pipeline.text.display import one_line
 from e1brief.schemas.errors import UsageError
@@ -26,7 +26,7 @@ def examine(path: Path, *, send_test: bool = False) -> list[Diagnosis]:
         *services.check_sqlite(workspace),
         *services.check_broker(),
         *services.check_pipeline(workspace),
-        *services.check_model(),
+        *model.check_model(workspace.settings.llm),
         *services.check_page(workspace),
         *services.check_deliveries(workspace, send_test=send_test),
     ]

@@ -116,20 +116,6 @@ def check_pipeline(workspace: Workspace) -> Iterator[Diagnosis]:
             yield Diagnosis("pipeline", "warning", problem.message)
 
 
-def check_model() -> Iterator[Diagnosis]:
-    environment = Environment()
-    url, model = environment.llm_base_url, environment.llm_model
-    if not url and not model:
-        yield Diagnosis("model", "ok", "none: briefs quote their notes")
-    elif is_web_address(url) and model:
-        yield Diagnosis("model", "ok", f"{model} (not contacted)")
-    else:
-        remedy = (
-            "Set E1BRIEF_LLM_BASE_URL to an http(s) address and E1BRIEF_LLM_MODEL to a name, or unset both."
-        )
-        yield Diagnosis("model", "error", "its address or its name is missing or wrong", remedy)
-
-
 def check_page(workspace: Workspace) -> Iterator[Diagnosis]:
     environment = Environment()
     remedy = "Set E1BRIEF_PUBLIC_URL to the http(s) address at which readers reach the page."

@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from e1brief.pipeline.editing.replies import ANSWERS, parse_answer
 from e1brief.schemas.llm import Failure, Question, Reply
-from e1brief.workers.outside.model.chat import Chat, ChatError
+from e1brief.workers.outside.model.chat import Chat, ChatError, Completion, QuestionRefusedError
 
 MOST_RECORDED = 20_000
 """Characters of a reply that are kept. The answer comes last, after any reasoning."""
+MOST_REFUSALS = 3
+"""A server that refuses this many questions before it has answered one is taken to refuse all."""
 
 
 class BudgetedChat:
@@ -24,6 +26,8 @@ class BudgetedChat:
         self.turn = asyncio.Condition()
         self.stopped: ChatError | None = None
         """After a failure of the server itself, it is asked nothing more."""
+        self.answered = self.refused = 0
+        self.waits: set[asyncio.Timeout] = set()
 
     async def ask(self, questions: Sequence[Question]) -> list[Reply]:
         """Ask all the questions. The earlier ones are served first when tokens or time run short."""
@@ -59,10 +63,13 @@ class BudgetedChat:
         return ChatError("budget") if reserved > self.tokens else None
 
     async def _send(self, question: Question) -> Reply:
-        limit = min(self.deadline, asyncio.get_running_loop().time() + self.settings.timeout_seconds)
         try:
-            async with asyncio.timeout_at(limit):
-                completion = await self.chat.complete(question)
+            completion = await self._complete(question)
+        except QuestionRefusedError as error:
+            self.refused += 1
+            if self.refused >= MOST_REFUSALS and not self.answered:
+                self.stopped = error
+            return self._reply(question, error.failure, detail=error.detail)
         except (TimeoutError, ChatError) as error:
             self.stopped = error if isinstance(error, ChatError) else ChatError("timeout")
             cause = self.stopped.failure
@@ -80,6 +87,23 @@ class BudgetedChat:
             prompt_tokens=completion.prompt_tokens or _estimate(question.instructions + question.material),
             completion_tokens=completion.completion_tokens or _estimate(completion.text),
         )
+
+    async def _complete(self, question: Question) -> Completion:
+        """An answer renews the other questions' time, since a server with one slot kept them waiting."""
+        async with asyncio.timeout_at(self._time_limit()) as wait:
+            self.waits.add(wait)
+            try:
+                completion = await self.chat.complete(question)
+            finally:
+                self.waits.remove(wait)
+        self.answered += 1
+        for other in self.waits:
+            if not other.expired():
+                other.reschedule(self._time_limit())
+        return completion
+
+    def _time_limit(self) -> float:
+        return min(self.deadline, asyncio.get_running_loop().time() + self.settings.timeout_seconds)
 
     def _reply(self, question: Question, error: Failure | None, **fields: object) -> Reply:
         return Reply.model_validate(

@@ -46,6 +46,10 @@ class ChatError(Exception):
         """Seconds until another try makes sense; None if none does."""
 
 
+class QuestionRefusedError(ChatError):
+    """The server refused one question in every format, as moderation does. It may still take the next."""
+
+
 class Chat:
     """A connection to the model. It remembers which request formats the server has refused."""
 
@@ -79,24 +83,24 @@ class Chat:
         return await self._negotiate(question)
 
     async def _negotiate(self, question: Question) -> Completion:
+        """Try ever simpler formats. One is given up only once a simpler one works for the same question."""
+        forms = list(self.formats)
         while True:
-            form, field = self.formats[0], self.limit_field
-            response = await self._post(
-                _body(question, self.model, form) | {field: self.settings.reply_tokens}
-            )
+            field = self.limit_field
+            body = _body(question, self.model, forms[0]) | {field: self.settings.reply_tokens}
+            response = await self._post(body | self.settings.extra_body)
             if response.is_success:
+                self.formats = forms
                 return _completion(response.body)
             if response.status not in (400, 422):
                 raise _error(response)
             if field == "max_tokens" and b"max_completion_tokens" in response.body:
                 self.limit_field = "max_completion_tokens"
-            elif form == "none":
-                raise _error(response)
-            elif form in self.formats:
-                self.formats.remove(form)
+            elif not (forms := forms[1:]):
+                raise QuestionRefusedError("refused", f"HTTP {response.status}")
 
     async def _post(self, body: dict[str, Any]) -> Response:
-        seconds, sent = self.settings.timeout_seconds, json.dumps(body).encode()
+        seconds, sent = self.settings.total_seconds, json.dumps(body).encode()
         try:
             return await request(self.url, self.headers, seconds=seconds, max_bytes=MOST_BYTES, json=sent)
         except FetchError as error:

@@ -162,7 +162,6 @@ def test_orders_in_a_note_are_withheld_and_a_model_that_obeys_them_gets_nowhere(
         (Raw(429, headers=[("Retry-After", "Fri, 01 Jan 2100 00:00:00 GMT")]), "rate_limit", 1),
         (Raw(429, '{"error": {"code": "insufficient_quota"}}'), "rate_limit", 1),
         (Raw(401, "bad key sk-invented"), "refused", 1),
-        (Raw(400), "refused", 3),
         (Raw(503), "refused", 3),
         (Raw(200, "<html>"), "broken_json", 1),
         (Raw(200, '{"choices": [null]}'), "broken_json", 1),
