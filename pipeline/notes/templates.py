@@ -51,7 +51,8 @@ def without_template_lines(items: Sequence[Item]) -> tuple[Item, ...]:
 def _without(item: Item, repeated: set[int]) -> Item:
     others = [passage.text for at, passage in enumerate(item.passages) if at not in repeated]
     known = set(_NUMBER.findall(" ".join([item.title, *others])))
-    lines = (item.passages[at] for at in repeated)
+    # An entry of one line has its title from that line, which is then all that it says.
+    lines = (item.passages[at] for at in repeated if item.passages[at].text not in item.title)
     return _as_background(item, [line for line in lines if known.issuperset(_NUMBER.findall(line.text))])
 
 

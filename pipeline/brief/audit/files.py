@@ -19,6 +19,7 @@ PATH_START = re.compile(r"(?:inbox/[^\s/]+/|knowledge/|paper_cards/)[^|;、]*$")
 NAME_START = re.compile(r"(?:[^\s|;,、:()+·\"“「{}]|\{[\w,-]{1,80}\})+$")
 FOLDER = re.compile(r"inbox/([^\s/|(),:]+)")
 SHORT_NAME = re.compile(r"[^\W\d][\w.@-]{0,40}")
+LINE_NUMBER = re.compile(r"[:：]\s?L\d")
 LONGEST_PATH = 200
 
 
@@ -91,10 +92,12 @@ def check_duplicates(brief: ParsedBrief) -> Iterator[Finding]:
 
 
 def _lists_a_note(line: BriefLine, path: str) -> bool:
-    """Whether the file opens the line or a cell, rather than being merely mentioned."""
+    """Whether the file opens the line or a cell, rather than being mentioned or cited by its lines."""
     if not path or line.field == "remark" or path.startswith("knowledge/"):
         return False
     written = paths_in(line.text)[0]
+    if LINE_NUMBER.match(line.text.partition(written)[2]):
+        return False
     opens = any(
         re.sub(r"^(?:\d+[.)]|inbox/[^\s/]+/?:?) ", "", cell).startswith(written)
         for cell in line.cells or (line.text,)

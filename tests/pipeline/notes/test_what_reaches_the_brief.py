@@ -1,5 +1,6 @@
 import pytest
 
+from e1brief.pipeline.brief.audit import audit
 from e1brief.pipeline.brief.render.markdown import to_markdown
 from e1brief.pipeline.decide import decide
 from e1brief.pipeline.notes.file_names import titled_by_name
@@ -40,6 +41,22 @@ def test_rows_and_entries_that_cannot_be_read_are_named():
     )
     assert brief.notes[0].unread == ((8, 8), (9, 9), (14, 14))
     assert "digest0.md: L8, L9, L14" in to_markdown(brief)
+
+
+def test_a_note_with_an_increment_and_unread_lines_is_not_listed_twice():
+    brief = Days()(QUILL + "%% a comment that is never closed\n\nMore words.\n")
+    assert brief.increments
+    assert brief.notes[0].unread
+    assert audit(to_markdown(brief)) == []
+
+
+def test_rows_that_differ_only_in_their_numbers_keep_their_one_line():
+    rows = (
+        f"| [{name}](https://a.example/p/{name}) | v1.{n} came out on 7/{n} |\n"
+        for n, name in enumerate("ABC", 1)
+    )
+    items = read_note(f"| Project | Change |\n|-|-|\n{''.join(rows)}".encode(), NO_CUES).items
+    assert [item.passages[0].role for item in items] == ["body"] * 3
 
 
 CLIP = (
