@@ -1,6 +1,6 @@
 """Says what became of a story and why, as the answer to `e1brief why`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from e1brief.pipeline.stories.queries import answers_to
 from e1brief.schemas.base import Cite
@@ -9,8 +9,13 @@ from e1brief.schemas.brief import Brief, Increment, PassedOver
 _MOST_STORIES = 8
 
 
-def explain(brief: Brief, query: str) -> str | None:
-    """Describe the stories that the link, id or name means, or give None where that day has none."""
+def explain(
+    brief: Brief, query: str, missing_keyword: Callable[[str], str | None] = lambda _: None
+) -> str | None:
+    """Describe the stories that the link, id or name means, or give None where that day has none.
+
+    `missing_keyword` finds, by a story's key, a keyword that would have put it on topic.
+    """
     accounts = [
         *(
             _lines_for_increment(number, one)
@@ -18,7 +23,7 @@ def explain(brief: Brief, query: str) -> str | None:
             if answers_to(query, one.title, one.keys)
         ),
         *(
-            _lines_for_passed(one)
+            _lines_for_passed(one, missing_keyword)
             for one in brief.passed_over
             if answers_to(query, one.title, (one.key, *one.keys))
         ),
@@ -60,10 +65,12 @@ def _lines_for_increment(number: int, one: Increment) -> Iterator[str]:
         yield from _field("point", f"{point.text} ({_place(point)})")
 
 
-def _lines_for_passed(one: PassedOver) -> Iterator[str]:
+def _lines_for_passed(one: PassedOver, missing_keyword: Callable[[str], str | None]) -> Iterator[str]:
     yield one.title
     yield from _field("link", one.url)
     yield from _field("fate", f"passed over ({one.reason}): {one.detail}")
+    if one.reason in ("off_topic", "adjacent") and (keyword := missing_keyword(one.key)):
+        yield from _field("would be", f"on topic with the keyword “{keyword}”")
     yield from _field("known at", _place(one.known_at) if one.known_at else None)
     yield from _field("scores", _scores(one.scores))
     yield from _field("sources", ", ".join(map(_place, one.sources)))

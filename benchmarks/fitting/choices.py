@@ -25,11 +25,14 @@ def yes_or_no(signals: Signals, answer: bool) -> Choice:
     return Choice([signals, {}], [answer, not answer])
 
 
-def fit(groups: Sequence[Sequence[Choice]], names: Sequence[str], shrinkage: float) -> dict[str, float]:
+def fit(
+    groups: Sequence[Sequence[Choice]], names: Sequence[str], shrinkage: float, priors: Signals | None = None
+) -> dict[str, float]:
     """The weights under which right options are likeliest, by Newton's method.
 
     A group counts by the square root of its size, so that one large key cannot decide alone.
-    `shrinkage` draws every weight towards 0. A choice whose options are all right or all wrong is skipped.
+    `shrinkage` draws every weight towards its prior, or towards 0.
+    A choice whose options are all right or all wrong is skipped.
     """
     telling = [[choice for choice in group if len(set(choice.right)) > 1] for group in groups]
     choices = [choice for group in telling for choice in group]
@@ -41,13 +44,14 @@ def fit(groups: Sequence[Sequence[Choice]], names: Sequence[str], shrinkage: flo
     right = np.array([answer for choice in choices for answer in choice.right], float)
     owner = np.repeat(np.arange(len(choices)), [len(choice.options) for choice in choices])
     starts = np.flatnonzero(np.diff(owner, prepend=-1))
-    weights = np.zeros(len(names))
+    expected = np.array([(priors or {}).get(name, 0.0) for name in names])
+    weights = expected.copy()
     for _ in range(_STEPS):
         odds = np.exp(signals @ weights)
         chances = odds / np.add.reduceat(odds, starts)[owner]
         wanted = odds * right / np.add.reduceat(odds * right, starts)[owner]
         centred = signals - np.add.reduceat(signals * chances[:, None], starts)[owner]
-        slope = (shares[owner] * (chances - wanted)) @ signals + shrinkage * weights
+        slope = (shares[owner] * (chances - wanted)) @ signals + shrinkage * (weights - expected)
         curvature = (centred.T * shares[owner] * chances) @ centred + shrinkage * np.eye(len(names))
         step = np.linalg.solve(curvature, slope)
         weights -= step / max(1.0, np.abs(step).max() / _LONGEST_STEP)

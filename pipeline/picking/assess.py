@@ -2,6 +2,8 @@
 
 import datetime as dt
 import math
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,28 +12,24 @@ from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.corrections import in_force, last_word
 from e1brief.pipeline.picking.discarded import why_discarded
 from e1brief.pipeline.picking.document_terms import document_terms_of
-from e1brief.pipeline.picking.importance import WEIGHTS, signals_of
+from e1brief.pipeline.picking.importance import inputs_of, signals_of, usual_sources, weighed
 from e1brief.pipeline.picking.keywords import keyword_strength, keywords_of
 from e1brief.pipeline.picking.novelty import Baselines, Novelty
 from e1brief.pipeline.picking.relevance import TopicModel
 from e1brief.pipeline.picking.statistics import day_statistics
 from e1brief.pipeline.picking.story_text import StoryText, text_of
-from e1brief.pipeline.stories.known import index_of
 from e1brief.pipeline.text.cues import cue
-from e1brief.pipeline.text.names import WORD, leading_name, name_key
 from e1brief.pipeline.text.terms import terms_of, words_in
+from e1brief.pipeline.weights import Signals, log_odds
 from e1brief.schemas.brief import Reason
 from e1brief.schemas.document import Document
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.stories import State, Story
 
-# All in log odds. A story is worthy where its capped fit and its signals add up to 0 or more.
-_ON_TOPIC = -1.8
-_NEAR_TOPIC = -3.2
-_MOST_FIT = {"paper": 2.5}
-_MOST_FIT_ELSEWHERE = 1.2
-"""Beyond this, more jargon does not make a bug report more worth telling."""
-_NAMED_IN_DOCUMENT = 1.0
+# All in log odds. A story whose fit is below the first gets no place, and below the second no closer look.
+_ON_TOPIC = -1.0
+_NEAR_TOPIC = -2.5
+_BELONGS = 0.7
 _DECISIVE = 1.0
 _STALEST_DAYS = 6
 _TOPICAL_TERM = 0.8
@@ -56,6 +54,8 @@ class Assessment:
     passed: Passed | None
     discarded: str | None = None
     """Its note's own reason for discarding it, where that decides its fate."""
+    weighed_by: Signals | None = None
+    """The inputs of the `importance` model, for a story that is near the topic."""
 
     @property
     def scores(self) -> dict[str, float]:
@@ -75,34 +75,35 @@ class Assessor:
         )
         self.document_terms = document_terms_of(document)
         days = [*state.statistics, self.statistics]
-        self.topic = TopicModel(days, self.document_terms, topics[inputs.topic], self._keywords)
+        self.topic = TopicModel(days, document, topics[inputs.topic], self._keywords, inputs.settings.cues)
         self._own_terms = self.topic.stated | self.document_terms.heading_terms
         self.baselines = Baselines(inputs, document, state, stories)
-        self._names = index_of(document).by_name
         self._seen = {key: day.day for day in reversed(state.statistics) for key in day.seen}
         self._corrections = in_force(inputs)
+        self._usual = usual_sources(stories, inputs.settings)
+        self._fits = {story.key: round(log_odds("relevance", self.signs_of(story)), 6) for story in stories}
+        self._fits_by_form: dict[str, list[float]] = defaultdict(list)
+        for key in sorted(self._fits, key=self._fits.__getitem__):
+            self._fits_by_form[Key(key).kind_with(inputs.settings.cues)].append(self._fits[key])
+
+    def signs_of(self, story: Story) -> Signals:
+        cues = self.inputs.settings.cues
+        return self.topic.signs(text_of(story, cues), Key(story.key).kind_with(cues), story.title)
 
     def assess(self, story: Story) -> Assessment:
         cues = self.inputs.settings.cues
         story_text, form = text_of(story, cues), Key(story.key).kind_with(cues)
-        fit = self.topic.fit(story_text, form)
-        named = form != "ticket" and self._names_something_known(story)
-        fit += _NAMED_IN_DOCUMENT * named
+        fit, rivals = self._fits[story.key], self._fits_by_form[form]
         novelty = self.baselines.judge(story, near_topic=fit >= _NEAR_TOPIC)
         if novelty.decisive or novelty.figures:
-            fit = max(fit, 0.0)  # The editor has shown that it belongs.
+            fit = max(fit, _BELONGS)  # The editor has shown that it belongs.
         first_seen = min(self._seen.get(story.key, self.inputs.date), *(t.day for t in story.tellings))
         word = last_word(self._corrections, story, told=novelty.verdict in ("known", "reported"))
         near = fit >= _NEAR_TOPIC or word == "pin"
         gaps = self._gaps(story_text) if near and form != "ticket" else ()
-        signals = self._signals(story, story_text, novelty, first_seen, gaps) if near else {}
-        if (
-            named
-            and near
-            and cue("refutes", self.inputs.settings.cues).search(f"{story_text.title}\n{story_text.body}")
-        ):
-            signals["refutes"] = WEIGHTS["refutes"]
-        odds = min(fit, _MOST_FIT.get(form, _MOST_FIT_ELSEWHERE)) + sum(signals.values())
+        found = self._signals(story, story_text, novelty, first_seen, gaps) if near else {}
+        inputs = inputs_of(found, fit, ahead=len(rivals) - bisect_right(rivals, fit))
+        odds, signals = log_odds("importance", inputs), weighed(found)
         if novelty.decisive:
             odds = max(odds, _DECISIVE)
         passed = self._corrected(word) if word else self._passed(story_text, novelty, fit, odds, signals)
@@ -121,6 +122,7 @@ class Assessor:
             pinned=word == "pin",
             passed=passed,
             discarded=discarded,
+            weighed_by=inputs if near else None,
         )
 
     def _signals(
@@ -131,26 +133,24 @@ class Assessor:
         first_seen: dt.date,
         gaps: tuple[str, ...],
     ) -> dict[str, float]:
-        names = signals_of(story, story_text, self.inputs.settings.cues) + ["gap"] * bool(gaps)
-        names += ["applied"] * self._is_applied(story_text)
-        signals = {name: WEIGHTS[name] for name in names}
+        settings = self.inputs.settings
+        signals = signals_of(story, story_text, settings)
+        signals |= {name: 1 - share for name, share in self._usual.items() if name in signals}
+        others = {"gap": bool(gaps), "changed": novelty.decisive, "applied": self._is_applied(story_text)}
+        others["refutes"] = (
+            "ticket" not in signals
+            and self.topic.opens_with_entry(story.title)
+            and bool(cue("refutes", settings.cues).search(f"{story_text.title}\n{story_text.body}"))
+        )
+        signals |= {name: 1.0 for name, applies in others.items() if applies}
         if novelty.told is None and (age := (self.inputs.date - first_seen).days) > 0:
-            signals["stale"] = round(WEIGHTS["stale"] * min(age, _STALEST_DAYS), 2)
+            signals["stale"] = min(age / _STALEST_DAYS, 1.0)
         return signals
 
     def _is_applied(self, story_text: StoryText) -> bool:
         """Whether its title names a field of the settings' `domain` cue that is not the topic's own."""
         fields = cue("domain", self.inputs.settings.cues).findall(story_text.title)
         return bool(fields) and not any(terms_of(field) <= self._own_terms for field in fields)
-
-    def _names_something_known(self, story: Story) -> bool:
-        """Whether the title opens with a name that the document has an entry for."""
-        opening = WORD.match(story.title)
-        name = name_key(opening[0]) if opening else ""
-        entries = self._names.get(name, ())
-        if not entries or leading_name(story.title) == name:
-            return bool(entries)
-        return any(leading_name(entry.title or "") == name for entry in entries[:3])
 
     def _gaps(self, story_text: StoryText) -> tuple[str, ...]:
         if not self.document_terms.size:
@@ -171,7 +171,7 @@ class Assessor:
     ) -> Passed | None:
         if novelty.verdict == "known" or novelty.verdict == "reported":
             return novelty.verdict, novelty.detail
-        if fit < 0 and (neighbour := self._neighbour(story_text)):
+        if fit < _BELONGS and (neighbour := self._neighbour(story_text)):
             return "adjacent", self._say("adjacent_to", topic=neighbour)
         if fit < _ON_TOPIC:
             return (
@@ -182,7 +182,7 @@ class Assessor:
         if novelty.decisive or _probability(odds) >= self.inputs.settings.picking.worthy_score:
             return None
         worst = min(signals, key=signals.__getitem__)
-        return "minor", self._say(worst if signals[worst] < 0 and worst not in ("post", "stale") else "minor")
+        return "minor", self._say(worst if signals[worst] < 0 and worst != "stale" else "minor")
 
     def _neighbour(self, story_text: StoryText) -> str | None:
         """Another topic of the workspace whose keywords match the story clearly better, if there is one."""

@@ -1,48 +1,53 @@
-"""Scores how much a story would add if it were on topic, as named signals that are worth log odds."""
+"""Finds the signals of how much a story would add if it were on topic.
 
+Each signal belongs to a family, and the `importance` model has one weight for each family.
+"""
+
+import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from e1brief.pipeline.evidence.origins import outlets_of
 from e1brief.pipeline.links.key import Key
+from e1brief.pipeline.links.sites import tier_of
 from e1brief.pipeline.picking.story_text import StoryText
+from e1brief.pipeline.stories.headlines import happenings_in
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.dates import DATE
-from e1brief.pipeline.text.figures import RELATIVE_UNITS, figures_in
+from e1brief.pipeline.text.figures import MONEY_UNITS, RELATIVE_UNITS, figures_in
 from e1brief.pipeline.text.names import name_key, versions_in
 from e1brief.pipeline.text.negation import is_negated
 from e1brief.pipeline.text.terms import fold, terms_of
+from e1brief.pipeline.weights import Signals, fitted_weights
+from e1brief.schemas.settings import Settings
 from e1brief.schemas.stories import Story, Telling
 
-WEIGHTS = {
-    # What kind of thing it is. Exactly one of these applies.
-    "paper": 0.0,
-    "release": 1.0,
-    "patch": -0.8,
-    "post": -0.4,
-    "unlinked": -1.0,
-    "nightly": -3.2,
-    "ticket": -3.2,
-    "evergreen": -3.0,
-    "commentary": -6.0,
-    # What it brings.
-    "result": 0.6,
-    "measured": 2.2,
-    "headline": 1.2,
-    "read": 1.2,
-    "breaking": 2.0,
-    "refutes": 1.5,
-    "alarm": 0.5,
-    "shipped": 0.3,
-    "highlighted": 0.5,
-    "gap": 0.2,
-    "routine": -0.7,
-    "primer": -0.8,
-    "applied": -1.0,
-    "bare": -1.4,
-    "dismissed": -2.0,
-    "stale": -0.15,
+_FAMILIES = {
+    "major": ("breaking", "measured", "refutes", "changed"),
+    "substance": ("release", "read", "research", "covered"),
+    "support": ("result", "alarm", "shipped", "highlighted", "press", "event"),
+    "slight": (
+        "patch",
+        "unlinked",
+        "forum",
+        "personal",
+        "opinion",
+        "routine",
+        "primer",
+        "applied",
+        "bare",
+        "stale",
+    ),
+    "noise": ("ticket", "nightly", "evergreen", "commentary", "dismissed"),
 }
+_FAMILY_OF = {name: family for family, names in _FAMILIES.items() for name in names}
+"""The signals `paper`, `post` and `gap` have none: the brief names them, but they weigh nothing."""
+_DOUBLE_IN_A_POST = ("personal", "primer")
+"""Such posts are full of the topic's words, so their fit flatters them."""
+_CENTRAL = 2.0
+"""Beyond this fit, more jargon adds less and less."""
+_OPENING = 400
 _FEWEST_TERMS = 10
 _HEADLINE_TERMS = 3
 _HIGHLIGHTS = 3
@@ -50,13 +55,54 @@ _MANY_TELLINGS = 3
 _LEAST_EFFECT = 0.1
 
 
-def signals_of(story: Story, story_text: StoryText, cues: Cues) -> list[str]:
-    """Name the signals that apply. Votes, stars and repeats are left out, because popularity misleads."""
-    own = [telling for telling in story.tellings if not telling.commentary]
+def signals_of(story: Story, story_text: StoryText, settings: Settings) -> dict[str, float]:
+    """The signals that apply, the story's kind first. Votes, stars and repeats are left out, since popularity
+    misleads; only publishers count as coverage.
+    """
+    own, cues = [telling for telling in story.tellings if not telling.commentary], settings.cues
     if not own:
-        return ["commentary"]
+        return {"commentary": 2.0}
     kind = _kind(story, own, cues)
-    return [kind, *_evidence(kind, own, story_text, cues), *_treatment(kind, story, story_text, cues)]
+    is_post = kind in ("post", "unlinked")
+    found = _of_post(story, own, story_text, settings) if is_post else _of_work(kind, own, story_text, cues)
+    signals = dict.fromkeys([kind, *found, *_treatment(kind, story, story_text, cues)], 1.0)
+    signals |= {name: 2.0 for name in _DOUBLE_IN_A_POST if is_post and name in signals}
+    if is_post and (outlets := outlets_of(story, settings)) > 1:
+        signals["covered"] = math.log(outlets)
+    return signals
+
+
+def usual_sources(stories: Sequence[Story], settings: Settings) -> dict[str, float]:
+    """The shares of a day's stories that come from forums, and that have no link. The usual is no fault."""
+    own = [story for story in stories if not story.tellings[0].commentary]
+    return {
+        "forum": sum(_on_a_forum(story, settings) for story in own) / max(len(own), 1),
+        "unlinked": sum(story.url is None for story in own) / max(len(own), 1),
+    }
+
+
+def inputs_of(signals: Signals, fit: float, ahead: int) -> dict[str, float]:
+    """What the `importance` model weighs. `ahead` counts the day's stories of this form that fit better."""
+    inputs = {"constant": 1.0, "fit": levelled(fit), "rank": math.log1p(ahead)} | dict.fromkeys(
+        _FAMILIES, 0.0
+    )
+    for name in signals.keys() & _FAMILY_OF.keys():
+        inputs[_FAMILY_OF[name]] += signals[name]
+    return inputs
+
+
+def levelled(fit: float) -> float:
+    """Follows a poor fit down, and levels off at 0 for a good one."""
+    return -math.log1p(math.exp(_CENTRAL - fit))
+
+
+def weighed(signals: Signals) -> dict[str, float]:
+    """What each signal adds to the story's log odds."""
+    weights = fitted_weights()["importance"]
+    return {
+        name: round(weights[_FAMILY_OF[name]] * value, 2) if name in _FAMILY_OF else 0.0
+        for name, value in signals.items()
+    }
 
 
 def _kind(story: Story, own: list[Telling], cues: Cues) -> str:
@@ -82,24 +128,66 @@ def _kind_of_release(tag: str, cues: Cues) -> str:
     return "patch" if re.search(r"[1-9]\d*\.\d+\.[1-9]", tag) else "release"
 
 
-def _evidence(kind: str, own: list[Telling], story_text: StoryText, cues: Cues) -> Iterator[str]:
+def _of_work(kind: str, own: list[Telling], story_text: StoryText, cues: Cues) -> Iterator[str]:
+    """The signals of a paper, a release or a ticket."""
     text = f"{story_text.title}\n{story_text.body}"
     if kind == "paper":
         if any(_compares(telling, least=0.0) for telling in own) and cue("gain", cues).search(text):
             yield "result"
-    else:
-        # Most papers report a gain; elsewhere it is rare, and so says more. But a figure that only one
-        # of many tellings gives is likely to be a neighbour's.
-        giving = sum(_compares(telling, least=_LEAST_EFFECT) for telling in own)
-        if giving > (len(own) >= _MANY_TELLINGS) and cue("gain", cues).search(text):
-            yield "measured"
-        yield from (name for name in ("breaking", "alarm", "shipped") if _affirmed(name, text, cues))
-        if kind != "release" and cue("routine", cues).search(story_text.title):
-            yield "routine"
-    if kind in ("post", "unlinked") and figures_in(story_text.title, cues):
-        yield "headline"
-    if any(telling.evidence.depth == "full" for telling in own):
-        yield "read"
+        return
+    # Most papers report a gain. In a project's own work it is rare, and so says more.
+    if _shows_a_gain(own, text, cues):
+        yield "result" if kind in ("nightly", "evergreen") else "measured"
+    yield from (name for name in ("breaking", "alarm", "shipped") if _affirmed(name, text, cues))
+    if kind != "release" and cue("routine", cues).search(story_text.title):
+        yield "routine"
+
+
+def _of_post(story: Story, own: list[Telling], story_text: StoryText, settings: Settings) -> Iterator[str]:
+    """Anyone can post a figure. So a post is judged by who says it, and by whether something happened."""
+    cues, title = settings.cues, story_text.title
+    text, opening = f"{title}\n{story_text.body}", f"{title}\n{story_text.body[:_OPENING]}"
+    kinds = {telling.evidence.kind for telling in own}
+    if on_a_forum := _on_a_forum(story, settings):
+        yield from ["forum", "personal"] if _is_personal(story_text, cues) else ["forum"]
+    if not on_a_forum and happenings_in(title, cues) - {"event_launch"}:
+        yield "event"
+    elif cue("routine", cues).search(title):
+        yield "routine"
+    if "news" in kinds:
+        yield "press"
+    elif "claim" not in kinds and not cue("primer", cues).search(title) and _shows_a_gain(own, text, cues):
+        yield "result"
+    if cue("research", cues).search(opening):
+        yield "research"
+    if cue("opinion", cues).search(title):
+        yield "opinion"
+    yield from (name for name in ("breaking", "shipped") if _affirmed(name, title, cues))
+    if any(_affirmed(name, text, cues) for name in ("breaking", "alarm")):
+        yield "alarm"
+
+
+def _on_a_forum(story: Story, settings: Settings) -> bool:
+    """Whether its main link is to a site where anyone may say anything."""
+    return story.url is not None and tier_of(story.url, settings.rating) == "claim"
+
+
+def _is_personal(story_text: StoryText, cues: Cues) -> bool:
+    """Whether it is one person's trial. A title's figure that compares with nothing holds for one machine."""
+    title = story_text.title
+    return bool(
+        cue("personal", cues).search(f"{title}\n{story_text.body[: _OPENING // 2]}")
+        or cue("trial", cues).search(title)
+        or any(
+            one.unit not in RELATIVE_UNITS and one.unit not in MONEY_UNITS for one in figures_in(title, cues)
+        )
+    )
+
+
+def _shows_a_gain(own: list[Telling], text: str, cues: Cues) -> bool:
+    """A figure that only one of many tellings gives is likely to be a neighbour's."""
+    giving = sum(_compares(telling, least=_LEAST_EFFECT) for telling in own)
+    return giving > (len(own) >= _MANY_TELLINGS) and cue("gain", cues).search(text) is not None
 
 
 def _compares(telling: Telling, least: float) -> bool:
@@ -122,6 +210,8 @@ def _treatment(kind: str, story: Story, story_text: StoryText, cues: Cues) -> It
     if kind in ("ticket", "nightly") and max(Counter(t.path for t in story.tellings).values()) >= _HIGHLIGHTS:
         # One writer keeps coming back to it among a hundred others.
         yield "highlighted"
+    if any(telling.evidence.depth == "full" and not telling.commentary for telling in story.tellings):
+        yield "read"
     if cue("primer", cues).search(story_text.title):
         yield "primer"
     if len(story_text.counts) < _FEWEST_TERMS and not any(

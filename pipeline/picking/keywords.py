@@ -40,7 +40,8 @@ class Keyword:
         if mentions and self.terms <= story_text.title_terms:
             return 1.0
         in_body = min(0.8, 0.6 * mentions / (1 + story_text.length / 100))
-        return max(in_body, 0.6 if self.terms <= story_text.title_terms else 0.0)
+        headed = self.terms <= story_text.title_terms or self.pattern.search(story_text.tags)
+        return min(1.0, in_body + 0.6) if headed else in_body
 
 
 def keyword_strength(keywords: Sequence[Keyword], story_text: StoryText) -> float:

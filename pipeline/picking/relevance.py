@@ -1,75 +1,83 @@
 """How far a story is about the topic, as log odds: above 0 it is central, far below it is elsewhere."""
 
 import math
-from collections.abc import Sequence
-from operator import mul
-from typing import NamedTuple
+from collections.abc import Sequence, Set
 
+from e1brief.pipeline.document.cache import per_document
 from e1brief.pipeline.links.id_types import Kind
-from e1brief.pipeline.picking.document_terms import DocumentTerms
+from e1brief.pipeline.picking.document_terms import document_terms_of
 from e1brief.pipeline.picking.keywords import Keyword, keyword_strength
 from e1brief.pipeline.picking.story_text import StoryText
 from e1brief.pipeline.picking.term_weights import TermWeights
+from e1brief.pipeline.stories.headlines import happenings_in
+from e1brief.pipeline.stories.known import index_of
+from e1brief.pipeline.text.cues import Cues
+from e1brief.pipeline.text.names import WORD, is_coined, leading_name, name_key
 from e1brief.pipeline.text.terms import terms_of
+from e1brief.schemas.document import Document
 from e1brief.schemas.settings import TopicSettings
 from e1brief.schemas.stories import DayStatistics
 
-
-class Signs(NamedTuple):
-    """The signs that a story is on topic, or the weight that each is given."""
-
-    text: float
-    title: float
-    keywords: float
-    description: float
-    setting: float
-    constant: float = 1.0
-
-
-_PAPER = Signs(text=2.5, title=1.0, keywords=1.3, description=1.0, setting=0.0, constant=-2.4)
-_OTHER = Signs(text=0.9, title=0.4, keywords=0.5, description=1.5, setting=1.0, constant=-1.5)
-"""A few lines say less about vocabulary than an abstract does, so the settings' own words count for more."""
-_UNTRAINED = Signs(text=0.7, title=0.3, keywords=2.8, description=1.0, setting=1.0, constant=-2.2)
-"""For a workspace with too few stories to learn a vocabulary from."""
-_ENOUGH_STORIES, _ENOUGH_EXAMPLES = 200, 6
-_SURE, _TITLED = 1.0, 0.6
-"""A phrase in the title moves a paper this far towards that fit."""
+_ENOUGH_STORIES = 200
+"""With fewer, little vocabulary can be learnt, and the keywords have to say more."""
 _STATED_SHARE = 0.3
 """The share of topical stories that a word of the description or keywords is presumed to stand in."""
+_USUAL_LENGTH = 90
+_RARE = math.log(200)
+"""The rarity of a term that stands in one story of 200."""
 
 
 class TopicModel:
     def __init__(
         self,
         days: Sequence[DayStatistics],
-        document_terms: DocumentTerms,
+        document: Document,
         topic: TopicSettings,
         keywords: Sequence[Keyword],
+        cues: Cues,
     ) -> None:
-        self._keywords = keywords
+        self._keywords, self._cues = keywords, cues
         self._phrases = [keyword for keyword in keywords if topic.keywords and len(keyword.terms) > 1]
-        self._settings: dict[str, bool] = {}
         stated = self.stated = terms_of(topic.description).union(*(keyword.terms for keyword in keywords))
-        shares = document_terms.shares
+        shares = document_terms_of(document).shares
         expected = shares | {term: max(shares.get(term, 0.0), _STATED_SHARE) for term in stated}
         self._papers = TermWeights([day.papers for day in days], expected)
         self._others = TermWeights([day.others for day in days], expected)
         self._stories = self._papers.stories + self._others.stories
         self._stated = self._rarities(list(stated))
-        examples = self._papers.examples + self._others.examples
-        # Among many stories, a lack of examples mostly means a poor day, and must not lower the standard.
-        self._trust = min(1.0, self._stories / _ENOUGH_STORIES) * min(
-            1.0, 0.7 + 0.3 * examples / _ENOUGH_EXAMPLES
-        )
+        self._entries = index_of(document).by_name
+        self._names = self._rarities(list(_terms_of_names(document) - stated))
+        # Any story may report a launch, so that word in the settings says nothing of the topic.
+        self._happenings = happenings_in("\n".join([topic.description, *topic.keywords]), cues)
+        self._happenings -= {"event_launch"}
 
-    def fit(self, story_text: StoryText, form: Kind) -> float:
-        fit = self._by_signs(story_text, form)
-        # The learnt vocabulary leans to the topic's busiest corner. A phrase of the settings in a paper's
-        # title outweighs it; one word alone could be meant in another sense.
-        titled = (
-            form == "paper" and fit < _SURE and any(phrase.titles(story_text) for phrase in self._phrases)
-        )
-        return fit + _TITLED * (_SURE - fit) if titled else fit
+    def signs(self, story_text: StoryText, form: Kind, title: str) -> dict[str, float]:
+        """The signs that a story is on topic, which the weights of the `relevance` model add up."""
+        text = self._papers.in_text(story_text)
+        if form != "paper" or self._papers.stories < _ENOUGH_STORIES:
+            text = max(text, self._others.in_text(story_text))
+        vocabulary = math.log(min(text, 3.0) + 0.08)
+        keywords = min(keyword_strength(self._keywords, story_text), 1.0)
+        listed = {} if form == "ticket" else self._listed_name(story_text.title_terms, title)
+        present = {
+            term: self._stated[term] for term in self._stated.keys() & story_text.counts.keys()
+        } | listed
+        stated = math.fsum([rarity * min(story_text.counts[term], 3) for term, rarity in present.items()])
+        untaught = max(0.0, 1 - self._stories / _ENOUGH_STORIES)
+        filed = math.fsum([self._stated[term] for term in self._stated.keys() & story_text.filed_under])
+        return {
+            "constant": 1.0,
+            "vocabulary": vocabulary,
+            "vocabulary_of_paper": vocabulary * (form == "paper") * (1 - untaught),
+            "keywords": keywords,
+            "keywords_alone": untaught * (0.5 if listed else math.sqrt(keywords) - 0.5),
+            "description": math.log(stated / math.sqrt(story_text.length + 30) + 0.2),
+            "title": self._in_title(story_text),
+            "filed_under": math.log1p(filed / 3),
+            "known_name": form != "ticket" and (bool(listed) or self.opens_with_entry(title)),
+            "synonym": form not in ("paper", "ticket") and self._names_a_happening(story_text.title),
+            "length": math.log((story_text.length + 10) / _USUAL_LENGTH),
+        }
 
     def weight(self, term: str) -> float:
         """How strongly the term marks the topic; 0 for most."""
@@ -79,46 +87,43 @@ class TopicModel:
         """How much each term says about where in the topic a story belongs."""
         return {term: rarity * (0.5 + self.weight(term)) for term, rarity in self._rarities(terms).items()}
 
-    def _by_signs(self, story_text: StoryText, form: Kind) -> float:
-        signs = self._signs(story_text, form)
-        trained = _weighed(signs, _PAPER if form == "paper" else _OTHER)
-        if self._trust == 1:
-            return trained
-        # With nothing learnt to weigh it against, a single mention of a keyword has to say more.
-        untrained = _weighed(signs._replace(keywords=math.sqrt(signs.keywords)), _UNTRAINED)
-        return self._trust * trained + (1 - self._trust) * untrained
+    def opens_with_entry(self, title: str) -> bool:
+        """Whether the title opens with a name that the document has an entry for."""
+        opening = WORD.match(title)
+        name = name_key(opening[0]) if opening else ""
+        entries = self._entries.get(name, ())
+        if not entries or leading_name(title) == name:
+            return bool(entries)
+        return any(leading_name(entry.title or "") == name for entry in entries[:3])
 
-    def _signs(self, story_text: StoryText, form: Kind) -> Signs:
-        text, title = self._papers.in_text(story_text), self._papers.in_title(story_text)
-        if form != "paper" or self._papers.stories < _ENOUGH_STORIES:
-            text, title = (
-                max(text, self._others.in_text(story_text)),
-                max(title, self._others.in_title(story_text)),
-            )
-        present = self._stated.keys() & story_text.counts.keys()
-        stated = math.fsum([self._stated[term] * min(story_text.counts[term], 3) for term in present])
-        return Signs(
-            text=_log_of_multiple(text),
-            title=_log_of_multiple(title),
-            keywords=min(keyword_strength(self._keywords, story_text), 1.0),
-            description=math.log(stated / math.sqrt(story_text.length + 30) + 0.2),
-            setting=self._names_a_keyword(story_text.setting),
-        )
+    def _in_title(self, story_text: StoryText) -> float:
+        """The share of the keywords' words that the title has, plus 1 for a whole phrase of the settings."""
+        if self._stated.keys().isdisjoint(story_text.title_terms):
+            return 0.0
+        shares = [
+            len(one.terms & story_text.title_terms) / len(one.terms) for one in self._keywords if one.terms
+        ]
+        return sum(shares) / max(len(shares), 1) + any(phrase.titles(story_text) for phrase in self._phrases)
 
-    def _names_a_keyword(self, setting: str) -> bool:
-        """Whether the project or heading matches a keyword. It is cached, since many stories share one."""
-        if setting not in self._settings:
-            self._settings[setting] = any(keyword.pattern.search(setting) for keyword in self._keywords)
-        return self._settings[setting]
+    def _listed_name(self, terms: Set[str], title: str) -> dict[str, float]:
+        """The rarities of the parts that a title's opening name shares with the document's names.
+
+        Such a name counts as a word of the settings, unless the notes use it for much else.
+        """
+        opening = None if self._names.keys().isdisjoint(terms) else WORD.match(title)
+        parts = terms_of(opening[0]) if opening and is_coined(opening[0]) else ()
+        return {part: self._names[part] for part in parts if self._names.get(part, 0.0) >= _RARE}
+
+    def _names_a_happening(self, title: str) -> bool:
+        """Whether it has any word for a happening that the settings name, as 起诉 or "sues" for "lawsuit"."""
+        return bool(self._happenings and self._happenings & happenings_in(title, self._cues))
 
     def _rarities(self, terms: Sequence[str]) -> dict[str, float]:
         counts = zip(terms, self._papers.counts(terms), self._others.counts(terms), strict=True)
         return {term: math.log((self._stories + 400) / (one + other + 1)) for term, one, other in counts}
 
 
-def _log_of_multiple(multiple: float) -> float:
-    return math.log(min(multiple, 3.0) + 0.08)
-
-
-def _weighed(signs: Signs, weights: Signs) -> float:
-    return float(sum(map(mul, signs, weights)))
+@per_document
+def _terms_of_names(document: Document) -> frozenset[str]:
+    """The parts of the coined names that it lists, by which "P-Foo" is known as a relative of "FOO-3"."""
+    return terms_of(" ".join(name for entry in document.entries for name in entry.names if is_coined(name)))

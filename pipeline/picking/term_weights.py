@@ -55,7 +55,3 @@ class TermWeights:
             / (story_text.length + 15)
             / self._typical
         )
-
-    def in_title(self, story_text: StoryText) -> float:
-        weights = map(self.weights.get, story_text.title_terms, repeat(0.0))
-        return math.fsum(weights) / (len(story_text.title_terms) + 3) / self._typical

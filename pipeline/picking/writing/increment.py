@@ -22,14 +22,14 @@ from e1brief.schemas.base import Cite, Language
 from e1brief.schemas.brief import Increment
 from e1brief.schemas.stories import Candidate, Story
 
-_IMPORTANCE_STEPS = (0.3, 0.5, 0.7, 0.88)
-"""The scores at which importance becomes 2, 3, 4 and 5."""
+_IMPORTANCE_STEPS = (0.55, 0.68, 0.84, 0.92)
+"""The scores at which importance becomes 2, 3, 4 and 5. Only a day's best story gets 5."""
 _CENTRAL = 0.88
 _LONGEST_HEADING = 80
 _MOST_SOURCES = 12
 
 
-def write_out(one: Assessment, assessor: Assessor) -> Candidate | None:
+def write_out(one: Assessment, assessor: Assessor, *, best: bool) -> Candidate | None:
     """Write the increment, or give None where the notes hold no sentence to quote as its source."""
     story, novelty, settings = one.story, one.novelty, assessor.inputs.settings
     points = key_points(story, settings, novelty.figures, assessor.topic.weight)
@@ -48,7 +48,7 @@ def write_out(one: Assessment, assessor: Assessor) -> Candidate | None:
         url=story.url,
         urls=story.urls,
         verdict=verdict,
-        importance=1 + bisect_right(_IMPORTANCE_STEPS, one.score),
+        importance=min(1 + bisect_right(_IMPORTANCE_STEPS, one.score), 5 if best else 4),
         credibility=rate(story, settings),
         section=None if number is None else index.target(number, _heading_for(title) if needs_new else None),
         also=tuple(map(index.target, also)),

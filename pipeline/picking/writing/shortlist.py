@@ -34,7 +34,7 @@ def shortlist_of(
         if twin := next((c for c in shortlist if keys.intersection(identifying(c.story.keys))), None):
             detail = say(settings.language, "picking.duplicate", title=twin.increment.title)
             refused.append(replace(one, passed=("minor", detail)))
-        elif candidate := write_out(one, assessor):
+        elif candidate := write_out(one, assessor, best=all(c.increment.pinned for c in shortlist)):
             shortlist.append(with_byline(candidate, assessor.inputs))
         else:
             refused.append(replace(one, passed=("minor", say(settings.language, "picking.unquotable"))))

@@ -1,6 +1,7 @@
 import pytest
 
 from e1brief.pipeline.explain import explain
+from e1brief.pipeline.weights import fitted_weights
 from e1brief.schemas.inputs import Correction
 from tests.support.days import FIRST_DAY, TOPICS, Days, entry, fate, paper
 
@@ -162,7 +163,7 @@ def test_why_gives_the_fate_scores_and_evidence():
     assert "increment 1 (new)" in picked
     assert "a result with numbers" in picked
     assert "passed over (minor): a single pull request or issue" in passed
-    assert "ticket -3.2" in passed
+    assert f"ticket {fitted_weights()['importance']['noise']:g}" in passed
     assert f"inbox/jay/{FIRST_DAY}-digest1.md:" in passed
     assert explain(brief, "Swift") is None
 

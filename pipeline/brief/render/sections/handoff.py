@@ -51,7 +51,7 @@ def action_for(writer: BriefWriter, number: int) -> Line:
 
 def _tier(writer: BriefWriter, number: int) -> int:
     importance = writer.brief.increments[number - 1].importance
-    return 0 if number == 1 or importance >= 5 else 1 if importance >= 4 else 2
+    return 0 if importance >= (4 if number == 1 else 5) else 1 if importance >= 3 else 2
 
 
 def _urgent_row(writer: BriefWriter, check: Check) -> list[Piece]:
