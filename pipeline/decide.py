@@ -10,6 +10,10 @@ from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.doubts import carry_checks, find_checks
 from e1brief.pipeline.doubts.primary import apply_primary
 from e1brief.pipeline.editing import edit, rerank
+from e1brief.pipeline.editing.parts import Parts
+from e1brief.pipeline.editing.pool import Pool
+from e1brief.pipeline.editing.selection import arrange, as_one
+from e1brief.pipeline.editing.wording import reworded
 from e1brief.pipeline.memory import as_told, carried, recent_statistics, still_competing, with_day, with_told
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.assess import Assessment, Assessor, Passed
@@ -19,8 +23,9 @@ from e1brief.pipeline.picking.writing.shortlist import missed_pins, shortlist_of
 from e1brief.pipeline.stories.gather import tellings_of
 from e1brief.pipeline.stories.join import join_stories
 from e1brief.schemas.answers import Answers
-from e1brief.schemas.brief import Brief, Check, Increment, Neighbour
+from e1brief.schemas.brief import Brief, Check, Increment, Neighbour, Notice
 from e1brief.schemas.document import Document
+from e1brief.schemas.edits import Refusal
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.stories import Candidate, DayStatistics, State
 
@@ -38,6 +43,11 @@ class Draft:
     assessments: dict[str, Assessment]
     """Every story by key, best first."""
     shortlist: tuple[Candidate, ...]
+    assessor: Assessor
+
+    @property
+    def pool(self) -> Pool:
+        return Pool(self.assessor, self.assessments, self.shortlist)
 
 
 def decide(state: State, inputs: Inputs) -> tuple[Brief, State]:
@@ -56,16 +66,30 @@ def draft_day(state: State, inputs: Inputs) -> Draft:
     )
     shortlist, refused = shortlist_of(assessed, assessor)
     assessments = {one.story.key: one for one in assessed} | {one.story.key: one for one in refused}
-    return Draft(inputs, state, document, assessor.statistics, assessments, shortlist)
+    return Draft(inputs, state, document, assessor.statistics, assessments, shortlist, assessor)
 
 
 def finish_day(draft: Draft, answers: Answers) -> tuple[Brief, State]:
+    return _finish(draft, answers, Parts(draft.pool))
+
+
+def refusals_of(draft: Draft) -> list[Refusal]:
+    """The parts of the day's edits that its brief leaves out."""
+    parts = Parts(draft.pool)
+    _finish(draft, draft.inputs.answers, parts)
+    return parts.refusals
+
+
+def _finish(draft: Draft, answers: Answers, parts: Parts) -> tuple[Brief, State]:
     inputs, state, settings = draft.inputs, draft.state, draft.inputs.settings
     kept, duplicates = rerank(draft.shortlist, answers.replies, inputs)
-    chosen, raised = _verified(choose(kept, settings), answers, inputs)
+    groups, taken = arrange(choose(kept, settings), parts)
+    chosen, raised = _verified([one for group in groups for one in group], answers, inputs)
     edited = edit(chosen, answers.replies, inputs)
-    chosen = list(edited.candidates)
-    fates = _fates(draft, chosen, duplicates)
+    worded = [reworded(one, parts, draft.document) for one in edited.candidates]
+    chosen = [candidate for candidate, _ in worded]
+    raised += [check for _, checks in worded for check in checks]
+    fates = _fates(draft, taken, duplicates)
     related = [one.story for one, reason, _ in fates if reason not in ("adjacent", "off_topic", "dropped")]
     unrelated = [one.story for one, reason, _ in fates if reason in ("adjacent", "off_topic")]
     found = find_checks(chosen, related, inputs, draft.document, state.told, unrelated)
@@ -73,13 +97,20 @@ def finish_day(draft: Draft, answers: Answers) -> tuple[Brief, State]:
     told = with_told(
         state.told, (as_told(one, draft.assessments[one.story.key].novelty.told, inputs) for one in chosen)
     )
+    final = {
+        one.story.key: one.model_copy(update={"increment": _checked(one.increment, tonight, draft.document)})
+        for one in chosen
+    }
+    parts.refuse_absent(final)
+    refused = (Notice(code="edit_refused", text=one.text) for one in parts.refusals)
+    entries = [as_one([final[one.story.key] for one in group]) for group in groups]
     brief = Brief(
         topic=inputs.topic,
         date=inputs.date,
         window=inputs.window,
-        status="thin" if len(chosen) < settings.min_increments else "ok",
-        notes=note_reports(inputs, chosen, fates),
-        increments=tuple(_checked(one.increment, tonight, draft.document) for one in chosen),
+        status="thin" if len(entries) < settings.min_increments else "ok",
+        notes=note_reports(inputs, entries, fates),
+        increments=tuple(one.increment for one in entries),
         carried=carried(told, inputs, draft.document),
         passed_over=passed_over(fates, {one.story.key: one.increment.title for one in draft.shortlist}),
         to_verify=tonight,
@@ -89,7 +120,7 @@ def finish_day(draft: Draft, answers: Answers) -> tuple[Brief, State]:
         bounds=(settings.min_increments, settings.max_increments),
         baseline=baseline_report(inputs, draft.document, state, chosen, fates),
         sources=inputs.sources,
-        notices=(*inputs.notices, *missed_pins(chosen, inputs), *edited.notices),
+        notices=(*inputs.notices, *missed_pins(chosen, inputs), *edited.notices, *refused),
         model_usage=edited.usage,
     )
     near_misses = [one.story for one, reason, _ in fates if reason == "overflow"]
@@ -129,9 +160,8 @@ def _checked(increment: Increment, checks: Sequence[Check], document: Document) 
     )
 
 
-def _fates(draft: Draft, chosen: list[Candidate], duplicates: list[Candidate]) -> Fates:
+def _fates(draft: Draft, taken: set[str], duplicates: list[Candidate]) -> Fates:
     language = draft.inputs.settings.language
-    taken = {candidate.story.key for candidate in chosen}
     repeats = {candidate.story.key for candidate in duplicates}
     judged: Passed = ("reported", say(language, "picking.judged_duplicate"))
     overflow: Passed = ("overflow", say(language, "picking.overflow"))

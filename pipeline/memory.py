@@ -42,7 +42,7 @@ def remember_stored_brief(state: State, brief: Brief, cues: Cues) -> State:
     """Take in one of our earlier briefs of this topic."""
     index, where = ToldIndex(state.told), Cite(path=BriefName.of(brief).inbox_path(brief.owner), lines=(1, 1))
     told = []
-    for one in brief.increments:
+    for one in (each for lead in brief.increments for each in (lead, *lead.bundled)):
         keys, said = (one.key, *one.keys), "\n".join(point.text for point in one.points)
         earlier = index.by_id(keys)
         told.append(

@@ -20,6 +20,11 @@ def omitted_when_none() -> Any:
     return Field(default=None, exclude_if=lambda value: value is None)
 
 
+def omitted_when_empty(empty: object) -> Any:
+    """A collection that is left out of the JSON while it holds nothing."""
+    return Field(default=empty, exclude_if=lambda value: not value)
+
+
 class Cite(Model):
     """Lines of a file, by its path in the workspace."""
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import field_serializer
 
-from e1brief.schemas.base import Cite, Language, Lines, Model, Quote, omitted_when_none
+from e1brief.schemas.base import Cite, Language, Lines, Model, Quote, omitted_when_empty, omitted_when_none
 from e1brief.schemas.notes import Form, NoteStatus
 
 Verdict = Literal["new", "update", "promotion"]
@@ -14,7 +14,8 @@ Priority = Literal["P0", "P1", "P2"]
 TimeSource = Literal["name", "front_matter", "date", "first_seen", "mtime"]
 IncrementKind = Literal["event", "method", "engineering"]
 Shown = Literal["present", "same_figure", "different_figure", "newer_version"]
-Author = Literal["e1brief", "model"]
+Author = Literal["e1brief", "model", "editor"]
+RelationKind = Literal["adds", "confirms", "supersedes", "contradicts"]
 
 
 class Window(Model):
@@ -43,13 +44,15 @@ class Excerpt(Model):
 
 
 class Point(Quote):
-    """A piece of evidence, quoted from the cited lines unless `by` says that a model wrote it."""
+    """A piece of evidence, quoted from the cited lines unless `by` names another author."""
 
     under: tuple[str, ...] = ()
     """The note's headings that change its meaning, outermost first."""
     excerpt: Excerpt | None = omitted_when_none()
     """How to lay it out, where it is no prose. `text` has the same words on one line."""
     by: Author = "e1brief"
+    original: str | None = omitted_when_none()
+    """The cited words, where an edit rewrote them."""
     figures: dict[str, Literal["found", "not_found", "unconfirmed"]] = {}
     """Whether each of its figures stands in the primary source, where that was checked."""
 
@@ -113,7 +116,14 @@ class Increment(Model):
     nearest: Quote | None = None
     """The closest passage of the living document."""
     relation: str | None = None
-    """How it relates to `nearest`. Only a model writes this."""
+    """How it relates to `nearest`. A model or the editor writes this."""
+    relation_kind: RelationKind | None = omitted_when_none()
+    action: str | None = omitted_when_none()
+    """What to do about it, as an edit says."""
+    bundled: tuple["Increment", ...] = omitted_when_empty(())
+    """Up to two related stories that are told with it."""
+    edited: dict[str, Author] = omitted_when_empty({})
+    """The fields that edits have set, each with its author."""
     standing: Literal["anchored", "preparatory"] = "preparatory"
     """How E2 should file it."""
     first_seen: dt.date | None = None

@@ -4,9 +4,10 @@ import datetime as dt
 from typing import Literal
 
 from e1brief.schemas.answers import Answers
-from e1brief.schemas.base import Lines, Model
+from e1brief.schemas.base import Lines, Model, omitted_when_empty
 from e1brief.schemas.brief import Notice, SourceReport, TimeSource, Window
 from e1brief.schemas.document import Match, Snapshot
+from e1brief.schemas.edits import Edit
 from e1brief.schemas.evidence import Evidence
 from e1brief.schemas.notes import Reading
 from e1brief.schemas.settings import Settings
@@ -74,6 +75,7 @@ class Inputs(Model):
     cards: tuple[Card, ...] | None = None
     queue: tuple[QueueEntry, ...] | None = None
     corrections: tuple[Correction, ...] = ()
+    edits: tuple[Edit, ...] = omitted_when_empty(())
     answers: Answers = Answers()
     sources: tuple[SourceReport, ...] = ()
     notices: tuple[Notice, ...] = ()

@@ -23,6 +23,7 @@ from e1brief.workers.ledger.drafts import load_draft
 from e1brief.workers.ledger.heartbeats import roles_alive
 from e1brief.workers.ledger.named_values import get_value
 from e1brief.workers.workspace.corrections import read_corrections
+from e1brief.workers.workspace.edits import edits_path
 from e1brief.workers.workspace.settings import Workspace
 from e1brief.workers.workspace.side_files import SideFiles
 
@@ -87,7 +88,9 @@ def _version(store: FolderStore, topic: str, first: dt.date, day: dt.date) -> Ha
     files = [
         file for time, file, mark in store.files if time <= cutoff or (mark and (mark.date or day) < day)
     ]
-    parts = store.settings.model_dump_json(), side_files.model_copy(update={"corrections": corrections})
+    edits = {path: one for path, one in side_files.edits.items() if path <= edits_path(topic, day)}
+    relevant = side_files.model_copy(update={"corrections": corrections, "edits": edits})
+    parts = store.settings.model_dump_json(), relevant.model_dump_json()
     briefs = store.archive.briefs(topic, before=day + DAY)
     return topic, first, day, hash((*parts, store.current_document(topic), *briefs, *files))
 

@@ -11,6 +11,7 @@ from e1brief.ops.cli import (
     audit,
     briefs,
     corrections,
+    editing,
     filing,
     forgetting,
     ledger,
@@ -29,7 +30,20 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for group in (setup, briefs, corrections, audit, filing, sources, service, operate, forgetting, ledger, mcp):
+for group in (
+    setup,
+    briefs,
+    corrections,
+    editing,
+    audit,
+    filing,
+    sources,
+    service,
+    operate,
+    forgetting,
+    ledger,
+    mcp,
+):
     app.add_typer(group.app)
 
 

@@ -12,6 +12,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from e1brief.ops.browse.reader import WorkspaceReader
+from e1brief.ops.mcp.editing import EditingTools, edit_tonight
 from e1brief.ops.mcp.tools import Tools
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.workspace.files import cause
@@ -42,6 +43,13 @@ def build_server(root: Path) -> MCPServer[Any]:
     _add(server, tools.search_stories, READS)
     _add(server, tools.audit_draft, READS)
     _add(server, tools.status, READS)
+    editing = EditingTools(reader)
+    _add(server, editing.read_dossier, READS, structured=False)
+    _add(server, editing.read_outline, READS)
+    _add(server, editing.read_section, READS)
+    _add(server, editing.submit_edit, ADDS)
+    _add(server, editing.correct, ADDS, structured=False)
+    server.prompt()(edit_tonight)
     return server
 
 

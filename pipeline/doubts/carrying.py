@@ -30,7 +30,9 @@ def carry_checks(
     ordered = sorted(entries.values(), key=lambda check: (check.priority, check.raised != inputs.date))
     urgent = tuple(check for check in ordered if check.priority != "P2")
     room = max(0, rating.max_checks - sum(check.raised == inputs.date for check in urgent))
-    return tuple(ordered[: len(urgent) + room]), urgent
+    # The cap is for what the rules find. A doubt that somebody raised is never hidden.
+    kept = (one for place, one in enumerate(ordered) if place < len(urgent) + room or one.by != "e1brief")
+    return tuple(kept), urgent
 
 
 def _resolved(inputs: Inputs) -> set[str]:

@@ -14,6 +14,7 @@ from e1brief.workers.clock import now
 from e1brief.workers.days.notes import in_order, is_candidate, is_ours, told_on
 from e1brief.workers.days.notices import naming, topic_notices
 from e1brief.workers.days.store import DayStore
+from e1brief.workers.workspace.edits import EditsFile, edits_path
 from e1brief.workers.workspace.side_files import SideFiles
 
 FAR_AHEAD = dt.timedelta(days=2)
@@ -62,6 +63,10 @@ def build_inputs(
         (note for note in notes if holds(window, note.time) or (note.late and note.time <= window.end)),
         key=in_order,
     )
+    edits = side_files.edits.get(edits_path(topic, day), EditsFile())
+    if edits.problem:
+        text = say(settings.language, "workspace.unread", problem=edits.problem)
+        notices = [*notices, Notice(code="unread_file", text=text)]
     return Inputs(
         topic=topic,
         date=day,
@@ -72,6 +77,7 @@ def build_inputs(
         cards=side_files.cards,
         queue=side_files.queue,
         corrections=side_files.corrections,
+        edits=edits.edits,
         sources=tuple(sources),
         notices=(*notices, *_notices(settings, topic, day, window, arrived), *side_files.notices),
     )

@@ -68,6 +68,19 @@ def replay_day(
     afresh: bool = False,
 ) -> Replayed:
     """Decide one day from the given state. Today's corrections hold even on a frozen day."""
+    frozen = store.archive.frozen(topic, day)
+    inputs, recorded = inputs_to_replay(store, topic, day, afresh=afresh)
+    draft = draft_day(state, inputs)
+    if ask and not recorded:
+        inputs = inputs.model_copy(update={"answers": ask(draft)})
+    brief, after = finish_day(draft, inputs.answers)
+    if frozen:
+        brief = brief.model_copy(update={"revision": frozen.brief.revision})
+    return Replayed(brief, inputs, state, after)
+
+
+def inputs_to_replay(store: FolderStore, topic: str, day: dt.date, *, afresh: bool) -> tuple[Inputs, bool]:
+    """Give the day's inputs, and whether the ledger has a record of them."""
     frozen, recorded = store.archive.frozen(topic, day), store.archive.inputs(topic, day, store.read)
     if recorded and not afresh:
         notes = tuple(store.weighed(note, recorded.settings) for note in recorded.notes)
@@ -80,13 +93,7 @@ def replay_day(
             paths = {note.path for note in inputs.notes}
             late = [note for note in recorded.notes if note.late and note.path not in paths]
             inputs = inputs.model_copy(update={"notes": (*late, *inputs.notes), "answers": recorded.answers})
-    draft = draft_day(state, inputs)
-    if ask and not recorded:
-        inputs = inputs.model_copy(update={"answers": ask(draft)})
-    brief, after = finish_day(draft, inputs.answers)
-    if frozen:
-        brief = brief.model_copy(update={"revision": frozen.brief.revision})
-    return Replayed(brief, inputs, state, after)
+    return inputs, recorded is not None
 
 
 def _picks(brief: Brief) -> tuple[list[str], list[str]]:

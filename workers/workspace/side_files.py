@@ -1,14 +1,15 @@
-"""Reads the files that a day uses besides notes and the document: cards, work queue and corrections."""
+"""Reads the files that a day uses besides notes and the document: cards, queue, corrections and edits."""
 
 from collections.abc import Sequence
 
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.decode import Unreadable
-from e1brief.schemas.base import Model
+from e1brief.schemas.base import Model, omitted_when_empty
 from e1brief.schemas.brief import Notice
 from e1brief.schemas.inputs import Card, Correction, QueueEntry
 from e1brief.workers.workspace.cards import read_cards
 from e1brief.workers.workspace.corrections import read_corrections
+from e1brief.workers.workspace.edits import EditsFile, edits_paths, read_edits
 from e1brief.workers.workspace.error_messages import suggestion
 from e1brief.workers.workspace.layout import CORRECTIONS, QUEUE
 from e1brief.workers.workspace.queue import read_queue
@@ -21,6 +22,8 @@ class SideFiles(Model):
     cards: tuple[Card, ...] | None = None
     queue: tuple[QueueEntry, ...] | None = None
     corrections: tuple[Correction, ...] = ()
+    edits: dict[str, EditsFile] = omitted_when_empty({})
+    """Every day's edits, by their file's path."""
     notices: tuple[Notice, ...] = ()
 
 
@@ -40,4 +43,5 @@ def read_side_files(workspace: Workspace, other_problems: Sequence[str] = ()) ->
         Notice(code="unread_file", text=say(workspace.settings.language, "workspace.unread", problem=problem))
         for problem in [*other_problems, *problems, *card_problems][:MOST_NOTICES]
     )
-    return SideFiles(cards=cards, queue=queue, corrections=corrections, notices=notices)
+    edits = {path: read_edits(workspace.root, path) for path in edits_paths(workspace.root)}
+    return SideFiles(cards=cards, queue=queue, corrections=corrections, edits=edits, notices=notices)

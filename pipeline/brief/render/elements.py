@@ -24,6 +24,8 @@ class Fragment(NamedTuple):
     """What stands on the cited lines, for a format with room to show it."""
     excerpt: Excerpt | None = None
     """A table, steps or a formula, which is shown below the line."""
+    original: tuple[str, str] | None = None
+    """A label and the words that a point rewrites, which the page shows on request."""
 
 
 Line = tuple[Fragment, ...]

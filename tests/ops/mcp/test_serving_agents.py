@@ -62,8 +62,12 @@ def told(call):
 def test_only_one_tool_writes(session):
     portal, client = session
     tools = portal.call(client.list_tools).tools
-    assert len(tools) == 7
-    assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == ["submit_note"]
+    assert len(tools) == 12
+    assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == [
+        "submit_note",
+        "submit_edit",
+        "correct",
+    ]
 
 
 @pytest.mark.parametrize("query", ["https://arxiv.org/pdf/2607.90058v3", "2607.90058", "SplitHarbor"])

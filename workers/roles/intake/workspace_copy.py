@@ -28,6 +28,7 @@ from e1brief.workers.logs import get_logger
 from e1brief.workers.roles.intake.settling import FileState, Settling, file_state
 from e1brief.workers.roles.tom import redrafts
 from e1brief.workers.workspace.documents import completed, document_paths, files_away, read_snapshot
+from e1brief.workers.workspace.edits import edits_paths
 from e1brief.workers.workspace.inbox import list_texts
 from e1brief.workers.workspace.last_settings import LastSettings, keep_last_settings
 from e1brief.workers.workspace.layout import CARDS, CORRECTIONS, QUEUE
@@ -68,6 +69,7 @@ def _open(root: Path, in_ledger: Settings | None) -> Workspace:
 def _state(root: Path, settings: Settings) -> FileState:
     """One state for all the files that are copied."""
     paths = [SETTINGS_FILE, QUEUE, CORRECTIONS, CARDS, *(file.path for file in list_texts(root, CARDS))]
+    paths += edits_paths(root)
     for topic in settings.topics.values():
         paths += [topic.document, *document_paths(root, topic.document)]
     states = {path: file_state(root, path) for path in paths}

@@ -32,7 +32,8 @@ def shown_checks(writer: BriefWriter) -> list[Check]:
         or (check.priority == "P1" and not (writer.detail.folded and check.id and _is_older(writer, check)))
     ]
     room = max(1, writer.detail.rows - len(urgent))
-    return urgent + [check for check in ordered if check.priority == "P2"][:room]
+    minor = enumerate(check for check in ordered if check.priority == "P2")
+    return urgent + [check for place, check in minor if place < room or check.by != "e1brief"]
 
 
 def _is_older(writer: BriefWriter, check: Check) -> bool:

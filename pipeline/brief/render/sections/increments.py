@@ -15,7 +15,7 @@ from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.links.sites import label_of
 from e1brief.pipeline.text.display import clip, is_web_address
 from e1brief.schemas.base import Cite
-from e1brief.schemas.brief import Increment, Point, Target
+from e1brief.schemas.brief import Author, Increment, Point, Target
 
 
 def increments(writer: BriefWriter) -> WordedSection:
@@ -38,9 +38,37 @@ def _increment(writer: BriefWriter, number: int, increment: Increment) -> Worded
         writer.field("relation", _relation(writer, increment)),
         writer.field("section", _section(writer, increment)),
         writer.field("also", writer.join(_heading(writer, target) for target in increment.also)),
+        writer.field("action", _written(writer, increment, "action", increment.action)),
+        writer.field("bundled", nested=(_bundled(writer, one) for one in increment.bundled)),
+        writer.field("edited", _edited(writer, increment)),
     )
     return WordedIncrement(
         number, writer.say("increment", number=number), increment.title, fields.fields, increment
+    )
+
+
+def _written(writer: BriefWriter, increment: Increment, field: str, text: str | None) -> Line:
+    """The text after its author's mark."""
+    return line_of(_mark(writer, increment.edited.get(field, "model")), text) if text else line_of("")
+
+
+def _edited(writer: BriefWriter, increment: Increment) -> Line:
+    """Name the edited fields that carry no mark of their own."""
+    fields = [field for field in ("title", "importance", "kind", "section") if field in increment.edited]
+    return writer.join((_written(writer, increment, f, writer.say(f"edited_{f}")) for f in fields), "list")
+
+
+def _bundled(writer: BriefWriter, increment: Increment) -> Line:
+    by = increment.edited.get("title", "e1brief")
+    points = increment.points if "points" in increment.edited else increment.points[:1]
+    return writer.join(
+        [
+            line_of(_mark(writer, by), increment.title),
+            _sources(writer, increment),
+            *(_point(writer, one.model_copy(update={"excerpt": None})) for one in points),
+            _credibility(writer, increment),
+        ],
+        "dot",
     )
 
 
@@ -75,12 +103,17 @@ def _point(writer: BriefWriter, point: Point) -> Line:
         excerpt.lead.rstrip(":：") or writer.say(f"form_{excerpt.form}") if excerpt else point.text.strip()
     )
     more = writer.line("more_rows", count=excerpt.more) if excerpt and excerpt.more else ""
-    text = line_of(model_mark(writer) if point.by == "model" else "", under, words)
-    return writer.aside(text, cite._replace(excerpt=excerpt), more, *verdicts)
+    text = line_of(_mark(writer, point.by), under, words)
+    original = (writer.say("original"), point.original) if point.original else None
+    return writer.aside(text, cite._replace(excerpt=excerpt, original=original), more, *verdicts)
 
 
 def model_mark(writer: BriefWriter) -> Line:
-    return line_of(Fragment(writer.say("by_model"), "mark"), " ")
+    return _mark(writer, "model")
+
+
+def _mark(writer: BriefWriter, by: Author) -> Line:
+    return line_of("") if by == "e1brief" else line_of(Fragment(writer.say(f"by_{by}"), "mark"), " ")
 
 
 def _importance(writer: BriefWriter, increment: Increment) -> Line:
@@ -99,7 +132,9 @@ def _credibility(writer: BriefWriter, increment: Increment) -> Line:
 def _relation(writer: BriefWriter, increment: Increment) -> Line:
     known = writer.line("known_at", cite=writer.known_at(increment.known_at)) if increment.known_at else ""
     verdict = writer.aside(Fragment(writer.say(increment.verdict)), increment.change or "", known)
-    relation = line_of(model_mark(writer), increment.relation.rstrip("。.")) if increment.relation else ""
+    kind = writer.say(f"relation_{increment.relation_kind}") if increment.relation_kind else ""
+    words = kind + (increment.relation or "").rstrip("。.")
+    relation = _written(writer, increment, "relation", words) if words else ""
     beside = [
         writer.line(
             f"beside_{one.shows}",

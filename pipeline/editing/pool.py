@@ -1,0 +1,64 @@
+"""The day's stories as an edit may use them: found by name, and written out only when asked for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from e1brief.pipeline.editing.questions import gives_orders
+from e1brief.pipeline.picking.assess import Assessment, Assessor
+from e1brief.pipeline.picking.writing.byline import with_byline
+from e1brief.pipeline.picking.writing.increment import write_out
+from e1brief.pipeline.stories.queries import keys_of_query
+from e1brief.schemas.edits import DossierSource
+from e1brief.schemas.inputs import Inputs
+from e1brief.schemas.stories import Candidate, Story
+
+
+class Refused(Exception):  # noqa: N818
+    """A part of an edit fails a check. Its argument names the reason in `phrases/edits.toml`."""
+
+
+@dataclass(frozen=True)
+class Pool:
+    assessor: Assessor
+    assessments: Mapping[str, Assessment]
+    shortlist: Sequence[Candidate]
+
+    def key_of(self, name: str) -> str:
+        """The key of the story that has this key or link."""
+        if name in self.assessments:
+            return name
+        asked = {name, *keys_of_query(name)}
+        stories = [one.story for one in self.assessments.values()]
+        found = [one for one in stories if name == one.url] or [one for one in stories if one.key in asked]
+        found = found or [one for one in stories if name in one.urls or asked.intersection(one.keys)]
+        if not found:
+            raise Refused("unknown_story")
+        return found[0].key
+
+    def candidate(self, key: str) -> Candidate:
+        """The story as the rules would tell it. One that is dropped, known or told is refused."""
+        if listed := next((one for one in self.shortlist if one.story.key == key), None):
+            return listed
+        one = self.assessments[key]
+        if one.passed and one.passed[0] == "dropped":
+            raise Refused("dropped")
+        if one.novelty.verdict in ("known", "reported") and not one.pinned:
+            raise Refused("told")
+        if (written := write_out(one, self.assessor, best=False)) is None:
+            raise Refused("unquotable")
+        return with_byline(written, self.assessor.inputs)
+
+
+def evidence_of(story: Story, inputs: Inputs) -> list[DossierSource]:
+    """Every passage that an edit may cite. Those that give orders to a model are withheld."""
+    return [
+        DossierSource(
+            path=telling.path,
+            lines=passage.lines,
+            text=passage.text,
+            under=tuple(dict.fromkeys(filter(None, (*passage.under, passage.label)))),
+        )
+        for telling in story.tellings
+        for passage in telling.item.passages
+        if passage.role != "background" and not gives_orders(passage.text, inputs)
+    ]

@@ -1,0 +1,102 @@
+"""Applies `select`, `same` and `bundle`: which stories a brief tells, and which of them together."""
+
+from collections.abc import Sequence
+
+from e1brief.pipeline.editing.parts import Parts
+from e1brief.pipeline.editing.pool import Refused
+from e1brief.pipeline.picking.writing.increment import sources_of
+from e1brief.schemas.stories import Candidate
+
+MOST_BUNDLED = 2
+
+Group = list[Candidate]
+"""An increment's story, then those that are bundled with it."""
+
+
+def arrange(by_rules: Sequence[Candidate], parts: Parts) -> tuple[list[Group], set[str]]:
+    """Give the brief's groups in order, and the keys of all the stories that they tell."""
+    leads, number = _selected(by_rules, parts)
+    used: set[str] = set()
+    groups: list[Group] = []
+    most = parts.inputs.settings.max_increments
+    for place, lead in enumerate(leads):
+        key = lead.story.key
+        if key in used:
+            continue
+        pins_to_come = sum(one.increment.pinned and one.story.key not in used for one in leads[place:])
+        if not lead.increment.pinned and len(groups) + pins_to_come >= most:
+            parts.refuse(number, "select", "too_many", key)
+            continue
+        used.add(key)
+        group = [_merged(lead, _joined(key, "same", parts, used))]
+        bundled = _joined(key, "bundle", parts, used)
+        group += [_merged(other, _joined(other.story.key, "same", parts, used)) for other in bundled]
+        groups.append(group)
+    return groups, used
+
+
+def _selected(by_rules: Sequence[Candidate], parts: Parts) -> tuple[list[Candidate], int]:
+    """The strongest selection of which anything holds, with its edit's number. Pinned stories stay."""
+    for number, edit in parts.edits:
+        picked: dict[str, Candidate] = {}
+        for place, name in enumerate(edit.select or (), 1):
+            with parts.checking(number, f"select #{place}"):
+                key = parts.pool.key_of(name)
+                picked[key] = parts.pool.candidate(key)
+        if not picked and edit.select != ():
+            continue
+        # An author may choose a thin brief, but a refusal does not make one.
+        least = min(len(edit.select or ()), parts.inputs.settings.min_increments)
+        for one in by_rules:
+            if one.increment.pinned or len(picked) < least:
+                picked.setdefault(one.story.key, one)
+        return list(picked.values()), number
+    return list(by_rules), 0
+
+
+def _joined(key: str, field: str, parts: Parts, used: set[str]) -> list[Candidate]:
+    """The stories that `same` or `bundle` joins to this one. They are added to `used`."""
+    found: list[Candidate] = []
+    for part in parts.setting(key, field):
+        names = getattr(part.edit, field)
+        for place, name in enumerate(names, 1):
+            with parts.checking(part.number, f"{field} #{place}", key):
+                other = parts.pool.key_of(name)
+                if other == key:  # The rules have joined these reports already.
+                    continue
+                if other in used:
+                    raise Refused("twice")
+                if field == "bundle" and len(found) == MOST_BUNDLED:
+                    raise Refused("too_many")
+                found.append(parts.pool.candidate(other))
+                used.add(other)
+        if found or not names:
+            break
+    return found
+
+
+def _merged(lead: Candidate, others: Sequence[Candidate]) -> Candidate:
+    """Add the other reports' links and notes. Credibility stays, since code did not find them to agree."""
+    if not others:
+        return lead
+    stories = [one.story for one in (lead, *others)]
+    urls = dict.fromkeys(url for one in stories for url in (one.url, *one.urls) if url)
+    url = next(iter(urls), None)
+    links = {
+        "keys": tuple(dict.fromkeys(key for one in stories for key in (one.key, *one.keys))),
+        "url": url,
+        "urls": tuple(urls)[1:],
+    }
+    story = lead.story.model_copy(update=links | {"tellings": sum((one.tellings for one in stories), ())})
+    increment = lead.increment.model_copy(update=links | {"sources": sources_of(story)})
+    return lead.model_copy(update={"story": story, "increment": increment})
+
+
+def as_one(group: Group) -> Candidate:
+    """The group as one increment, which the notes of all its stories support."""
+    lead, *others = group
+    if not others:
+        return lead
+    story = lead.story.model_copy(update={"tellings": sum((one.story.tellings for one in group), ())})
+    increment = lead.increment.model_copy(update={"bundled": tuple(one.increment for one in others)})
+    return lead.model_copy(update={"story": story, "increment": increment})

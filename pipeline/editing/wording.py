@@ -1,0 +1,168 @@
+"""Applies what edits say of one story: its title, points, section, relation, action and doubts."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from e1brief.pipeline.doubts.checks import make_check
+from e1brief.pipeline.editing.guard import objection, retells
+from e1brief.pipeline.editing.parts import Part, Parts
+from e1brief.pipeline.editing.pool import Refused, evidence_of
+from e1brief.pipeline.editing.questions import gives_orders
+from e1brief.pipeline.picking.placement.index import section_index_of
+from e1brief.schemas.base import Cite, Quote
+from e1brief.schemas.brief import Check, Increment, Point
+from e1brief.schemas.document import Document
+from e1brief.schemas.edits import DoubtEdit, RelationEdit, SectionEdit
+from e1brief.schemas.stories import Candidate
+
+MOST_POINTS = 6
+MOST_DOUBTS = 3
+LONGEST_TITLE = 200
+
+Changes = dict[str, Any]
+
+
+def reworded(candidate: Candidate, parts: Parts, document: Document) -> tuple[Candidate, list[Check]]:
+    """The story with each field from the strongest edit whose value holds, and the doubts that they raise."""
+    if candidate.story.key not in parts.by_story:
+        return candidate, []
+    wording = _Wording(candidate, parts, document)
+    return candidate.model_copy(update={"increment": wording.apply()}), wording.checks
+
+
+class _Wording:
+    """Each field's method gives the changes to the increment, or None where nothing of it holds."""
+
+    def __init__(self, candidate: Candidate, parts: Parts, document: Document) -> None:
+        self.parts, self.inputs, self.document = parts, parts.inputs, document
+        self.key, self.increment = candidate.story.key, candidate.increment
+        self.evidence = evidence_of(candidate.story, self.inputs)
+        self.name = candidate.story.title
+        titles = (telling.item.title for telling in candidate.story.tellings)
+        self.whole = "\n".join([*titles, *(" ".join((*one.under, one.text)) for one in self.evidence)])
+        self.checks: list[Check] = []
+
+    def apply(self) -> Increment:
+        fields: dict[str, Callable[[Any, Part], Changes | None]] = {
+            "title": self._title,
+            "importance": self._importance,
+            "kind": lambda kind, _: {"kind": kind},
+            "points": self._points,
+            "section": self._section,
+            "relation": self._relation,
+            "action": self._action,
+            "doubts": self._doubts,
+        }
+        for field, change in fields.items():
+            for part in self.parts.setting(self.key, field):
+                with self.parts.checking(part.number, field, self.key):
+                    if (changes := change(getattr(part.edit, field), part)) is not None:
+                        edited = {**self.increment.edited, field: part.by}
+                        self.increment = self.increment.model_copy(update=changes | {"edited": edited})
+                        break
+        return self.increment
+
+    def _title(self, title: str, _: Part) -> Changes:
+        if len(title) > LONGEST_TITLE:
+            raise Refused("form")
+        return {"title": self._vouched(title, self.whole)}
+
+    def _importance(self, importance: int, _: Part) -> Changes:
+        if not 1 <= importance <= 5:
+            raise Refused("range")
+        return {"importance": importance, "importance_reasons": ()}
+
+    def _points(self, points: Sequence[Quote], part: Part) -> Changes | None:
+        kept: list[Point] = []
+        for place, point in enumerate(points, 1):
+            with self.parts.checking(part.number, f"points #{place}", self.key):
+                if len(kept) == MOST_POINTS:
+                    raise Refused("too_many")
+                kept.append(self._point(point, part))
+        return {"points": tuple(kept)} if kept else None
+
+    def _point(self, point: Quote, part: Part) -> Point:
+        for quoted in self.increment.points:
+            if (quoted.path, quoted.lines, quoted.text) == (point.path, point.lines, point.text):
+                return quoted
+        source = _quote(point, self.evidence)
+        cited = [one for one in self.evidence if _overlaps(point, one)]
+        under = tuple(dict.fromkeys(heading for one in cited for heading in one.under))
+        # The rules know which headings change a meaning, such as that of an ablation.
+        marked = next((one.under for one in self.increment.points if _overlaps(point, one)), ())
+        # The cells of a row share their line, and each may be quoted alone.
+        if whole := next((one for one in cited if one.text == point.text), None):
+            return Point(path=whole.path, lines=whole.lines, text=whole.text, under=marked or whole.under)
+        text = self._vouched(point.text, "\n".join((self.name, *under, source.text)))
+        if not any(retells(text, one.text, self.inputs.settings.cues) for one in (source, *cited)):
+            raise Refused("meaning")
+        return Point(
+            path=source.path, lines=source.lines, text=text, under=marked, by=part.by, original=source.text
+        )
+
+    def _section(self, section: SectionEdit, _: Part) -> Changes:
+        index = section_index_of(self.document)
+        places = [(one.path, one.line) for one in index.sections]
+        if (section.path, section.line) not in places:
+            raise Refused("unknown_section")
+        new = None if section.new is None else self._vouched(section.new, self.whole)
+        target, before = index.target(places.index((section.path, section.line)), new), self.increment.section
+        also = tuple(one for one in self.increment.also if (one.path, one.line) != (target.path, target.line))
+        stays = before is not None and (before.path, before.line) == (target.path, target.line)
+        return {"section": target, "also": also} | ({} if stays else {"beside": (), "nearest": None})
+
+    def _relation(self, relation: RelationEdit, _: Part) -> Changes:
+        quote = _quote(Cite(path=relation.path, lines=relation.lines), self._passages())
+        text = self._vouched(relation.text, f"{self.whole}\n{quote.text}")
+        return {"relation": text, "relation_kind": relation.kind, "nearest": quote}
+
+    def _action(self, action: str, _: Part) -> Changes:
+        section, nearest = self.increment.section, self.increment.nearest
+        headings = (*section.trail, section.title) if section else ()
+        known = "\n".join((self.whole, *headings, nearest.text if nearest else ""))
+        return {"action": self._vouched(action, known)}
+
+    def _doubts(self, doubts: Sequence[DoubtEdit], part: Part) -> Changes | None:
+        for place, doubt in enumerate(doubts, 1):
+            with self.parts.checking(part.number, f"doubts #{place}", self.key):
+                if len(self.checks) == MOST_DOUBTS:
+                    raise Refused("too_many")
+                sides = [_quote(side, [*self.evidence, *self._passages()]) for side in doubt.sides]
+                known = "\n".join((self.whole, *(side.text for side in sides)))
+                text, action = self._vouched(doubt.text, known), self._vouched(doubt.action, known)
+                self.checks.append(
+                    make_check(
+                        "critique", doubt.priority, text, action, story=self.key, sides=sides, by=part.by
+                    )
+                )
+        return {} if self.checks or not doubts else None
+
+    def _passages(self) -> list[Quote]:
+        return [
+            Quote(path=section.path, lines=passage.lines, text=passage.text)
+            for section in self.document.sections
+            for passage in section.passages
+        ]
+
+    def _vouched(self, text: str, source: str) -> str:
+        """The text, if it states no link, figure or name that the source lacks. It may be in any language."""
+        settings = self.inputs.settings
+        if gives_orders(text, self.inputs):
+            raise Refused("orders")
+        if (fault := objection(text, source, settings.language, (), settings.cues)) not in (None, "language"):
+            raise Refused(fault)
+        return text.strip()
+
+
+def _overlaps(cite: Cite, other: Cite) -> bool:
+    first, last = cite.lines
+    return cite.path == other.path and first <= last and first <= other.lines[1] and other.lines[0] <= last
+
+
+def _quote(cite: Cite, passages: Sequence[Quote]) -> Quote:
+    """The whole passages that stand on the cited lines, with the lines that they really have."""
+    cited = [one for one in passages if _overlaps(cite, one)]
+    if not cited:
+        raise Refused("unknown_lines")
+    lines = min(one.lines[0] for one in cited), max(one.lines[1] for one in cited)
+    return Quote(path=cite.path, lines=lines, text=" ".join(dict.fromkeys(one.text for one in cited)))

@@ -1,0 +1,32 @@
+"""Gives a day's dossier and takes an edit, for the commands and for agents."""
+
+import datetime as dt
+
+from e1brief.pipeline.decide import Draft, draft_day, refusals_of
+from e1brief.pipeline.editing.dossier import dossier_of
+from e1brief.schemas.edits import Dossier, Edit, Refusal
+from e1brief.workers.days.folder import FolderStore
+from e1brief.workers.days.replay import inputs_to_replay
+from e1brief.workers.days.state import states_before
+from e1brief.workers.workspace.edits import add_edit, edits_path
+from e1brief.workers.workspace.settings import Workspace
+
+
+def day_dossier(workspace: Workspace, topic: str, day: dt.date) -> Dossier:
+    draft = _draft(workspace, topic, day)
+    return dossier_of(draft.pool, draft.state, draft.document)
+
+
+def submit_edit(workspace: Workspace, topic: str, day: dt.date, edit: Edit) -> list[Refusal]:
+    """Add the edit to the day's file, and give the parts of it that a brief would now leave out."""
+    add_edit(workspace.root, edits_path(topic, day), edit)
+    draft = _draft(workspace, topic, day)
+    numbers = [number for number, one in enumerate(draft.inputs.edits, 1) if one == edit]
+    return [one for one in refusals_of(draft) if one.edit in numbers[-1:]]
+
+
+def _draft(workspace: Workspace, topic: str, day: dt.date) -> Draft:
+    """The day as its reissue would see it."""
+    store = FolderStore(workspace)
+    state = states_before(store, [topic], day)[topic]
+    return draft_day(state, inputs_to_replay(store, topic, day, afresh=True)[0])

@@ -1,0 +1,63 @@
+"""Reads and extends the days' files in `edits/`. Each is a JSON list of edits."""
+
+import datetime as dt
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from e1brief.pipeline.text.decode import Unreadable
+from e1brief.schemas.base import Model
+from e1brief.schemas.edits import Edit
+from e1brief.workers.workspace.files import SMALL_FILE, read_text
+from e1brief.workers.workspace.layout import EDITS, is_litter
+from e1brief.workers.workspace.text_changes import change_text
+
+
+class EditsFile(Model):
+    edits: tuple[Edit, ...] = ()
+    problem: str | None = None
+    """Why the file cannot be used. It then has no edits."""
+
+
+def edits_path(topic: str, day: dt.date) -> str:
+    return f"{EDITS}/{day}-{topic}.json"
+
+
+def edits_paths(root: Path) -> list[str]:
+    files = (root / EDITS).glob("*.json") if (root / EDITS).is_dir() else ()
+    return sorted(f"{EDITS}/{file.name}" for file in files if not is_litter(file.name))
+
+
+def read_edits(root: Path, path: str) -> EditsFile:
+    try:
+        return EditsFile(edits=_parse(read_text(root, path, SMALL_FILE)))
+    except Unreadable as error:
+        return EditsFile(problem=f"{path}: {error}")
+
+
+def add_edit(root: Path, path: str, edit: Edit) -> None:
+    """Append the edit, unless it is the last one already. A damaged file is left alone."""
+
+    def append(text: str) -> str:
+        edits = _parse(text)
+        if edits[-1:] == (edit,):
+            return text
+        adapter = TypeAdapter(tuple[Edit, ...])
+        written = adapter.dump_json((*edits, edit), indent=2, exclude_defaults=True)
+        if len(written) >= SMALL_FILE:
+            raise Unreadable("it would grow too large to be read")
+        return written.decode() + "\n"
+
+    change_text(root, path, append)
+
+
+def first_fault(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    return ": ".join(filter(None, (".".join(map(str, fault["loc"])), fault["msg"])))
+
+
+def _parse(text: str) -> tuple[Edit, ...]:
+    try:
+        return TypeAdapter(tuple[Edit, ...]).validate_json(text.strip() or "[]")
+    except ValidationError as error:
+        raise Unreadable(first_fault(error)) from None
