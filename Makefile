@@ -16,8 +16,11 @@ demo: .venv/installed
 	@$(BIN)/e1brief init --example --language $(HEADINGS) out/demo/workspace >/dev/null
 	@$(BIN)/e1brief replay out/demo/workspace --date 2026-09-15 --to 2026-09-17 --out out/demo >/dev/null
 	@cat out/demo/2026-09-17-inference-e1prep.md
+	@$(BIN)/e1brief edit out/demo/workspace --date 2026-09-15 --topic inference --file ops/example/model-written-edit.json
+	@$(BIN)/e1brief replay out/demo/workspace --date 2026-09-15 --topic inference --out out/demo/edited >/dev/null
 	@echo
 	@echo "The example's content is invented. As a page: out/demo/2026-09-17-inference-e1prep.html"
+	@echo "Its first day after a stored, model-written edit: out/demo/edited/2026-09-15-inference-e1prep.html"
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2

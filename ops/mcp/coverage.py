@@ -1,6 +1,7 @@
 """Says whether a link, id or text is in a living document or an earlier brief, and where."""
 
 import datetime as dt
+import re
 from collections.abc import Hashable, Sequence
 from typing import Literal
 
@@ -9,6 +10,7 @@ from cachetools import LRUCache
 from e1brief.pipeline.document.read import read_document, trail_of
 from e1brief.pipeline.stories.lookup import already_covered
 from e1brief.pipeline.text.display import clip
+from e1brief.pipeline.text.terms import fold
 from e1brief.schemas.base import Model, Quote
 from e1brief.schemas.document import Document, Standing
 from e1brief.schemas.stories import State
@@ -16,6 +18,7 @@ from e1brief.workers.days.folder import FolderStore
 from e1brief.workers.days.state import told_before
 
 QUOTED_COLUMNS = 400
+MOST_PASSAGES = 5
 
 
 class CoveredAt(Quote):
@@ -43,8 +46,24 @@ class CoverageIndex:
             if (state := self._told.get(key := (topic, hash(briefs), store.settings.cues))) is None:
                 state = self._told[key] = told_before(store, topic, dt.date.max)
             document = read_document(store.current_document(topic), store.settings.cues)
-            places += [_place(quote, topic, document) for quote in already_covered(query, document, state)]
+            quotes = already_covered(query, document, state) or _containing(query, document)
+            places += [_place(quote, topic, document) for quote in quotes]
         return Coverage(covered=bool(places), places=tuple(places))
+
+
+def _containing(query: str, document: Document) -> list[Quote]:
+    """The first passages that hold these very words."""
+    words = r"\s*".join(map(re.escape, fold(query).split()))
+    pattern = re.compile(rf"(?<![a-z0-9]){words}(?![a-z0-9])")
+    return [
+        Quote(path=section.path, lines=lines, text=text)
+        for section in document.sections
+        for lines, text in (
+            ((section.line, section.line), section.title),
+            *((one.lines, one.text) for one in section.passages),
+        )
+        if pattern.search(fold(text))
+    ][:MOST_PASSAGES]
 
 
 def _place(quote: Quote, topic: str, document: Document) -> CoveredAt:

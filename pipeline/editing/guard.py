@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from e1brief.pipeline.links.identity import keys_in
 from e1brief.pipeline.text.cues import NO_CUES, Cues, cue
@@ -19,7 +19,12 @@ LEAST_SHARED = 0.5
 
 TERM = re.compile(r"[A-Za-z0-9]+(?:[-._/#@:+][A-Za-z0-9]+)*")
 ADDRESS = re.compile(r"://|www\.|\]\(|<[a-z/!]|\[\.\]|\w。(?:com|cn|org|net|io|ai)\b")
-TITLED = re.compile(r"[《「『“\"]([^《》「」『』“”\"]{1,80})[》」』”\"]")
+TITLED = re.compile(r"《([^《》]{1,80})》")
+BOTH = re.compile("两(?=者|种|类|方面)")
+CHANGE = re.compile(
+    r"(?:from |[从由] ?)(\d[\d,.]*\d|\d)[^\d,;，；。]{0,16}?(?: to |[到至] ?)(\d[\d,.]*\d|\d)"
+)
+CLAIMS = ("claims_mean", "claims_end_to_end", "claims_deployment")
 SENTENCE_START = re.compile(r"(?:^|[.!?;:] )\W{0,2}$")
 
 
@@ -32,6 +37,7 @@ def objection(
     """
     if not sentence.strip() or len(sentence) > LONGEST or not all(map(_is_readable, sentence)):
         return "form"
+    sentence = BOTH.sub("", sentence)
     sentence, source = unicodedata.normalize("NFKC", sentence), unicodedata.normalize("NFKC", source)
     said, given = sentence.lower(), source.lower()
     if any(mark not in given for mark in ADDRESS.findall(said)) or set(keys_in(sentence)) - set(
@@ -50,6 +56,8 @@ def objection(
 def retells(sentence: str, source: str, cues: Cues = NO_CUES) -> bool:
     """Whether a rewritten point is still about its source, and has not turned it round."""
     said, given = (unicodedata.normalize("NFKC", text).lower() for text in (sentence, source))
+    if overstates(said, given, cues):
+        return False
     for one, other in ((said, given), (given, said)):
         if _reports_failure(one, cues) and not _is_negative(other, cues):
             return False
@@ -60,6 +68,21 @@ def retells(sentence: str, source: str, cues: Cues = NO_CUES) -> bool:
     numbers = quantities_in(given)
     anchors = numbers | {term.lower() for term in TERM.findall(source) if is_coined(term)}
     return not anchors or bool(anchors & (quantities_in(said) | set(TERM.findall(said))))
+
+
+def overstates(sentence: str, source: str, cues: Cues = NO_CUES) -> bool:
+    """Whether it reverses "from A to B", or adds a claim of a mean, an end-to-end gain or deployment."""
+    said, given = sentence.lower(), source.lower()
+    changes = set(CHANGE.findall(given))
+    if any((new, old) in changes and (old, new) not in changes for old, new in CHANGE.findall(said)):
+        return True
+    return any(cue(name, cues).search(said) and not cue(name, cues).search(given) for name in CLAIMS)
+
+
+def closest(sentence: str, sources: Sequence[str]) -> str:
+    """The source with which a sentence shares most figures, and then most words."""
+    figures, words = quantities_in(sentence), _words(sentence.lower())
+    return max(sources, key=lambda one: (len(figures & quantities_in(one)), len(words & _words(one.lower()))))
 
 
 def _is_readable(character: str) -> bool:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from e1brief.pipeline.doubts.checks import make_check
-from e1brief.pipeline.editing.guard import objection, retells
+from e1brief.pipeline.editing.guard import closest, objection, overstates, retells
 from e1brief.pipeline.editing.parts import Part, Parts
 from e1brief.pipeline.editing.pool import Refused, evidence_of
 from e1brief.pipeline.editing.questions import gives_orders
 from e1brief.pipeline.picking.placement.index import section_index_of
+from e1brief.pipeline.text.sentences import sentences_in
 from e1brief.schemas.base import Cite, Quote
 from e1brief.schemas.brief import Check, Increment, Point
 from e1brief.schemas.document import Document
@@ -65,6 +66,8 @@ class _Wording:
     def _title(self, title: str, _: Part) -> Changes:
         if len(title) > LONGEST_TITLE:
             raise Refused("form")
+        if overstates(title, self.whole, self.inputs.settings.cues):
+            raise Refused("meaning")
         return {"title": self._vouched(title, self.whole)}
 
     def _importance(self, importance: int, _: Part) -> Changes:
@@ -94,7 +97,9 @@ class _Wording:
         if whole := next((one for one in cited if one.text == point.text), None):
             return Point(path=whole.path, lines=whole.lines, text=whole.text, under=marked or whole.under)
         text = self._vouched(point.text, "\n".join((self.name, *under, source.text)))
-        if not any(retells(text, one.text, self.inputs.settings.cues) for one in (source, *cited)):
+        # A point may retell one sentence of a passage, and then a denial in another is not its concern.
+        sentence = closest(text, [each for one in cited for each in sentences_in(one.text)] or [source.text])
+        if not any(retells(text, one, self.inputs.settings.cues) for one in (source.text, sentence)):
             raise Refused("meaning")
         return Point(
             path=source.path, lines=source.lines, text=text, under=marked, by=part.by, original=source.text

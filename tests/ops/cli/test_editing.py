@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from e1brief.ops.example import copy_example
+from e1brief.ops.example import SOURCE, copy_example
 from e1brief.pipeline.brief.audit import audit
 from e1brief.pipeline.brief.render import to_html, to_markdown
 from e1brief.pipeline.filing.entry_text import entry_text
@@ -38,7 +38,7 @@ def submit(workspace, by="model", **edit):
 def test_an_edit_selects_merges_bundles_and_words_the_brief(workspace, dossier):
     first, second, third, bundled, same = dossier.candidates[:5]
     source = max(first.sources, key=lambda one: len(one.text))
-    words = source.text[:-1][:300]
+    words = source.text[:-1][:200]
     heading, passage = dossier.outline[-1], next(one.nearest for one in dossier.candidates if one.nearest)
     said = {
         "same": [same.key],
@@ -114,6 +114,12 @@ def test_a_damaged_file_is_named_and_costs_nothing_else(workspace):
     brief = decided(workspace).brief
     assert brief.increments == before.increments
     assert any(f"edits/{DAY}-inference.json" in one.text for one in brief.notices)
+
+
+def test_the_stored_edit_of_the_example_holds(workspace):
+    edit = Edit.model_validate_json(SOURCE.with_name("model-written-edit.json").read_bytes())
+    assert submit_edit(workspace, "inference", DAY, edit) == []
+    assert [one for one in audit(to_markdown(decided(workspace).brief)) if one.severity == "error"] == []
 
 
 def test_the_commands(e1brief, workspace, tmp_path):

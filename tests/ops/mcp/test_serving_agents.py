@@ -59,7 +59,7 @@ def told(call):
     return json.loads(call("read_brief", topic="inference", format="json"))["increments"][0]
 
 
-def test_only_one_tool_writes(session):
+def test_the_tools_that_write_say_so(session):
     portal, client = session
     tools = portal.call(client.list_tools).tools
     assert len(tools) == 12
@@ -81,6 +81,24 @@ def test_what_a_brief_told_is_covered_and_a_stranger_is_not(call, told):
     places = call("check_covered", query=told["url"], topic="inference")["places"]
     assert f"inbox/tom/{FIRST_DAY}-inference-e1prep.md" in [place["path"] for place in places]
     assert call("check_covered", query="arXiv:2609.90998") == {"covered": False, "places": []}
+
+
+def test_words_that_the_document_contains_are_covered(call):
+    assert call("check_covered", query="Tail latency", topic="inference")["places"][0]["lines"] == [41, 41]
+
+
+def test_an_agent_is_taken_through_a_night(call, session, root):
+    portal, client = session
+    assert "read_dossier" in portal.call(client.get_prompt, "edit_tonight").messages[0].content.text
+    day = {"topic": "inference", "date": str(FIRST_DAY)}
+    key = json.loads(call("read_dossier", **day))["candidates"][0]["key"]
+    heading = call("read_outline", **day)["sections"][2]
+    assert call("read_section", path=heading["path"], line=heading["line"], **day)["passages"]
+    assert call("submit_edit", edit={"by": "model", "select": [key]}, **day) == {"refused": []}
+    call("correct", action="drop", target=key, **day)
+    [refusal] = call("submit_edit", edit={"by": "model", "select": [key]}, **day)["refused"]
+    (root / "corrections.txt").unlink()
+    assert refusal["reason"] == "dropped"
 
 
 def test_a_submitted_note_is_stored_once_and_reaches_tonights_draft(call, root):

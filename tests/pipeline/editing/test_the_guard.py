@@ -1,6 +1,6 @@
 import pytest
 
-from e1brief.pipeline.editing.guard import objection, retells
+from e1brief.pipeline.editing.guard import objection, overstates, retells
 from e1brief.pipeline.editing.replies import parse_answer
 from e1brief.schemas.llm import Ranking
 from e1brief.schemas.settings import Settings
@@ -17,6 +17,7 @@ SOURCE = (
         ("AlphaDB cuts latency by 72%–79% on 8 A100 GPUs.", "en"),
         ("It serves 1500 requests/s with a 7B model, untested on Granite.", "en"),
         ("AlphaDB v1.2 在八张 A100 上把延迟降低 72％～79％，但未在 Granite 上测试。", "zh"),
+        ("AlphaDB 在延迟与“服务能力”两方面都有数据。", "zh"),
         ("这一结果十分依赖单一的 GPU 型号，见 arXiv:2501.00001。", "zh"),
     ],
 )
@@ -94,3 +95,17 @@ def test_the_answer_is_found_past_reasoning_and_fences(wrapping):
 )
 def test_broken_json_is_no_answer(text):
     assert parse_answer(text, Ranking) is None
+
+
+@pytest.mark.parametrize(
+    ("sentence", "refused"),
+    [
+        ("延迟从 840 ms 降到 190 ms。", False),
+        ("延迟从 190 ms 升到 840 ms。", True),
+        ("It is 3× faster on average.", True),
+        ("端到端加速 3×。", True),
+        ("It is deployed in production.", True),
+    ],
+)
+def test_a_claim_that_the_source_does_not_make_is_refused(sentence, refused):
+    assert overstates(sentence, "The kernel is up to 3× faster, from 840 ms to 190 ms.") == refused
