@@ -46,8 +46,10 @@ class CoverageIndex:
             if (state := self._told.get(key := (topic, hash(briefs), store.settings.cues))) is None:
                 state = self._told[key] = told_before(store, topic, dt.date.max)
             document = read_document(store.current_document(topic), store.settings.cues)
-            quotes = already_covered(query, document, state) or _containing(query, document)
-            places += [_place(quote, topic, document) for quote in quotes]
+            found = [_place(quote, topic, document) for quote in already_covered(query, document, state)]
+            if all(place.within == "brief" for place in found):
+                places += [_place(quote, topic, document) for quote in _containing(query, document)]
+            places += found
         return Coverage(covered=bool(places), places=tuple(places))
 
 

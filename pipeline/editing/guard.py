@@ -94,7 +94,8 @@ def _is_readable(character: str) -> bool:
 
 def _measures(text: str, cues: Cues) -> set[tuple[float, str]]:
     """Values with their units: 72% in a source does not vouch for 72×."""
-    figures = (placed.figure for placed in place_figures(text, cues))
+    spaced = re.sub(r"(?<=\d)-(?=[a-z])", " ", text)  # A "16-byte sketch" has 16 bytes.
+    figures = (placed.figure for placed in place_figures(spaced, cues))
     return {(value, figure.unit) for figure in figures for value in (figure.low, figure.high)}
 
 
