@@ -62,12 +62,19 @@ def _read(text: str, cues: Cues) -> Reading:
     mark = mark_in(text, fields.get("title", ""), cues)
     line_count = text.count("\n") + (bool(text) and not text.endswith("\n"))
     unread = [(line, line_count)] if (line := unclosed_comment(text)) else []
+    if "not_converted" in fields:
+        unread.append((2, 2))  # A converter opens the front matter with what it had to leave out.
     cutter, untitled = mark and cut_brief(text, mark, cues), False
     if not cutter:
         plain, rows = with_whole_rows(with_task_words(plain_markdown(text)))
         tree = tree_of(plain)
         note = _under_title(outline(tree, cues), fields.get("title", ""))
-        cutter = Cutter(note) if is_template(note, text) else _cut(note, _source(fields, cues))
+        if is_template(note, text):
+            cutter = Cutter(note)
+        elif source := _source(fields, cues):
+            cutter = _cut(note, source)
+        else:
+            cutter = _cut_without_address(note) if fields.get("url") == "unknown" else _cut(note, None)
         cutter.items = list(without_template_lines(without_footer(cutter.items, tree)))
         unread += [(row, row) for row in rows] + cutter.unread
         untitled = len(cutter.items) == 1 and note.whole and not note.part.text.text
@@ -111,6 +118,20 @@ def _cut(note: Node, source: Ref | None) -> Cutter:
     draft = _article(note, source)
     if draft.links.own or draft.prose >= LEAST_PROSE:
         cutter.add(draft, ())
+    return cutter
+
+
+def _cut_without_address(note: Node) -> Cutter:
+    """A saved page or PDF is one article that only cites its links, unless it lists linked entries."""
+    cutter = _cut(note, None)
+    linked = sum(bool(item.url) for item in cutter.items)
+    if not cutter.items or (linked > 1 and 3 * linked > 2 * len(cutter.items)):
+        return cutter
+    draft = _article(note, None)
+    draft.links = Links([], [*draft.links.own, *draft.links.background])
+    note.whole = True
+    cutter = Cutter(note)
+    cutter.add(draft, ())
     return cutter
 
 

@@ -51,7 +51,7 @@ def convert_page(data: bytes, url: str | None = None, charset: str | None = None
     text = markdown_of(main, str(declared_base["href"]) if declared_base else saved_from or url)
     if not text:
         raise Unreadable("the page has no text; if scripts draw it, print it to PDF instead")
-    return note(title, [text], url=url, author=about.author, published=about.date)
+    return note(title, [text], url=url, author=about.author, published=about.date, is_article=True)
 
 
 def convert_text(data: bytes, url: str | None = None, charset: str | None = None) -> str:

@@ -53,7 +53,7 @@ def convert_pdf(data: bytes, url: str | None = None) -> str:
     ]
     blank = sorted(set(range(len(heights))) - {line.page for line in body})
     written.append(fields({"Pages without text": ", ".join(str(page + 1) for page in blank)}))
-    return note(title, written, url=url or _own_address(lines, margins), author=author)
+    return note(title, written, url=url or _own_address(lines, margins), author=author, is_article=True)
 
 
 def _read(data: bytes) -> tuple[list[Line], list[float], str, str]:

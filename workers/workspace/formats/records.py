@@ -34,20 +34,37 @@ SHORTEST_PROSE = 60
 
 
 def convert_records(data: bytes) -> str:
-    values = _values(decode(data).text)
+    values, invalid = _values_or_lines(decode(data).text)
     blocks = list(_blocks(values))
     count = sum(block.startswith("## ") for block in blocks)
     if count > MOST_ITEMS:
         raise Unreadable(f"it has more than {MOST_ITEMS:,} entries")
     if not count and any(map(_has_content, values)):
         raise Unreadable("no object in it has a title, an address or a text, under any name that is known")
-    return note("", blocks, time=_time(values))
+    unread = f"invalid JSON in line {', '.join(map(str, invalid))} of the file" if invalid else None
+    return note("", blocks, time=_time(values), unread=unread)
 
 
 def time_of_records(data: bytes) -> str | None:
     with suppress(Unreadable, RecursionError):
         return _time(_values(decode(data).text))
     return None
+
+
+def _values_or_lines(text: str) -> tuple[list[Any], list[int]]:
+    """Give the values, and the numbers of the invalid lines. Only JSON Lines can be read past a fault."""
+    try:
+        return _values(text), []
+    except Unreadable:
+        lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
+        valid: dict[int, list[Any]] = {}
+        for number, line in lines.items():
+            with suppress(Unreadable):
+                if line.startswith("{"):
+                    valid[number] = _values(line)
+        if 2 * len(valid) < len(lines):
+            raise
+        return [value for values in valid.values() for value in values], sorted(lines.keys() - valid.keys())
 
 
 def _values(text: str) -> list[Any]:

@@ -19,11 +19,19 @@ def note(
     time: str | None = None,
     author: str | None = None,
     published: str | None = None,
+    is_article: bool = False,
+    unread: str | None = None,
 ) -> str:
-    """Write a whole note. `time` decides which day's brief it belongs to, and `published` does not."""
+    """Write a whole note. `time` decides which day's brief it belongs to, and `published` does not.
+
+    `is_article` tells the reader that the links in the text are not the note's own, even if it has none.
+    `unread` says what the converter had to leave out, and the brief names that line.
+    """
+    url = clean_url(url or "")
+    address = url or ("unknown" if is_article else None)
     return joined(
         [
-            front_matter({"url": clean_url(url or ""), "date": time}),
+            front_matter({"not_converted": unread, "url": address, "date": time}),
             heading(1, title),
             fields({"Authors": author, "Published": published}),
             *blocks,

@@ -119,7 +119,7 @@ def test_a_plain_newsletter_gives_its_entries_and_time_but_not_its_link_to_unsub
 
 def test_a_subheading_is_not_the_title_of_a_page():
     html = page(f"<p>{FINDING}</p><h2>Downloads</h2><p>{ABOUT}</p><h2>Usage</h2>", "<title>Alder</title>")
-    assert convert("a.html", html).startswith("# Alder\n")
+    assert convert("a.html", html).startswith("---\nurl: unknown\n---\n\n# Alder\n")
 
 
 def test_a_web_archive_is_a_page_with_its_address():
@@ -170,6 +170,34 @@ def test_json_of_any_shape_gives_the_same_entries(value):
     text = convert("a.json", json.dumps(value))
     assert items(text) == THINGS
     assert text.count(ABOUT) == 3
+
+
+@pytest.mark.parametrize("bad", ['{"title": "cut off', "Traceback: the agent failed"])
+@pytest.mark.parametrize("at", [0, 1, 3])
+def test_an_invalid_line_of_json_lines_is_named_and_the_others_are_read(bad, at):
+    lines = list(map(json.dumps, ENTRIES))
+    text = convert("a.jsonl", "\n".join([*lines[:at], bad, *lines[at:]]))
+    assert items(text) == THINGS
+    assert read_note(text.encode(), NO_CUES).unread == ((2, 2),)
+    assert f"invalid JSON in line {at + 1} of" in text.split("\n")[1]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<p>{FINDING} It beats <a href=https://arxiv.org/abs/2601.00001>Birch</a>.</p>",
+        f"<h2>Cold files</h2><p>{FINDING}</p><h2>Warm files</h2><p>{ABOUT}</p>"
+        "<h2>Hot files</h2><p><a href=https://github.com/a/birch>Birch</a> keeps these in memory all day.</p>",
+    ],
+)
+def test_a_page_without_an_address_is_one_item_and_borrows_no_link(body):
+    text = convert("a.html", page(f"<h1>Alder merges files</h1>{body}", "<title>Alder merges files</title>"))
+    assert items(text) == [("Alder merges files", None)]
+
+
+def test_a_digest_without_an_address_keeps_its_entries():
+    body = "".join(f"<h2><a href={url}>{title}</a></h2><p>{title}. {ABOUT}</p>" for title, url in THINGS)
+    assert items(convert("a.html", page(f"<h1>Storage</h1>{body}", "<title>Storage</title>"))) == THINGS
 
 
 def test_json_lines_one_object_and_an_empty_list():
@@ -228,7 +256,7 @@ REFUSED = {
     "has no text": ("a.html", page("<script>draw()</script>").encode()),
     "more than 60,000": ("a.html", b"<p>a" * 60_001),
     "not an e-mail": ("a.eml", b"Just some words"),
-    "not valid JSON at line 2": ("a.jsonl", b'{"title": "a"}\n{"title": '),
+    "not valid JSON at line 2": ("a.json", b'[{"title": "a"},\n{"title": '),
     "no object in it has a title": ("a.json", b'{"width": 3}'),
     "nested too deeply": ("a.json", b"[" * 100_000),
     r"no http\(s\) address": ("a.url", b"[InternetShortcut]\nURL=file:///notes"),
