@@ -186,8 +186,10 @@ def test_an_invalid_line_of_json_lines_is_named_and_the_others_are_read(bad, at)
     "body",
     [
         f"<p>{FINDING} It beats <a href=https://arxiv.org/abs/2601.00001>Birch</a>.</p>",
-        f"<h2>Cold files</h2><p>{FINDING}</p><h2>Warm files</h2><p>{ABOUT}</p>"
-        "<h2>Hot files</h2><p><a href=https://github.com/a/birch>Birch</a> keeps these in memory all day.</p>",
+        (
+            f"<h2>Cold files</h2><p>{FINDING}</p><h2>Warm files</h2><p>{ABOUT}</p>"
+            "<h2>Hot files</h2><p><a href=https://github.com/a/birch>Birch</a> keeps these in memory.</p>"
+        ),
     ],
 )
 def test_a_page_without_an_address_is_one_item_and_borrows_no_link(body):
