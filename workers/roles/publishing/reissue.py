@@ -15,8 +15,9 @@ from e1brief.workers.ledger.connection import Ledger, Transaction, open_ledger
 from e1brief.workers.ledger.drafts import discard_draft
 from e1brief.workers.ledger.frozen import Decision, store_brief
 from e1brief.workers.roles.publishing.files import write_brief
-from e1brief.workers.workspace.files import on_disk, read_file
+from e1brief.workers.workspace.files import on_disk
 from e1brief.workers.workspace.layout import BRIEFS
+from e1brief.workers.workspace.note_content import note_markdown
 from e1brief.workers.workspace.settings import Workspace
 
 if TYPE_CHECKING:
@@ -68,6 +69,6 @@ def _freeze(
 
 def _bytes_of(workspace: Workspace, path: str, digest: str) -> bytes:
     with suppress(Unreadable):
-        if digest_of(data := read_file(workspace.root, path)) == digest:
+        if digest_of(data := note_markdown(workspace.root, path)) == digest:
             return data
     raise E1briefError(f"{path} changed while its day was being decided: try again")

@@ -10,10 +10,12 @@ from e1brief.workers.days.folder import FolderStore
 from e1brief.workers.days.gather import draft_brief
 from e1brief.workers.days.replay import replay
 from e1brief.workers.jobs.runner import drain
+from e1brief.workers.ledger.blobs import get_blob
 from e1brief.workers.ledger.named_values import drop_value
 from e1brief.workers.ledger.notes import current_notes
 from e1brief.workers.roles.intake.first_start import begin_topics
 from e1brief.workers.roles.intake.scanner import Scanner
+from e1brief.workers.roles.publishing.reissue import store_replayed
 from e1brief.workers.roles.publishing.schedule import tick
 from e1brief.workers.workspace.formats import child, table
 from e1brief.workers.workspace.settings import open_workspace
@@ -154,3 +156,13 @@ def test_a_bare_link_to_this_machine_is_not_fetched(tonight, site, server):  # n
     take(site)
     assert "not a public address" in account(draft_brief(site.ledger, TOPIC, tonight.day))["a.txt"]
     assert server.requests == []
+
+
+def test_a_replayed_day_is_stored_for_filing_with_the_converted_text(tonight, site):
+    drop(tonight, {"a.html": PAGE})
+    workspace = open_workspace(tonight.root)
+    (one,) = replay(workspace, [TOPIC], tonight.day, tonight.day)
+    store_replayed(workspace, site.ledger, one)
+    (note,) = one.inputs.notes
+    with site.ledger.reading() as db:
+        assert get_blob(db, note.digest).startswith(b"---\nurl: https://example.org/alder\n")
