@@ -68,7 +68,7 @@ class Option:
     in_passing: bool
     """It comes from a mention among other things, or from another topic's brief."""
     empty: bool
-    """It only praises, repeats the title, or is about a side experiment or another story: a last resort."""
+    """A last resort: a scrap, praise, the title again, a side experiment or another story."""
 
     @property
     def size(self) -> int:
@@ -119,6 +119,8 @@ def _options(
             and set(figures) <= set(figures_in(headline, cues))
         )
         empty |= standing == SIDE_EXPERIMENT or _is_about_others(quoted, keys)
+        is_scrap = len(terms) <= FEWEST_TERMS and has <= {"own_voice"} and terms.isdisjoint(title)
+        empty |= is_scrap and not (figures or one.excerpt or is_result(one, cues))
         own = standing > ASIDE and not empty
         in_language = is_chinese(quoted) == (settings.language == "zh")
         is_news = any(figure in news for figure in figures)

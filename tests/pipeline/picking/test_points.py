@@ -273,3 +273,11 @@ def test_a_sentence_about_another_ticket_is_not_the_first_point():
         "Numbat streams its tables from disk (#777). Quokka keeps segments in memory between runs (#901).\n"
     )
     assert said(one) == "Quokka keeps segments in memory between runs"
+
+
+@pytest.mark.parametrize(
+    "scrap", ["It rained all week. We stayed in and measured things.", "See Join ordering."]
+)
+def test_a_scrap_is_no_point_where_better_ones_exist(scrap):
+    points = key_points(entry(f"{scrap} {INTRO}"), ENGLISH, (), lambda term: 0.0)
+    assert [point.text for point in points] == [INTRO.strip()]
