@@ -21,6 +21,7 @@ RELEVANCE_PRIORS = {
     "filed_under": 0.5,
     "known_name": 1.0,
     "synonym": 1.0,
+    "other_field": -1.0,
     "length": 0.0,
 }
 IMPORTANCE_PRIORS = {

@@ -19,6 +19,7 @@ from e1brief.pipeline.picking.relevance import TopicModel
 from e1brief.pipeline.picking.statistics import day_statistics
 from e1brief.pipeline.picking.story_text import StoryText, text_of
 from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.names import coined_names, name_key
 from e1brief.pipeline.text.terms import terms_of, words_in
 from e1brief.pipeline.weights import Signals, log_odds
 from e1brief.schemas.brief import Reason
@@ -32,6 +33,7 @@ _NEAR_TOPIC = -2.5
 _BELONGS = 0.7
 _DECISIVE = 1.0
 _STALEST_DAYS = 6
+_ECHO_DAYS = 2
 _TOPICAL_TERM = 0.8
 
 Passed = tuple[Reason, str]
@@ -80,6 +82,10 @@ class Assessor:
         self.baselines = Baselines(inputs, document, state, stories)
         self._seen = {key: day.day for day in reversed(state.statistics) for key in day.seen}
         self._corrections = in_force(inputs)
+        self._own_names = {name_key(word) for one in topics[inputs.topic].keywords for word in one.split()}
+        self._told_lately = [
+            one.title for one in state.told if (inputs.date - one.last_told).days <= _ECHO_DAYS
+        ]
         self._usual = usual_sources(stories, inputs.settings)
         self._fits = {story.key: round(log_odds("relevance", self.signs_of(story)), 6) for story in stories}
         self._fits_by_form: dict[str, list[float]] = defaultdict(list)
@@ -143,9 +149,16 @@ class Assessor:
             and bool(cue("refutes", settings.cues).search(f"{story_text.title}\n{story_text.body}"))
         )
         signals |= {name: 1.0 for name, applies in others.items() if applies}
+        if "forum" in signals and novelty.verdict == "new" and (echoes := self._echoes(story)):
+            signals["echo"] = echoes
         if novelty.told is None and (age := (self.inputs.date - first_seen).days) > 0:
             signals["stale"] = min(age / _STALEST_DAYS, 1.0)
         return signals
+
+    def _echoes(self, story: Story) -> int:
+        """How many stories told lately share a name with its title. The topic's own names do not count."""
+        names = {name for name in coined_names(story.title) if name not in self._own_names}
+        return sum(not names.isdisjoint(coined_names(title)) for title in self._told_lately)
 
     def _is_applied(self, story_text: StoryText) -> bool:
         """Whether its title names a field of the settings' `domain` cue that is not the topic's own."""

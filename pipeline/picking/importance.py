@@ -32,6 +32,7 @@ _FAMILIES = {
         "unlinked",
         "forum",
         "personal",
+        "echo",
         "opinion",
         "routine",
         "primer",
@@ -43,7 +44,7 @@ _FAMILIES = {
 }
 _FAMILY_OF = {name: family for family, names in _FAMILIES.items() for name in names}
 """The signals `paper`, `post` and `gap` have none: the brief names them, but they weigh nothing."""
-_DOUBLE_IN_A_POST = ("personal", "primer")
+_DOUBLE_IN_A_POST = ("personal", "primer", "opinion")
 """Such posts are full of the topic's words, so their fit flatters them."""
 _CENTRAL = 2.0
 """Beyond this fit, more jargon adds less and less."""

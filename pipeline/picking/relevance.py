@@ -1,6 +1,7 @@
 """How far a story is about the topic, as log odds: above 0 it is central, far below it is elsewhere."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence, Set
 
 from e1brief.pipeline.document.cache import per_document
@@ -23,6 +24,7 @@ _ENOUGH_STORIES = 200
 _STATED_SHARE = 0.3
 """The share of topical stories that a word of the description or keywords is presumed to stand in."""
 _USUAL_LENGTH = 90
+_FEWEST_SHARING = 3
 _RARE = math.log(200)
 """The rarity of a term that stands in one story of 200."""
 
@@ -45,6 +47,11 @@ class TopicModel:
         self._others = TermWeights([day.others for day in days], expected)
         self._stories = self._papers.stories + self._others.stories
         self._stated = self._rarities(list(stated))
+        uses = Counter(term for keyword in keywords for term in keyword.terms)
+        self._field = {
+            term for term, count in uses.items() if count >= max(_FEWEST_SHARING, len(keywords) / 3)
+        }
+        """The words that many keywords share, as "water" in "water law", "water rights" and "water rates"."""
         self._entries = index_of(document).by_name
         self._names = self._rarities(list(_terms_of_names(document) - stated))
         # Any story may report a launch, so that word in the settings says nothing of the topic.
@@ -76,6 +83,7 @@ class TopicModel:
             "filed_under": math.log1p(filed / 3),
             "known_name": form != "ticket" and (bool(listed) or self.opens_with_entry(title)),
             "synonym": form not in ("paper", "ticket") and self._names_a_happening(story_text.title),
+            "other_field": bool(self._field) and self._field.isdisjoint(present),
             "length": math.log((story_text.length + 10) / _USUAL_LENGTH),
         }
 

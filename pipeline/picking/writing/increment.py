@@ -22,7 +22,7 @@ from e1brief.schemas.base import Cite, Language
 from e1brief.schemas.brief import Increment
 from e1brief.schemas.stories import Candidate, Story
 
-_IMPORTANCE_STEPS = (0.55, 0.68, 0.84, 0.92)
+_IMPORTANCE_STEPS = (0.53, 0.66, 0.82, 0.88)
 """The scores at which importance becomes 2, 3, 4 and 5. Only a day's best story gets 5."""
 _CENTRAL = 0.88
 _LONGEST_HEADING = 80

@@ -114,3 +114,36 @@ def test_only_the_best_story_of_a_day_can_have_five_stars():
     brief = Days()(breaking(1, "write-ahead log"), breaking(2, "LSM tree layout"))
     assert min(one.scores["score"] for one in brief.increments) > 0.95
     assert [one.importance for one in brief.increments] == [5, 4]
+
+
+def test_a_story_without_the_word_that_the_keywords_share_is_of_another_field():
+    topics = {
+        "storage": TOPICS["storage"] | {"keywords": ["water law", "water rights", "water rates", "lawsuit"]}
+    }
+
+    def relevance(subject):
+        note = entry(f"A lawsuit over {subject}", "https://news.example/a", "The town filed it on Monday.")
+        return scores(Days(topics=topics)(note), "lawsuit")["relevance"]
+
+    assert relevance("water") > relevance("rates")
+
+
+def test_forum_talk_about_a_story_just_told_is_marked_down():
+    days = Days()
+    days(paper("SwiftRun", 1))
+    talk = entry(
+        "Porting SwiftRun to a key-value store", f"{FORUM}/c3/port", "A fork of the engine has it now."
+    )
+    assert scores(days(talk), "Porting")["echo"] < 0
+    assert "echo" not in scores(Days()(talk), "Porting")
+
+
+def test_a_day_without_its_good_stories_shrinks():
+    slight = "".join(
+        entry(
+            f"Why is compaction slow on disk {name}?", f"{FORUM}/{name}/slow", f"I ask for my {name} laptop."
+        )
+        for name in ("red", "green", "blue")
+    )
+    assert len(Days()(slight + paper("SwiftRun", 1)).increments) == 1
+    assert Days()(slight).increments == ()
