@@ -106,6 +106,8 @@ def _reasons(one: Assessment, language: Language) -> tuple[str, ...]:
     """Put the signals into words, the strongest first."""
     names = ["pinned"] * one.pinned + ["central"] * (one.relevance >= _CENTRAL)
     names += sorted(one.signals, key=lambda name: -one.signals[name])
+    if "post" in names and ("forum" in names or "press" in names):
+        names.remove("post")  # The other says more exactly what it is.
     values = {"gaps": ", ".join(one.gaps), "day": one.first_seen}
     return tuple(say(language, f"picking.{name}", **values) for name in names)
 
