@@ -156,8 +156,11 @@ class Assessor:
         return signals
 
     def _echoes(self, story: Story) -> int:
-        """How many stories told lately share a name with its title. The topic's own names do not count."""
-        names = {name for name in coined_names(story.title) if name not in self._own_names}
+        """How many stories told lately share a name with its title. The topic's usual words do not count."""
+        usual = self.document_terms.shares.keys() | self._own_terms
+        names = {
+            name for name in coined_names(story.title) - self._own_names if usual.isdisjoint(terms_of(name))
+        }
         return sum(not names.isdisjoint(coined_names(title)) for title in self._told_lately)
 
     def _is_applied(self, story_text: StoryText) -> bool:

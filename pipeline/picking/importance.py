@@ -25,13 +25,12 @@ from e1brief.schemas.stories import Story, Telling
 
 _FAMILIES = {
     "major": ("breaking", "measured", "refutes", "changed"),
-    "substance": ("release", "read", "research", "covered"),
-    "support": ("result", "alarm", "shipped", "highlighted", "press", "event"),
+    "substance": ("release", "read", "research", "covered", "highlighted"),
+    "support": ("result", "alarm", "shipped", "press", "event"),
     "slight": (
         "patch",
         "unlinked",
         "forum",
-        "personal",
         "echo",
         "opinion",
         "routine",
@@ -40,11 +39,11 @@ _FAMILIES = {
         "bare",
         "stale",
     ),
-    "noise": ("ticket", "nightly", "evergreen", "commentary", "dismissed"),
+    "noise": ("ticket", "nightly", "evergreen", "commentary", "dismissed", "personal"),
 }
 _FAMILY_OF = {name: family for family, names in _FAMILIES.items() for name in names}
 """The signals `paper`, `post` and `gap` have none: the brief names them, but they weigh nothing."""
-_DOUBLE_IN_A_POST = ("personal", "primer", "opinion")
+_DOUBLE_IN_A_POST = ("primer", "opinion")
 """Such posts are full of the topic's words, so their fit flatters them."""
 _CENTRAL = 2.0
 """Beyond this fit, more jargon adds less and less."""
@@ -149,8 +148,10 @@ def _of_post(story: Story, own: list[Telling], story_text: StoryText, settings: 
     cues, title = settings.cues, story_text.title
     text, opening = f"{title}\n{story_text.body}", f"{title}\n{story_text.body[:_OPENING]}"
     kinds = {telling.evidence.kind for telling in own}
+    if research := cue("research", cues).search(opening):
+        yield "research"
     if on_a_forum := _on_a_forum(story, settings):
-        yield from ["forum", "personal"] if _is_personal(story_text, cues) else ["forum"]
+        yield from ["forum"] if research or not _is_personal(story_text, cues) else ["forum", "personal"]
     if not on_a_forum and happenings_in(title, cues) - {"event_launch"}:
         yield "event"
     elif cue("routine", cues).search(title):
@@ -159,8 +160,6 @@ def _of_post(story: Story, own: list[Telling], story_text: StoryText, settings: 
         yield "press"
     elif "claim" not in kinds and not cue("primer", cues).search(title) and _shows_a_gain(own, text, cues):
         yield "result"
-    if cue("research", cues).search(opening):
-        yield "research"
     if cue("opinion", cues).search(title):
         yield "opinion"
     yield from (name for name in ("breaking", "shipped") if _affirmed(name, title, cues))
