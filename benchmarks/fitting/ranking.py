@@ -32,7 +32,7 @@ IMPORTANCE_PRIORS = {
     "substance": 1.0,
     "support": 0.5,
     "slight": -1.0,
-    "noise": -2.5,
+    "noise": -2.75,
 }
 
 

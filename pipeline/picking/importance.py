@@ -25,8 +25,8 @@ from e1brief.schemas.stories import Story, Telling
 
 _FAMILIES = {
     "major": ("breaking", "measured", "refutes", "changed"),
-    "substance": ("release", "read", "research", "covered", "highlighted"),
-    "support": ("result", "alarm", "shipped", "press", "event"),
+    "substance": ("release", "read", "research", "covered"),
+    "support": ("result", "alarm", "shipped", "highlighted", "press", "event"),
     "slight": (
         "patch",
         "unlinked",
