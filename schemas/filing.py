@@ -17,7 +17,7 @@ class Filing(NamedTuple):
 
     date: dt.date
     revision: int
-    """The revision of the brief that was filed."""
+    """The revision of the brief that was filed. It is below zero for a brief from outside the ledger."""
     numbers: tuple[int, ...]
-    """The numbers of the increments that it filed."""
+    """The numbers of the increments that it filed or found in line."""
     changes: tuple[Change, ...]

@@ -1,8 +1,8 @@
 """The `apply` command, which files a brief in the living document (E2)."""
 
 import re
-from collections.abc import Iterator
 from contextlib import ExitStack
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,7 +12,7 @@ from e1brief.ops.cli.options import DateOption, OneTopic, WorkspaceArgument
 from e1brief.schemas.errors import UsageError
 
 if TYPE_CHECKING:
-    from e1brief.workers.roles.filing.apply import Applied
+    from e1brief.schemas.brief import Brief
 
 app = typer.Typer()
 
@@ -22,8 +22,12 @@ def apply(
     workspace: WorkspaceArgument,
     date: DateOption,
     topic: OneTopic = None,
+    brief: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="File exactly this brief, given as its JSON file.")
+    ] = None,
     only: Annotated[
-        list[str] | None, typer.Option(metavar="1,3", help="File only the increments with these numbers.")
+        list[str] | None,
+        typer.Option(metavar="1,KEY", help="File only the increments with these numbers, keys or links."),
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the diff and write nothing.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Take that day's entries out again.")] = False,
@@ -33,15 +37,18 @@ def apply(
     from e1brief.workers.ledger.connection import find_ledger, open_ledger
     from e1brief.workers.logs import configure_logging
     from e1brief.workers.roles.filing.apply import apply_day, undo_day
+    from e1brief.workers.roles.filing.report import report
     from e1brief.workers.roles.filing.writer import DocumentWriter, open_writer
     from e1brief.workers.workspace.settings import open_workspace
 
-    if undo and (dry_run or only):
-        raise UsageError("--undo takes back the whole day, and goes with neither --dry-run nor --only")
-    numbers = _numbers(only or [])
+    if undo and (dry_run or only or brief):
+        raise UsageError(
+            "--undo takes back the whole day, and goes with none of --dry-run, --only and --brief"
+        )
+    names, given = _names(only or []), _read_brief(brief) if brief else None
     configure_logging()
     opened = open_workspace(workspace)
-    topic = one_topic(opened, topic)
+    topic = one_topic(opened, topic or (given.topic if given else None))
     with ExitStack() as stack:
         if dry_run:
             ledger = find_ledger(opened.root)
@@ -56,32 +63,38 @@ def apply(
                 f"Took the brief of {date} out of {paths}." if paths else f"Nothing of {date} is filed."
             )
             return
-        applied = apply_day(writer, date, numbers, write=not dry_run)
+        applied = apply_day(writer, date, names, write=not dry_run, brief=given)
     if dry_run:
         typer.echo(to_diff(applied.changes), nl=False)
-    for line in _report(applied, "would go to" if dry_run else "filed at"):
+    for line in report(applied, done=not dry_run):
         typer.echo(line, err=dry_run)
 
 
-def _numbers(values: list[str]) -> list[int]:
-    if wrong := [value for value in values if not re.fullmatch(r"\d{1,4}(?:[,， ]+\d{1,4})*", value.strip())]:
-        raise UsageError(f'--only takes the numbers of increments, such as 1,3; "{wrong[0]}" is none')
-    return [int(number) for value in values for number in re.findall(r"\d+", value)]
+def _names(values: list[str]) -> list[int | str]:
+    """A comma inside a link is part of it, unless a number or another link follows."""
+    parts = (
+        re.split(r"[，\s]+|,(?=\d{1,4}(?:[,，\s]|$)|\w+:|\d{4}\.\d|\s|$)|(?<=\d),", one) for one in values
+    )
+    names = [name for part in parts for name in part if name]
+    if values and not names:
+        raise UsageError("--only takes the numbers, keys or links of increments, such as 1,3")
+    return [int(name) if re.fullmatch(r"\d{1,4}", name) else name for name in names]
 
 
-def _report(applied: "Applied", filed: str) -> Iterator[str]:
-    from e1brief.pipeline.text.display import clip
+def _read_brief(file: Path) -> "Brief":
+    from pydantic import ValidationError
 
-    _, outcomes, before, after = applied.revision
-    for number, increment, result, entry in outcomes:
-        fate = filed if result == "filed" else "already at"
-        remark = ", needs a new section" if result == "filed" and not increment.section else ""
-        place = f"{entry.path}:{entry.lines[0]}"
-        yield f"{number}. {clip(increment.title, 60)}: {fate} {place} ({entry.standing}{remark})"
-    yield from (f"{number}. left out: it was dropped" for number in applied.dropped)
-    if before.version != after.version:
-        yield f"Version: {before.version} -> {after.version}"
-    if after.cutoff and before.cutoff != after.cutoff:
-        yield f"Cutoff: {after.cutoff:%Y-%m-%d %H:%M}"
-    if not applied.changes:
-        yield "Nothing is left to file." if applied.total else "The brief has no increments."
+    from e1brief.pipeline.text.decode import Unreadable, decode
+    from e1brief.schemas.brief import Brief
+    from e1brief.workers.days.archive import MOST_BRIEF_BYTES
+    from e1brief.workers.workspace.files import read_file
+
+    try:
+        real = file.resolve()
+        return Brief.model_validate_json(decode(read_file(real.parent, real.name, MOST_BRIEF_BYTES)).text)
+    except Unreadable as error:
+        raise UsageError(f"{file} cannot be read: {error}") from None
+    except ValidationError:
+        raise UsageError(
+            f"{file} is not a brief's JSON: --brief takes the .json that replay writes"
+        ) from None

@@ -71,9 +71,6 @@ def _statements(increment: Increment, brief: Brief, language: Language) -> Itera
     if increment.change:
         yield Statement(_sentence(say(language, "filing.change", text=increment.change)))
     yield from (_point(point, language) for point in increment.points)
-    for other in increment.bundled:
-        text = entry_text(other, brief, language)
-        yield Statement(" ".join(filter(None, (text.title, text.links, *text.sentences))))
     for check in brief.to_verify:
         if check.story in keys and not (check.kind == "caveat" and check.text.endswith(said)):
             yield Statement(

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from e1brief.pipeline.filing.revise import Files, FilingRequest, revise
+from e1brief.pipeline.filing.revise import FilingRequest, revise
+from e1brief.pipeline.filing.saved import Files
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.filing import Change, Filing
 from e1brief.schemas.settings import Settings
@@ -38,10 +39,10 @@ def take_back(
     restored = dict(files)
     for filing in reversed(involved):
         _rewind(restored, filing)
-    remaining = []
+    remaining: list[Filing] = []
     for filing in filings:
         if filing.date != day and filing in involved:
-            revised = revise(restored, request_of(filing), settings).files
+            revised = revise(restored, request_of(filing), settings, remaining).files
             remaining.append(filing._replace(changes=changes_between(restored, revised)))
             restored = revised
         elif filing.date != day:

@@ -1,25 +1,26 @@
-"""Carries out one filing: turns the document's files into those that also hold the increments."""
+"""Carries out one filing: brings a day's entries in the document's files in line with its brief."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.document.stamp import find_stamp
 from e1brief.pipeline.filing.insertion import insert_entries, unplaced_file
+from e1brief.pipeline.filing.own_entries import OwnEntry, as_written, document_of, own_entries
 from e1brief.pipeline.filing.promotion import promote
-from e1brief.pipeline.filing.saved import SavedFile, as_read
+from e1brief.pipeline.filing.saved import Files, SavedFile, as_read
 from e1brief.pipeline.filing.sections import SectionLostError, find_again
 from e1brief.pipeline.filing.stamping import raise_stamp
+from e1brief.pipeline.filing.withdrawal import withdraw
 from e1brief.pipeline.links.identity import current_key
-from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.brief import Brief, Increment
 from e1brief.schemas.document import Document, Entry, Section, Snapshot
 from e1brief.schemas.errors import E1briefError
+from e1brief.schemas.filing import Filing
 from e1brief.schemas.settings import Settings
 
-Files = Mapping[str, bytes]
-"""A document's files by path, in reading order."""
+Result = Literal["filed", "rewritten", "moved", "present", "kept"]
 
 
 class FilingRequest(NamedTuple):
@@ -30,12 +31,26 @@ class FilingRequest(NamedTuple):
     """The numbers of the increments to file, counted from 1."""
     prior: Snapshot
     """The document that the brief was compared with."""
+    revision: int = 0
+    """What this revision has filed before stays as it is."""
+    dropped: Collection[str] = ()
+    """The keys of the stories to treat as if the brief lacked them."""
+    by_name: bool = False
+    """Whether the increments were asked for one by one, which brings back an entry that was deleted."""
+
+
+class Story(NamedTuple):
+    """An increment, or a story bundled with it."""
+
+    number: int
+    increment: Increment
 
 
 class Outcome(NamedTuple):
     number: int
     increment: Increment
-    result: Literal["filed", "present"]
+    result: Result
+    """It is `kept` where the user has changed the entry, so that it may no longer follow the brief."""
     entry: Entry
 
 
@@ -45,88 +60,132 @@ class RevisedDocument(NamedTuple):
     outcomes: list[Outcome]
     before: Document
     after: Document
+    removed: list[Entry]
+    """The entries of stories that have left the brief, as they stood."""
+    kept: list[Entry]
+    """The entries of such stories that stay, because they were changed after they were filed."""
+    deleted: list[Story]
+    """The stories that are not filed again, because the user has deleted their entries."""
 
 
-def revise(files: Files, request: FilingRequest, settings: Settings) -> RevisedDocument:
-    """File those of the increments that the document lacks. It raises an error rather than file only some."""
-    brief, path = request.brief, settings.topics[request.brief.topic].document
-    prior, before = read_document(request.prior, settings.cues), _read(path, files, settings.cues)
-    chosen = {number: brief.increments[number - 1] for number in request.numbers}
-    lacking = {number: one for number, one in chosen.items() if not _entry_for(one, brief, prior, before)}
-    revised = dict(files)
-    if lacking:
-        _promote(revised, list(lacking.values()), prior, before)
-        _insert(revised, _sections(lacking, prior, before), brief, before)
+def stories_of(brief: Brief) -> Iterator[Story]:
+    for number, increment in enumerate(brief.increments, 1):
+        yield Story(number, increment)
+        for other in increment.bundled:
+            yield Story(number, other.model_copy(update={"section": increment.section}))
+
+
+def revise(
+    files: Files, request: FilingRequest, settings: Settings, history: Sequence[Filing] = ()
+) -> RevisedDocument:
+    """Raise an error rather than file only some of the stories. `history` is what has been filed so far."""
+    brief, cues, path = request.brief, settings.cues, settings.topics[request.brief.topic].document
+    filings = [filing for filing in history if filing.date == brief.date]
+    prior, before = read_document(request.prior, cues), document_of(files, cues, path)
+    standing, written = own_entries(files, brief.date, cues), as_written(filings, cues)
+    told = {
+        current_key(story.increment.key): story
+        for story in stories_of(brief)
+        if story.increment.key not in request.dropped
+    }
+    chosen = {key: story for key, story in told.items() if story.number in request.numbers}
+    deleted = [] if request.by_name else [key for key in chosen if key in written and key not in standing]
+    theirs = {
+        key: entry
+        for key, story in chosen.items()
+        if key not in standing and (entry := _written_since(story.increment, prior, before))
+    }
+    settled = {number for one in filings if one.revision == request.revision for number in one.numbers}
+    stale = [key for key in chosen if key in standing and key in written and told[key].number not in settled]
+    gone = [key for key in standing if key not in told]
+    removed = [key for key in gone if standing[key].is_like(written.get(key), anywhere=True)]
+    lacking = [key for key in chosen if key not in (*standing, *theirs, *deleted)]
+
+    def refiled(again: Collection[str]) -> tuple[dict[str, bytes], dict[str, OwnEntry]]:
+        revised = withdraw(files, [standing[key] for key in (*removed, *again)], filings, cues)
+        coming = [story for key, story in chosen.items() if key in (*again, *lacking)]
+        if coming or removed:
+            _promote(revised, [told[key] for key in told if key in (*standing, *lacking)], prior)
+            _insert(revised, coming, brief, prior, settings)
+        return revised, own_entries(revised, brief.date, cues)
+
+    # Only writing an entry again shows whether it differs. Those that do not then stay in their places.
+    untouched = [key for key in stale if standing[key].is_like(written[key])]
+    revised, own = refiled(untouched)
+    changed = [key for key in untouched if not standing[key].is_like(own.get(key))]
+    if changed != untouched:
+        revised, own = refiled(changed)
+    if unread := [told[key].number for key in (*lacking, *changed) if key not in own]:
+        raise E1briefError(
+            f"increment {unread[0]} would not read as an entry where it belongs in {path}: "
+            "close the code fence or HTML comment that is open there. Nothing was changed"
+        )
+    if revised != files:
         _stamp(revised, files, brief, settings)
-    after = _read(path, revised, settings.cues)
-    outcomes = []
-    for number, increment in chosen.items():
-        entry = _entry_for(increment, brief, prior, after)
-        if entry is None or (number in lacking and not entry.filed):
-            raise E1briefError(
-                f"increment {number} would not read as an entry where it belongs in {path}: "
-                "close the code fence or HTML comment that is open there. Nothing was changed"
-            )
-        outcomes.append(Outcome(number, increment, "filed" if number in lacking else "present", entry))
-    return RevisedDocument(revised, outcomes, before, after)
+
+    def result(key: str) -> Result:
+        if key in changed:
+            return "rewritten" if own[key].section == standing[key].section else "moved"
+        if key in standing and key in written and not standing[key].is_like(written[key]):
+            return "kept"
+        return "filed" if key in lacking else "present"
+
+    return RevisedDocument(
+        files=revised,
+        outcomes=[
+            Outcome(*story, result(key), own[key].entry if key in own else theirs[key])
+            for key, story in chosen.items()
+            if key in own or key in theirs
+        ],
+        before=before,
+        after=document_of(revised, cues, path),
+        removed=[standing[key].entry for key in removed],
+        kept=[own[key].entry for key in gone if key in own],
+        deleted=[told[key] for key in deleted if key not in theirs],
+    )
 
 
-def _read(path: str, files: Files, cues: Cues) -> Document:
-    return read_document(Snapshot(path=path, files=tuple(as_read(*file) for file in files.items())), cues)
-
-
-def _entry_for(increment: Increment, brief: Brief, prior: Document, current: Document) -> Entry | None:
-    """The entry filed from this brief, or one that somebody has written for a new story since."""
+def _written_since(increment: Increment, prior: Document, current: Document) -> Entry | None:
+    """The entry that somebody has written for a new story since the brief was made."""
     key = current_key(increment.key)
-    keyed = [entry for entry in current.entries if key in entry.keys]
-    ours = (entry for entry in keyed if entry.filed == brief.date.isoformat() and entry.keys[0] == key)
-    if entry := next(ours, None):
-        return entry
     if increment.verdict != "new" or any(key in entry.keys for entry in prior.entries):
         return None
+    keyed = (entry for entry in current.entries if key in entry.keys)
     return next((entry for entry in keyed if not entry.filed or entry.keys[0] == key), None)
 
 
-def _sections(
-    lacking: Mapping[int, Increment], prior: Document, current: Document
-) -> list[tuple[Increment, Section | None]]:
-    placed = []
-    for number, increment in lacking.items():
-        try:
-            target = increment.section
-            placed.append((increment, find_again(target, prior, current) if target else None))
-        except SectionLostError as error:
-            raise SectionLostError(
-                f"increment {number} cannot be filed: {error}. Nothing was changed. "
-                "Restore the heading, or choose the other increments with --only"
-            ) from None
-    return placed
-
-
-def _promote(
-    files: dict[str, bytes], increments: Sequence[Increment], prior: Document, current: Document
-) -> None:
-    paths = dict.fromkeys(entry.path for entry in current.entries if entry.standing == "preparatory")
-    for increment in increments:
-        for path in paths if (increment.verdict, increment.standing) == ("promotion", "anchored") else ():
-            files[path] = promote(increment, prior, path, files[path])
+def _promote(files: dict[str, bytes], stories: Sequence[Story], prior: Document) -> None:
+    for _, increment in stories:
+        if (increment.verdict, increment.standing) == ("promotion", "anchored"):
+            for path, data in files.items():
+                files[path] = promote(increment, prior, path, data)
 
 
 def _insert(
-    files: dict[str, bytes],
-    placed: Sequence[tuple[Increment, Section | None]],
-    brief: Brief,
-    document: Document,
+    files: dict[str, bytes], stories: Sequence[Story], brief: Brief, prior: Document, settings: Settings
 ) -> None:
+    current = document_of(files, settings.cues, settings.topics[brief.topic].document)
     by_file = defaultdict(list)
-    for increment, section in placed:
-        by_file[section.path if section else unplaced_file(document)].append((increment, section))
+    for story in stories:
+        section = _section(story, prior, current)
+        by_file[section.path if section else unplaced_file(current)].append((story.increment, section))
     for path, entries in by_file.items():
-        files[path] = insert_entries(path, files.get(path, b""), entries, brief, document.cues)
+        files[path] = insert_entries(path, files.get(path, b""), entries, brief, settings.cues)
+
+
+def _section(story: Story, prior: Document, current: Document) -> Section | None:
+    target = story.increment.section
+    try:
+        return find_again(target, prior, current) if target else None
+    except SectionLostError as error:
+        raise SectionLostError(
+            f"increment {story.number} cannot be filed: {error}. Nothing was changed. "
+            "Restore the heading, or choose the other increments with --only"
+        ) from None
 
 
 def _stamp(files: dict[str, bytes], original: Files, brief: Brief, settings: Settings) -> None:
-    stamp = find_stamp([as_read(path, files[path]) for path in original], settings.cues)
+    stamp = find_stamp([as_read(path, files[path]) for path in original if path in files], settings.cues)
     for path in {mark.path for mark in (*stamp.versions, *stamp.cutoffs)}:
         file = SavedFile(path, files[path])
         raise_stamp(file, stamp, brief.window.end, settings)

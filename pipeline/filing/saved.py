@@ -1,4 +1,4 @@
-"""A user's file, open for the two edits that E2 makes. Every other byte is written back as it was."""
+"""A user's file, open for the edits that E2 makes. Every other byte is written back as it was."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,6 +8,9 @@ from e1brief.pipeline.text.decode import Decoded, Unreadable, decode
 from e1brief.schemas.base import Language
 from e1brief.schemas.document import DocumentFile
 from e1brief.schemas.errors import E1briefError
+
+Files = Mapping[str, bytes]
+"""A document's files by path, in reading order."""
 
 
 def as_read(path: str, data: bytes) -> DocumentFile:
@@ -31,6 +34,9 @@ class SavedFile:
             exact = False
         if not exact:
             raise E1briefError(f"{path} cannot be edited without changing other bytes: save it as UTF-8")
+
+    def __len__(self) -> int:
+        return len(self._lines)
 
     def to_bytes(self) -> bytes:
         return self._bom + "".join(self._lines).encode(self._encoding, self._errors)
@@ -62,6 +68,14 @@ class SavedFile:
                 f"with the new entries, {self.path} could no longer be recognised as {self._encoding}, "
                 "so nothing was changed: save it as UTF-8"
             )
+
+    def remove(self, first: int, last: int) -> None:
+        """Take these lines out, with the blank line that set them apart."""
+        if not self.line(last + 1).strip() and not self.line(first - 1).strip():
+            first, last = (first - 1, last) if first > 1 else (first, min(last + 1, len(self)))
+        if first > 1 and not self._lines[last - 1].endswith(("\n", "\r")):
+            self._lines[first - 2] = self.line(first - 1)
+        del self._lines[first - 1 : last]
 
     def _reads_as_written(self) -> bool:
         """A legacy encoding is only guessed, and a few rare characters can tip the guess in a short file."""

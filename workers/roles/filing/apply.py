@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from e1brief.pipeline.filing.corrections import is_dropped, without_resolved
 from e1brief.pipeline.filing.history import changes_between, still_standing, take_back
-from e1brief.pipeline.filing.revise import FilingRequest, RevisedDocument, revise
+from e1brief.pipeline.filing.revise import FilingRequest, RevisedDocument, revise, stories_of
+from e1brief.pipeline.filing.saved import Files
 from e1brief.pipeline.windows import cutoff_on
-from e1brief.schemas.errors import E1briefError, UsageError
+from e1brief.schemas.brief import Brief
+from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.filing import Change, Filing
 from e1brief.workers.clock import now
 from e1brief.workers.days.archive import FrozenDay
@@ -29,43 +31,39 @@ class Applied(NamedTuple):
     changes: tuple[Change, ...]
     dropped: list[int]
     """Increments that were left out because the editor has dropped them since."""
-    total: int
+    brief: Brief
 
 
 def apply_day(
-    writer: DocumentWriter, day: dt.date, only: Sequence[int] = (), *, write: bool = True
+    writer: DocumentWriter,
+    day: dt.date,
+    only: Sequence[int | str] = (),
+    *,
+    write: bool = True,
+    brief: Brief | None = None,
 ) -> Applied:
-    """File the chosen increments, or all that were neither dropped nor filed before."""
+    """Bring the day's entries in line with `brief`, or else with its stored brief.
+
+    `only` names the increments to file, by number, key or link.
+    """
     _require_document(writer)
-    basis = basis_for(writer, day, store=write)
+    basis, named = basis_for(writer, day, brief, only, store=write)
     numbers = range(1, len(basis.brief.increments) + 1)
-    if unknown := sorted(set(only) - set(numbers)):
-        raise UsageError(f"the brief of {day} has no increment {unknown[0]}: it has {len(numbers)}")
     files, history = writer.files(), _history(writer, day)
     standing = still_standing(history, files)
-    # An entry that was filed and then deleted by hand comes back only if it is asked for by number.
-    done = {
-        number
-        for one in standing
-        if (one.date, one.revision) == (day, basis.revision)
-        for number in one.numbers
-    }
-    corrections, _ = read_corrections(writer.workspace.root)
-    dropped = [
-        n for n in numbers if not only and is_dropped(basis.brief.increments[n - 1], basis.brief, corrections)
-    ]
-    chosen = sorted(set(only)) or [
-        number for number in numbers if number not in done and number not in dropped
-    ]
-    revision = revise(files, _request(writer, basis, chosen), writer.workspace.settings)
+    request = _request(writer, basis, named or numbers)
+    if named or brief:
+        request = request._replace(dropped=(), by_name=bool(named))
+    revision = revise(files, request, writer.workspace.settings, standing)
     changes = changes_between(files, revision.files)
     if write and changes:
-        filed = tuple(outcome.number for outcome in revision.outcomes if outcome.result == "filed")
-        filing = Filing(day, basis.revision, filed, changes)
+        in_line = tuple(dict.fromkeys(outcome.number for outcome in revision.outcomes))
+        filing = Filing(day, basis.revision, in_line, changes)
         unchanged = read_snapshot(writer.workspace, writer.topic).files == basis.document.files
-        as_of = _night_of(writer, day) if unchanged else None
+        as_of = _night_of(writer, day) if unchanged or _is_as_filed(files, standing, day) else None
         writer.commit(files, revision.files, len(history) - len(standing), [filing], as_of)
-    return Applied(revision, changes, dropped, len(numbers))
+    dropped = [n for n in numbers if basis.brief.increments[n - 1].key in request.dropped]
+    return Applied(revision, changes, dropped, basis.brief)
 
 
 def undo_day(writer: DocumentWriter, day: dt.date) -> tuple[Change, ...]:
@@ -73,7 +71,9 @@ def undo_day(writer: DocumentWriter, day: dt.date) -> tuple[Change, ...]:
 
     def request_of(filing: Filing) -> FilingRequest:
         if basis := stored_basis(writer, filing.date, filing.revision):
-            return _request(writer, basis, filing.numbers)
+            request = _request(writer, basis, filing.numbers)
+            filed = {basis.brief.increments[number - 1].key for number in filing.numbers}
+            return request._replace(dropped=set(request.dropped) - filed)
         raise E1briefError(f"the brief of {filing.date} is no longer in the ledger: undo that day first")
 
     _require_document(writer)
@@ -102,6 +102,15 @@ def _require_document(writer: DocumentWriter) -> None:
         )
 
 
+def _is_as_filed(files: Files, filings: Sequence[Filing], day: dt.date) -> bool:
+    """Whether this day's filing was the last thing to change the files."""
+    return (
+        bool(filings)
+        and all(filing.date == day for filing in filings)
+        and all(files.get(change.path) == change.after for change in filings[-1].changes)
+    )
+
+
 def _night_of(writer: DocumentWriter, day: dt.date) -> dt.datetime:
     """Filing a past day in the document as it was then counts as done that night, as does undoing it.
 
@@ -119,4 +128,6 @@ def _history(writer: DocumentWriter, day: dt.date) -> list[Filing]:
 
 def _request(writer: DocumentWriter, basis: FrozenDay, numbers: Sequence[int]) -> FilingRequest:
     corrections, _ = read_corrections(writer.workspace.root)
-    return FilingRequest(without_resolved(basis.brief, corrections), numbers, basis.document)
+    dropped = {one.key for _, one in stories_of(basis.brief) if is_dropped(one, basis.brief, corrections)}
+    brief = without_resolved(basis.brief, corrections)
+    return FilingRequest(brief, numbers, basis.document, basis.revision, dropped)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from e1brief.pipeline.filing.history import changes_between
-from e1brief.pipeline.filing.revise import Files
+from e1brief.pipeline.filing.saved import Files
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.filing import Change, Filing

@@ -1,0 +1,69 @@
+"""Finds the entries that E2 filed on a day, as they stand now and as it wrote them."""
+
+import datetime as dt
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from e1brief.pipeline.document.read import read_document
+from e1brief.pipeline.filing.saved import Files, as_read
+from e1brief.pipeline.text.cues import Cues
+from e1brief.schemas.document import Document, Entry, Section, Snapshot
+from e1brief.schemas.filing import Filing
+
+
+class OwnEntry(NamedTuple):
+    entry: Entry
+    lines: tuple[str, ...]
+    """Its lines, with the quotations that follow them."""
+    section: str
+
+    def is_like(self, other: "OwnEntry | None", *, anywhere: bool = False) -> bool:
+        """Whether the two have the same words, under the same heading."""
+        return other is not None and self.lines == other.lines and (anywhere or self.section == other.section)
+
+
+def document_of(files: Files, cues: Cues, path: str = "") -> Document:
+    return read_document(Snapshot(path=path, files=tuple(as_read(*file) for file in files.items())), cues)
+
+
+def section_of(entry: Entry, document: Document) -> Section:
+    return next(
+        one for one in document.sections if one.path == entry.path and one.line <= entry.lines[0] <= one.end
+    )
+
+
+def own_entries(files: Mapping[str, bytes | None], day: dt.date, cues: Cues) -> dict[str, OwnEntry]:
+    """The day's entries by their stories' keys."""
+    found: dict[str, OwnEntry] = {}
+    for path, data in files.items():
+        text = as_read(path, data or b"").text
+        if not data or f"e1brief {day}" not in text:
+            continue
+        document, lines = document_of({path: data}, cues), text.split("\n")
+        for entry in document.entries:
+            if entry.filed == day.isoformat() and entry.keys:
+                own = tuple(lines[entry.lines[0] - 1 : end_of(entry, lines)])
+                found.setdefault(entry.keys[0], OwnEntry(entry, own, section_of(entry, document).title))
+    return found
+
+
+def end_of(entry: Entry, lines: Sequence[str]) -> int:
+    """The last line of what belongs to an entry."""
+    last = entry.lines[1]
+    for number in range(last + 1, len(lines) + 1):
+        if lines[number - 1].startswith(">"):
+            last = number
+        elif lines[number - 1].strip():
+            break
+    return last
+
+
+def as_written(filings: Sequence[Filing], cues: Cues) -> dict[str, OwnEntry]:
+    """The entries that one day's filings wrote and did not take out again."""
+    written: dict[str, OwnEntry] = {}
+    for filing in filings:
+        before = own_entries({path: data for path, data, _ in filing.changes}, filing.date, cues)
+        after = own_entries({path: data for path, _, data in filing.changes}, filing.date, cues)
+        written |= {key: own for key, own in after.items() if not own.is_like(before.get(key))}
+        written = {key: own for key, own in written.items() if key in after or key not in before}
+    return written

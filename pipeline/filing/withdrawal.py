@@ -1,0 +1,59 @@
+"""Takes single entries out of a document, with the headings and promotions that were made for them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from e1brief.pipeline.document.marks import standing_marks
+from e1brief.pipeline.filing.own_entries import OwnEntry, document_of
+from e1brief.pipeline.filing.saved import Files, SavedFile, as_read
+from e1brief.pipeline.text.cues import Cues
+from e1brief.schemas.filing import Filing
+
+
+def withdraw(
+    files: Files, going: Sequence[OwnEntry], filings: Sequence[Filing], cues: Cues
+) -> dict[str, bytes]:
+    """The files without these entries, and with every mark that the filings promoted as it was."""
+    left = dict(files)
+    for path, data in files.items() if going else ():
+        changes = [change for filing in filings for change in filing.changes if change.path == path]
+        if not changes:
+            continue
+        added, removed = Counter[str](), Counter[str]()
+        for change in changes:
+            before, after = (Counter(as_read(path, side or b"").text.split("\n")) for side in change[1:])
+            added, removed = added + (after - before), removed + (before - after)
+        file = SavedFile(path, data)
+        _demote(file, added, removed, cues)
+        for own in sorted(going, key=lambda own: -own.entry.lines[0]):
+            if own.entry.path == path:
+                file.remove(own.entry.lines[0], own.entry.lines[0] + len(own.lines) - 1)
+        while line := _empty_heading(file, added, cues):
+            file.remove(line, line)
+        left[path] = file.to_bytes()
+        if not left[path] and changes[0].before is None:
+            del left[path]
+    return left
+
+
+def _demote(file: SavedFile, added: Counter[str], removed: Iterable[str], cues: Cues) -> None:
+    def unmarked(line: str) -> str:
+        for mark in reversed(standing_marks(line, cues)):
+            line = f"{line[: mark.start]}\0{line[mark.end :]}"
+        return line
+
+    originals = {unmarked(line): line for line in reversed(list(removed))}
+    for number in range(1, len(file) + 1):
+        if (line := file.line(number)) in added and (original := originals.get(unmarked(line))):
+            file.replace(number, 0, len(line), original)
+
+
+def _empty_heading(file: SavedFile, added: Counter[str], cues: Cues) -> int | None:
+    """The line of a heading that E2 made, and under which nothing stands."""
+    sections = document_of({file.path: file.to_bytes()}, cues).sections
+    parents = {section.parent for section in sections}
+    for place, section in enumerate(sections):
+        is_empty = not any(file.line(number).strip() for number in range(section.line + 1, section.end + 1))
+        if section.level and is_empty and place not in parents and file.line(section.line) in added:
+            return section.line
+    return None
