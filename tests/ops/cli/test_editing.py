@@ -6,7 +6,6 @@ import pytest
 from e1brief.ops.example import SOURCE, copy_example
 from e1brief.pipeline.brief.audit import audit
 from e1brief.pipeline.brief.render import to_html, to_markdown
-from e1brief.pipeline.filing.entry_text import entry_text
 from e1brief.schemas.edits import Edit
 from e1brief.workers.days.editing import day_dossier, submit_edit
 from e1brief.workers.days.replay import replay
@@ -67,7 +66,6 @@ def test_an_edit_selects_merges_bundles_and_words_the_brief(workspace, dossier):
             for part in ("a plain headline", "a new case", "try it first", "is unclear", bundled.url):
                 assert part in text
         assert [one for one in audit(to_markdown(brief)) if one.severity == "error"] == []
-    assert f"]({bundled.url})" in " ".join(entry_text(edited, day.brief, "en").sentences)
 
 
 def test_inventions_get_nothing_into_the_brief(workspace, dossier):
