@@ -10,6 +10,8 @@ from e1brief.pipeline.text.display import clip
 from e1brief.schemas.edits import EditAuthor, Refusal, StoryEdit
 
 _LONGEST_TITLE = 60
+_OVERTAKEN = ("dropped", "absent", "too_many")
+"""The page stores only edits that hold, so these reasons mean that the editor has decided otherwise since."""
 
 
 class Part(NamedTuple):
@@ -53,6 +55,8 @@ class Parts:
                 self.refuse(part.number, "increments", "absent", key)
 
     def refuse(self, number: int, part: str, reason: str, key: str | None = None) -> None:
+        if reason in _OVERTAKEN and any(n == number and edit.was is not None for n, edit in self.edits):
+            return
         language = self.inputs.settings.language
         if key:
             part = f"{clip(self.pool.assessments[key].story.title, _LONGEST_TITLE)} › {part}"

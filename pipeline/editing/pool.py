@@ -8,7 +8,7 @@ from e1brief.pipeline.picking.assess import Assessment, Assessor
 from e1brief.pipeline.picking.writing.byline import with_byline
 from e1brief.pipeline.picking.writing.increment import write_out
 from e1brief.pipeline.stories.queries import keys_of_query
-from e1brief.schemas.edits import DossierSource
+from e1brief.schemas.edits import DossierSource, EditAuthor
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.stories import Candidate, Story
 
@@ -35,14 +35,14 @@ class Pool:
             raise Refused("unknown_story")
         return found[0].key
 
-    def candidate(self, key: str) -> Candidate:
-        """The story as the rules would tell it. One that is dropped, known or told is refused."""
+    def candidate(self, key: str, by: EditAuthor = "model") -> Candidate:
+        """The story as the rules would tell it. Only the editor may repeat one, and nobody a dropped one."""
         if listed := next((one for one in self.shortlist if one.story.key == key), None):
             return listed
         one = self.assessments[key]
         if one.passed and one.passed[0] == "dropped":
             raise Refused("dropped")
-        if one.novelty.verdict in ("known", "reported") and not one.pinned:
+        if one.novelty.verdict in ("known", "reported") and not one.pinned and by != "editor":
             raise Refused("told")
         if (written := write_out(one, self.assessor, best=False)) is None:
             raise Refused("unquotable")

@@ -42,11 +42,11 @@ def _selected(by_rules: Sequence[Candidate], parts: Parts) -> tuple[list[Candida
         for place, name in enumerate(edit.select or (), 1):
             with parts.checking(number, f"select #{place}"):
                 key = parts.pool.key_of(name)
-                picked[key] = parts.pool.candidate(key)
+                picked[key] = parts.pool.candidate(key, edit.by)
         if not picked and edit.select != ():
             continue
-        # An author may choose a thin brief, but a refusal does not make one.
-        least = min(len(edit.select or ()), parts.inputs.settings.min_increments)
+        # An author may choose a thin brief, but a refusal does not make one. The page's edits had none.
+        least = min(len(edit.select or ()), parts.inputs.settings.min_increments) if edit.was is None else 0
         for one in by_rules:
             if one.increment.pinned or len(picked) < least:
                 picked.setdefault(one.story.key, one)
@@ -68,7 +68,7 @@ def _joined(key: str, field: str, parts: Parts, used: set[str]) -> list[Candidat
                     raise Refused("twice")
                 if field == "bundle" and len(found) == MOST_BUNDLED:
                     raise Refused("too_many")
-                found.append(parts.pool.candidate(other))
+                found.append(parts.pool.candidate(other, part.by))
                 used.add(other)
         if found or not names:
             break

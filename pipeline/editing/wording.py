@@ -1,5 +1,6 @@
 """Applies what edits say of one story: its title, points, section, relation, action and doubts."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -19,6 +20,8 @@ from e1brief.schemas.stories import Candidate
 MOST_POINTS = 6
 MOST_DOUBTS = 3
 LONGEST_TITLE = 200
+
+_OTHER_LETTER = re.compile(r"[^\W\x00-\x7f\u4e00-\u9fff\uff10-\uff19]")
 
 Changes = dict[str, Any]
 
@@ -42,6 +45,8 @@ class _Wording:
         titles = (telling.item.title for telling in candidate.story.tellings)
         self.whole = "\n".join([*titles, *(" ".join((*one.under, one.text)) for one in self.evidence)])
         self.checks: list[Check] = []
+        self.by_editor = False
+        """Whether the part at hand is a person's. Its figures and links are checked, but not its words."""
 
     def apply(self) -> Increment:
         fields: dict[str, Callable[[Any, Part], Changes | None]] = {
@@ -56,6 +61,7 @@ class _Wording:
         }
         for field, change in fields.items():
             for part in self.parts.setting(self.key, field):
+                self.by_editor = part.by == "editor"
                 with self.parts.checking(part.number, field, self.key):
                     if (changes := change(getattr(part.edit, field), part)) is not None:
                         edited = {**self.increment.edited, field: part.by}
@@ -66,7 +72,7 @@ class _Wording:
     def _title(self, title: str, _: Part) -> Changes:
         if len(title) > LONGEST_TITLE:
             raise Refused("form")
-        if overstates(title, self.whole, self.inputs.settings.cues):
+        if not self.by_editor and overstates(title, self.whole, self.inputs.settings.cues):
             raise Refused("meaning")
         return {"title": self._vouched(title, self.whole)}
 
@@ -94,15 +100,20 @@ class _Wording:
         # The rules know which headings change a meaning, such as that of an ablation.
         marked = next((one.under for one in self.increment.points if _overlaps(point, one)), ())
         # The cells of a row share their line, and each may be quoted alone.
-        if whole := next((one for one in cited if one.text == point.text), None):
-            return Point(path=whole.path, lines=whole.lines, text=whole.text, under=marked or whole.under)
+        for one in cited:
+            if point.text == one.text or (self.by_editor and point.text in sentences_in(one.text)):
+                return Point(path=one.path, lines=one.lines, text=point.text, under=marked or one.under)
         text = self._vouched(point.text, "\n".join((self.name, *under, source.text)))
         # A point may retell one sentence of a passage, and then a denial in another is not its concern.
         sentence = closest(text, [each for one in cited for each in sentences_in(one.text)] or [source.text])
-        if not any(retells(text, one, self.inputs.settings.cues) for one in (source.text, sentence)):
+        retold = any(retells(text, one, self.inputs.settings.cues) for one in (source.text, sentence))
+        if not retold and not self.by_editor:
             raise Refused("meaning")
+        # A model's sentence that the editor merely keeps is still the model's.
+        earlier = reversed(self.parts.setting(self.key, "points"))
+        by = next(one.by for one in earlier if any(said.text == point.text for said in one.edit.points or ()))
         return Point(
-            path=source.path, lines=source.lines, text=text, under=marked, by=part.by, original=source.text
+            path=source.path, lines=source.lines, text=text, under=marked, by=by, original=source.text
         )
 
     def _section(self, section: SectionEdit, _: Part) -> Changes:
@@ -110,7 +121,8 @@ class _Wording:
         places = [(one.path, one.line) for one in index.sections]
         if (section.path, section.line) not in places:
             raise Refused("unknown_section")
-        new = None if section.new is None else self._vouched(section.new, self.whole)
+        known = section.new if self.by_editor and section.new else self.whole  # It may be numbered.
+        new = None if section.new is None else self._vouched(section.new, known)
         target, before = index.target(places.index((section.path, section.line)), new), self.increment.section
         also = tuple(one for one in self.increment.also if (one.path, one.line) != (target.path, target.line))
         stays = before is not None and (before.path, before.line) == (target.path, target.line)
@@ -152,9 +164,11 @@ class _Wording:
     def _vouched(self, text: str, source: str) -> str:
         """The text, if it states no link, figure or name that the source lacks. It may be in any language."""
         settings = self.inputs.settings
-        if gives_orders(text, self.inputs):
+        if not self.by_editor and gives_orders(text, self.inputs):
             raise Refused("orders")
-        if (fault := objection(text, source, settings.language, (), settings.cues)) not in (None, "language"):
+        checked = _OTHER_LETTER.sub("·", text) if self.by_editor else text
+        fault = objection(checked, source, settings.language, (), settings.cues)
+        if fault and fault != "language" and not (self.by_editor and fault == "name"):
             raise Refused(fault)
         return text.strip()
 

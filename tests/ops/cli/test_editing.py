@@ -95,6 +95,14 @@ def test_the_editor_overrides_a_model_and_pins_and_drops_hold(workspace, dossier
     assert (increments[0].title, increments[0].importance) == ("mine", 1)
 
 
+@pytest.mark.parametrize(("by", "refused"), [("model", ["told", "form"]), ("editor", [])])
+def test_only_the_editor_may_repeat_a_story_and_word_one_freely(workspace, dossier, by, refused):
+    key, told = dossier.candidates[0].key, next(o.key for o in dossier.others if o.reason == "known")
+    said = {key: {"title": "Schrödinger's PagePool"}}
+    assert submit(workspace, by, select=[key, told], increments=said) == refused
+    assert submit(workspace, by, increments={key: {"title": "9731% faster"}}) == ["number"]
+
+
 def test_publishing_freezes_the_edits_and_a_later_one_shapes_the_reissue(workspace, dossier):
     key = dossier.candidates[0].key
     submit(workspace, increments={key: {"title": "early"}})
