@@ -10,26 +10,26 @@ from e1brief.ops.browse.ledger import ask_ledger
 from e1brief.pipeline.decide import decide
 from e1brief.pipeline.windows import DAY, cutoff_on, day_of
 from e1brief.schemas.brief import Brief
-from e1brief.schemas.inputs import Correction
+from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.stories import State
 from e1brief.workers.clock import now
 from e1brief.workers.days.folder import FolderStore
 from e1brief.workers.days.gather import gather_day
-from e1brief.workers.days.replay import replay_day
+from e1brief.workers.days.replay import inputs_to_replay
 from e1brief.workers.days.state import state_after_deciding, states_before
 from e1brief.workers.ledger.backlog import backlogs
 from e1brief.workers.ledger.connection import Transaction, find_ledger
 from e1brief.workers.ledger.drafts import load_draft
 from e1brief.workers.ledger.heartbeats import roles_alive
 from e1brief.workers.ledger.named_values import get_value
-from e1brief.workers.workspace.corrections import read_corrections
-from e1brief.workers.workspace.edits import edits_path
-from e1brief.workers.workspace.settings import Workspace
+from e1brief.workers.workspace.edits import EditsFile, edits_path
 from e1brief.workers.workspace.side_files import SideFiles
 
 LONGEST_RANGE = dt.timedelta(days=28)
 """Previews are replayed in ranges of at most this length, which bounds the wait for any one of them."""
 DAYS_KEPT_A_TOPIC = 32
+BASES_KEPT = 2
+"""The notes of the days at hand stay in memory, so that an edit does not read them again."""
 PIPELINE = {"watcher", "jay", "spark", "flyp"}
 """While these run, the ledger has every note through its stages within seconds."""
 
@@ -40,27 +40,43 @@ class Previews:
     def __init__(self, topics: int = 1) -> None:
         self._lock = threading.Lock()
         self._days: LRUCache[Hashable, tuple[Brief, State]] = LRUCache(DAYS_KEPT_A_TOPIC * max(topics, 4))
+        self._bases: LRUCache[Hashable, tuple[State, Inputs]] = LRUCache(BASES_KEPT)
 
     def brief(self, store: FolderStore, topic: str, day: dt.date) -> Brief:
         """Give the day as `replay --date FIRST --to DAY` would, where FIRST is `first_day`."""
         with self._lock:
-            return _live_draft(store.workspace, topic, day) or self._replay(store, topic, day)
+            if not _is_live(store, topic, day):
+                return self._decided(store, topic, day)[0]
+            stored = ask_ledger(store.workspace.root, lambda db: _current_draft(db, topic, store.side_files))
+        return stored if stored and stored.date == day else decide(*self.basis(store, topic, day))[0]
 
-    def _replay(self, store: FolderStore, topic: str, day: dt.date) -> Brief:
-        first, undecided = first_day(store, topic, day), []
-        while not (kept := self._days.get(version := _version(store, topic, first, day))):
-            undecided.append((day, version))
-            if day == first:
-                break
-            day -= DAY
-        brief, state = kept or (None, states_before(store, [topic], first)[topic])
-        for day, version in reversed(undecided):
+    def basis(self, store: FolderStore, topic: str, day: dt.date) -> tuple[State, Inputs]:
+        """Give what the day is decided from, with the corrections and edits as they are now.
+
+        A stored day keeps the notes and the document that were frozen with it.
+        """
+        with self._lock:
+            if _is_live(store, topic, day) and (ledger := find_ledger(store.workspace.root)):
+                with ledger:
+                    gathered = gather_day(ledger, topic, day)
+                return gathered.state, _as_corrected(gathered.inputs, store.side_files)
+            return self._basis(store, topic, day)
+
+    def _decided(self, store: FolderStore, topic: str, day: dt.date) -> tuple[Brief, State]:
+        if not (kept := self._days.get(version := _version(store, topic, day, corrected=day))):
+            brief, state = decide(*self._basis(store, topic, day))
+            kept = self._days[version] = brief, state_after_deciding(store, topic, day, state)
+        return kept
+
+    def _basis(self, store: FolderStore, topic: str, day: dt.date) -> tuple[State, Inputs]:
+        if not (kept := self._bases.get(version := _version(store, topic, day, corrected=day - DAY))):
+            if day == first_day(store, topic, day) or store.archive.find(topic, day):
+                state = states_before(store, [topic], day)[topic]
+            else:
+                state = self._decided(store, topic, day - DAY)[1]
             store.end_day()
-            replayed = replay_day(store, topic, day, state)
-            brief, state = replayed.brief, state_after_deciding(store, topic, day, replayed.state_after)
-            self._days[version] = brief, state
-        assert brief
-        return brief
+            kept = self._bases[version] = state, inputs_to_replay(store, topic, day, afresh=False)[0]
+        return kept[0], _as_corrected(kept[1], store.side_files)
 
 
 def first_day(store: FolderStore, topic: str, day: dt.date) -> dt.date:
@@ -81,38 +97,35 @@ def past_ranges(store: FolderStore) -> list[list[dt.date]]:
     return ranges
 
 
-def _version(store: FolderStore, topic: str, first: dt.date, day: dt.date) -> Hashable:
-    """Identify all that the day depends on, so that a later note or correction leaves it standing."""
+def _version(store: FolderStore, topic: str, day: dt.date, *, corrected: dt.date) -> Hashable:
+    """Identify all that the day depends on, with the corrections and edits of the days up to `corrected`."""
     cutoff, side_files = cutoff_on(day, store.settings), store.side_files
-    corrections = tuple(one for one in side_files.corrections if (one.date or day) <= day)
+    corrections = tuple(one for one in side_files.corrections if (one.date or corrected) <= corrected)
     files = [
         file for time, file, mark in store.files if time <= cutoff or (mark and (mark.date or day) < day)
     ]
-    edits = {path: one for path, one in side_files.edits.items() if path <= edits_path(topic, day)}
+    edits = {path: one for path, one in side_files.edits.items() if path <= edits_path(topic, corrected)}
     relevant = side_files.model_copy(update={"corrections": corrections, "edits": edits})
     parts = store.settings.model_dump_json(), relevant.model_dump_json()
     briefs = store.archive.briefs(topic, before=day + DAY)
+    first = first_day(store, topic, day)
     return topic, first, day, hash((*parts, store.current_document(topic), *briefs, *files))
 
 
-def _live_draft(workspace: Workspace, topic: str, day: dt.date) -> Brief | None:
-    """Give tonight's draft from the running pipeline, with corrections that the watcher has not seen yet."""
-    if day != day_of(now(), workspace.settings) or PIPELINE - (
-        ask_ledger(workspace.root, roles_alive) or set()
-    ):
-        return None
-    corrections = read_corrections(workspace.root)[0]
-    stored = ask_ledger(workspace.root, lambda db: _current_draft(db, topic, corrections))
-    if stored and stored.date == day:
-        return stored
-    if (ledger := find_ledger(workspace.root)) is None:
-        return None
-    with ledger:
-        gathered = gather_day(ledger, topic, day)
-    return decide(gathered.state, gathered.inputs.model_copy(update={"corrections": corrections}))[0]
+def _is_live(store: FolderStore, topic: str, day: dt.date) -> bool:
+    """Whether this is tonight's draft, and the running pipeline has its notes."""
+    if day != day_of(now(), store.settings) or store.archive.find(topic, day):
+        return False
+    return PIPELINE.issubset(ask_ledger(store.workspace.root, roles_alive) or ())
 
 
-def _current_draft(db: Transaction, topic: str, corrections: tuple[Correction, ...]) -> Brief | None:
-    side_files = get_value(db, "extras", SideFiles) or SideFiles()
-    is_current = side_files.corrections == corrections and not backlogs(db)["tom"].depth
-    return load_draft(db, topic) if is_current else None
+def _as_corrected(inputs: Inputs, files: SideFiles) -> Inputs:
+    edits = files.edits.get(edits_path(inputs.topic, inputs.date), EditsFile()).edits
+    return inputs.model_copy(update={"corrections": files.corrections, "edits": edits})
+
+
+def _current_draft(db: Transaction, topic: str, files: SideFiles) -> Brief | None:
+    """Give the pipeline's draft, unless the watcher has yet to see a correction or an edit."""
+    seen = get_value(db, "extras", SideFiles) or SideFiles()
+    is_current = (seen.corrections, seen.edits) == (files.corrections, files.edits)
+    return load_draft(db, topic) if is_current and not backlogs(db)["tom"].depth else None

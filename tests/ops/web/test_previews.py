@@ -91,9 +91,9 @@ def test_search_follows_a_drop_and_an_edit_of_the_document(example, open_page):
 
 
 def test_a_later_note_or_correction_costs_only_the_days_from_its_own(example, open_page, monkeypatch):
-    client, decided, replay_day = open_page(example.root), [], previews.replay_day
+    client, decided, decide = open_page(example.root), [], previews.decide
     outcomes(client, LAST_DAY)
-    monkeypatch.setattr(previews, "replay_day", lambda *given: decided.append(given[2]) or replay_day(*given))
+    monkeypatch.setattr(previews, "decide", lambda *given: decided.append(given[1].date) or decide(*given))
     add_correction(example.root, Correction(action="drop", target=MOSS, date=LAST_DAY))
     put(example.root, f"inbox/jay/{LAST_DAY}-more.md", "Nothing more.")
     for day in DAYS:
