@@ -7,6 +7,7 @@ from pydantic import field_serializer
 
 from e1brief.schemas.base import Cite, Language, Lines, Model, Quote, omitted_when_empty, omitted_when_none
 from e1brief.schemas.notes import Form, NoteStatus
+from e1brief.schemas.phrases import Phrased, Words
 
 Verdict = Literal["new", "update", "promotion"]
 Reason = Literal["known", "reported", "overflow", "minor", "adjacent", "off_topic", "dropped"]
@@ -57,11 +58,11 @@ class Point(Quote):
     """Whether each of its figures stands in the primary source, where that was checked."""
 
 
-class Credibility(Model):
+class Credibility(Phrased):
     stars: int
     origins: int
     """The number of independent publishers."""
-    reasons: tuple[str, ...]
+    reasons: tuple[Words, ...]
     cap: int | None = None
 
 
@@ -85,7 +86,7 @@ class Neighbour(Quote):
     """What the increment gives beside it. With `present`, no more can be shown than that it is there."""
 
 
-class Increment(Model):
+class Increment(Phrased):
     title: str
     url: str | None
     urls: tuple[str, ...] = ()
@@ -107,9 +108,9 @@ class Increment(Model):
     """As a note names them."""
     published: str | None = None
     """The publication date that a note gives, as `YYYY-MM-DD` or `YYYY-MM`."""
-    importance_reasons: tuple[str, ...] = ()
+    importance_reasons: tuple[Words, ...] = ()
     scores: dict[str, float] = {}
-    change: str | None = None
+    change: Words | None = None
     """What is different, for an update or a promotion."""
     known_at: Cite | None = None
     """Where the updated or promoted story already stands."""
@@ -142,13 +143,13 @@ class Carried(Model):
     section: str | None = None
 
 
-class PassedOver(Model):
+class PassedOver(Phrased):
     title: str
     url: str | None
     reason: Reason
     key: str = ""
     keys: tuple[str, ...] = ()
-    detail: str = ""
+    detail: Words = ""
     discarded: str | None = omitted_when_none()
     """The note's own reason, where it is passed over because its note discards it."""
     known_at: Cite | None = omitted_when_none()
@@ -156,13 +157,13 @@ class PassedOver(Model):
     scores: dict[str, float] = {}
 
 
-class Check(Model):
+class Check(Phrased):
     """A thing to verify."""
 
     kind: str
     priority: Priority
-    text: str
-    action: str
+    text: Words
+    action: Words
     id: str = ""
     """A short, stable name, which `e1brief resolve` takes."""
     story: str | None = None
@@ -172,11 +173,11 @@ class Check(Model):
     by: Author = "e1brief"
 
 
-class NoteReport(Model):
+class NoteReport(Phrased):
     path: str
     status: NoteStatus
     items: int
-    error: str | None = omitted_when_none()
+    error: Words | None = omitted_when_none()
     unread: tuple[Lines, ...] | None = omitted_when_none()
     """Rows and entries that could not be read, or not in full."""
     time: dt.datetime | None = None
@@ -189,13 +190,13 @@ class NoteReport(Model):
     """How many of its other stories ended each way."""
 
 
-class SourceReport(Model):
+class SourceReport(Phrased):
     """How a configured source fared in the window."""
 
     name: str
     status: Literal["ok", "quiet", "failed"]
     entries: int = 0
-    error: str | None = omitted_when_none()
+    error: Words | None = omitted_when_none()
 
 
 class CardReport(Model):
@@ -228,11 +229,11 @@ class Baseline(Model):
     queue_hits: tuple[str, ...] = ()
 
 
-class Notice(Model):
+class Notice(Phrased):
     """Something about the run that the editor should know, in the brief's language."""
 
     code: str
-    text: str
+    text: Words
 
 
 class ModelUsage(Model):

@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field
 
 from e1brief.schemas.base import Cite, Lines, Model, Quote
 from e1brief.schemas.brief import IncrementKind, Priority, Reason, RelationKind, Target, Verdict
+from e1brief.schemas.phrases import Phrased, Words
 
 EditAuthor = Literal["model", "editor"]
 
@@ -64,14 +65,14 @@ class Edit(Written):
     """The brief's stories just before. The web page records them, to name the edit and to undo it."""
 
 
-class Refusal(Model):
+class Refusal(Phrased):
     """A part of an edit that failed a check. It repeats none of the edit's words."""
 
     edit: int
     """The edit's number in the day's file, from 1."""
     part: str
     reason: str
-    text: str
+    text: Words
 
 
 class DossierSource(Quote):

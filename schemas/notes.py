@@ -4,6 +4,7 @@ import datetime as dt
 from typing import Literal, NamedTuple
 
 from e1brief.schemas.base import Lines, Model
+from e1brief.schemas.phrases import Phrased, Words
 
 NoteStatus = Literal["read", "empty", "failed"]
 Shape = Literal["article", "section", "row", "bullet", "paragraph", "clause", "increment"]
@@ -76,11 +77,11 @@ class BriefMark(Model):
     ours: bool = False
 
 
-class Reading(Model):
+class Reading(Phrased):
     """jay's result for one note. It depends on the note's bytes alone."""
 
     status: NoteStatus
-    error: str | None = None
+    error: Words | None = None
     items: tuple[Item, ...] = ()
     asides: tuple[Passage, ...] = ()
     """Prose outside every item, such as a summary or open questions, labelled with its heading."""

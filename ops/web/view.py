@@ -7,7 +7,8 @@ from urllib.parse import quote
 
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
 from markupsafe import Markup
 
 from e1brief.ops.browse.store import open_store
@@ -17,7 +18,7 @@ from e1brief.ops.web import routes
 from e1brief.ops.web.guards import PageError
 from e1brief.ops.web.state import app_state
 from e1brief.pipeline.links.sites import label_of
-from e1brief.pipeline.phrases import say
+from e1brief.pipeline.phrases import say, translated
 from e1brief.pipeline.text.display import INVISIBLE, is_web_address
 from e1brief.pipeline.windows import day_of, local
 from e1brief.schemas.base import Language
@@ -102,10 +103,13 @@ def templates() -> Environment:
     return environment
 
 
-def _visible(value: object) -> object:
-    """Control characters would hide text on a page, and make a feed ill-formed."""
+@pass_context
+def _visible(context: Context, value: object) -> object:
+    """Say phrases in the reader's language. Control characters would hide text, and spoil a feed."""
     if not isinstance(value, str) or isinstance(value, Markup):
         return value
+    if view := context.get("view"):
+        value = translated(value, view.language)
     return INVISIBLE.sub("", value).translate(
         dict.fromkeys([0x0B, 0x0C, *range(0x1C, 0x20), 0xFFFE, 0xFFFF], " ")
     )

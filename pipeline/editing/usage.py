@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from e1brief.pipeline.phrases import say
+from e1brief.pipeline.phrases import say, say_all
 from e1brief.schemas.base import Language
 from e1brief.schemas.brief import ModelUsage, Notice
 from e1brief.schemas.llm import Reply
@@ -23,11 +23,11 @@ def notices_of(replies: Sequence[Reply], language: Language) -> list[Notice]:
     failed = [reply for reply in replies if reply.error]
     if not failed:
         return []
-    details = {reply.error: reply.detail for reply in failed}
+    details = {say(language, f"model.{reply.error}"): reply.detail for reply in failed}
     causes = (
-        say(language, f"model.{error}") + (f" · {detail}" if detail else "")
-        for error, detail in details.items()
+        say(language, "joining.detailed", text=cause, detail=detail) if detail else cause
+        for cause, detail in details.items()
     )
     phrase = "model.failed" if len(failed) == len(replies) else "model.partly"
-    text = say(language, phrase, cause="; ".join(causes), failed=len(failed), asked=len(replies))
+    text = say(language, phrase, cause=say_all(language, causes), failed=len(failed), asked=len(replies))
     return [Notice(code=f"llm_{failed[0].error}", text=text)]

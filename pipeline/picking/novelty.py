@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from e1brief.pipeline.links.key import Key
-from e1brief.pipeline.phrases import say
+from e1brief.pipeline.phrases import say, say_all
 from e1brief.pipeline.picking.changes import Changes
 from e1brief.pipeline.stories.join import wording_of
 from e1brief.pipeline.stories.known import index_of
@@ -71,7 +71,8 @@ class Baselines:
         if words:
             promoted = changes.preparatory and {"withdrawn", "refuted"}.isdisjoint(events)
             verdict: Verdict = "promotion" if promoted else "update"
-            return Novelty(verdict, "; ".join(words), where, told, bool(events) or promoted, figures)
+            detail = say_all(self._settings.language, words)
+            return Novelty(verdict, detail, where, told, bool(events) or promoted, figures)
         if match:
             return Novelty("known", self._say("known", by=self._say(f"by_{match.by}")), where, told)
         return Novelty("reported", self._say("reported", day=told and told.last_told), where, told)

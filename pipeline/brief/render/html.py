@@ -10,9 +10,11 @@ from markupsafe import Markup
 from e1brief.pipeline.brief.render.compose import compose, title_of
 from e1brief.pipeline.brief.render.detail import LEVELS
 from e1brief.pipeline.brief.render.writer import BriefWriter
+from e1brief.pipeline.phrases import translated
 from e1brief.pipeline.text.display import one_line
 from e1brief.schemas.base import Language, Lines
 from e1brief.schemas.brief import Brief, Increment
+from e1brief.schemas.phrases import Said
 
 
 def to_html(brief: Brief) -> str:
@@ -33,8 +35,10 @@ def brief_body(
     """An `<article>` with no script and no inline style.
 
     `link` gives the address of cited lines, `actions` what goes in each increment's header, and
-    `language` overrides that of the headings.
+    `language` overrides the brief's own.
     """
+    if language and language != brief.language:
+        brief = translated(brief, language)
     writer = BriefWriter(brief, LEVELS[0], language or brief.language)
     template = _templates().get_template("brief.html")
     return Markup(template.render(writer=writer, worded=compose(writer), link=link, actions=actions))
@@ -53,7 +57,7 @@ def _templates() -> Environment:
         loader=PackageLoader("e1brief.pipeline.brief.render"),
         autoescape=True,
         undefined=StrictUndefined,
-        finalize=lambda value: one_line(value) if type(value) is str else value,
+        finalize=lambda value: one_line(value) if type(value) in (str, Said) else value,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,

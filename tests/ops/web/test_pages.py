@@ -7,6 +7,7 @@ import pytest
 
 from e1brief.ops.example import LAST_DAY, copy_example
 from e1brief.ops.web.plot import plot, scale_for
+from e1brief.pipeline.phrases import say
 from e1brief.workers.clock import now
 from e1brief.workers.days.replay import replay
 from e1brief.workers.ledger import backlog, heartbeats, tables
@@ -213,3 +214,13 @@ def test_a_plot_rises_with_the_lag_and_leaves_a_gap_where_nobody_watched():
     drawn = plot({0: 0, 10: 30, 100: 60}, start=0, end=100, gap=20, top=scale_for(60))
     assert drawn.line == "M0.0,100.0L0.0,100.0L100.0,53.0M1000.0,6.0L1000.0,6.0"
     assert drawn.peak == 60
+
+
+def test_reasons_are_shown_in_the_readers_language(root, client):
+    why = say("en", "picking.adjacent_to", topic="networks")
+    brief = a_brief(passed_over=[a_passed_over(1, "adjacent", detail=why)])
+    shelve(root, brief)
+    for address in ("", "/passed-over/adjacent"):
+        page = client.get(f"/briefs/storage/{brief.date}{address}?lang=zh").text
+        assert "更属于 networks" in page
+        assert "belongs to" not in page
