@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from e1brief.workers.clock import now
 from e1brief.workers.ledger.connection import Transaction
+from e1brief.workers.ledger.identities import mark_missed
 from e1brief.workers.ledger.notes import add_note, note_version
 from e1brief.workers.ledger.tables import notes, work
 from e1brief.workers.ledger.work import PENDING, NewJob, add_job
@@ -72,5 +73,6 @@ def retry(db: Transaction, ids: Collection[int]) -> int:
             add_job(db, NewJob(task, topic=topic, date=date))
         elif version := note_version(db, note):
             # It arrives anew, so that it counts as late if its brief is out already.
+            mark_missed(db, note)
             add_job(db, NewJob("read", note=add_note(db, version)))
     return len(letters)
