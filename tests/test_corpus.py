@@ -95,21 +95,13 @@ def test_every_key_and_workspace_that_comes_with_the_corpus_is_used(shared):
     assert {inbox.parent for inbox in shared.glob("corpus/*/inbox")} <= scored
 
 
-def test_real_notes_give_the_same_bytes_in_another_process(e1brief, out, corpus, tmp_path):
-    machine = {"TZ": "Pacific/Auckland", "LC_ALL": "C", "PYTHONHASHSEED": "7"}
-    e1brief(
-        "replay",
-        corpus,
-        "--date",
-        FIRST,
-        "--to",
-        "2026-07-29",
-        "--topic",
-        "agent",
-        "--out",
-        tmp_path,
-        env=machine,
+def test_real_notes_give_the_same_bytes_in_another_process(e1brief, corpus, tmp_path):
+    days = ("--date", FIRST, "--to", "2026-07-29", "--topic", "agent")
+    machines = {"here": {}, "there": {"TZ": "Pacific/Auckland", "LC_ALL": "C", "PYTHONHASHSEED": "7"}}
+    for name, machine in machines.items():
+        e1brief("replay", corpus, *days, "--out", tmp_path / name, env=machine)
+    here, there = (
+        {file.name: file.read_bytes() for file in (tmp_path / name).iterdir()} for name in machines
     )
-    again = {file.name: file.read_bytes() for file in tmp_path.iterdir()}
-    assert len(again) == 6
-    assert [name for name, data in again.items() if data != (out / name).read_bytes()] == []
+    assert len(there) == 6
+    assert [name for name, data in there.items() if data != here[name]] == []

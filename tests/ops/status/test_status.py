@@ -173,7 +173,9 @@ def test_names_from_outside_stay_text_in_the_table(storage, capsys):
 
 @pytest.mark.slow
 def test_watch_prints_a_line_of_json_each_time_until_interrupted(storage):
-    command = [sys.executable, "-c", "from e1brief.ops.cli.main import main; main()"]
+    # A test run in the background passes on an ignored SIGINT, which a terminal does not.
+    as_in_a_terminal = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    command = [sys.executable, "-c", f"{as_in_a_terminal}; from e1brief.ops.cli.main import main; main()"]
     with subprocess.Popen(
         [*command, "status", storage.root, "--watch", "--json"], stdout=subprocess.PIPE
     ) as process:

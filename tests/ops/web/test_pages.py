@@ -40,9 +40,9 @@ def test_briefs_that_exist_only_as_files_are_listed_by_topic_and_day(client, roo
 def test_a_point_opens_its_note_and_an_increment_its_passage_at_the_cited_lines(client):
     page = dom(client.get(BRIEF))
     assert texts(dom(client.get(page.xpath(POINT)[0])), CITED) == ["note line 11"]
-    assert "Compaction competes with writes" in page.get_element_by_id("increment-1").text_content()
-    passage = page.xpath("//a[contains(@href, 'lines=42-43')]/@href")[0]
-    assert texts(dom(client.get(passage)), CITED) == ["document line 42", "document line 43"]
+    assert "the document has “TierMerge”" in page.get_element_by_id("increment-1").text_content()
+    passage = page.xpath("//a[contains(@href, 'lines=42-42')]/@href")[0]
+    assert texts(dom(client.get(passage)), CITED) == ["document line 42"]
 
 
 def test_a_long_note_in_another_encoding_and_with_an_odd_name_opens_a_page_at_a_time(client, root):

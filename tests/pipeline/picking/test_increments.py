@@ -103,7 +103,7 @@ RESULT = "It improves write throughput by 2.4x over leveled compaction."
         ("In contrast, our engine merges runs lazily.", "Our engine merges runs lazily."),
         ("为此，我们提出一种延迟合并的存储引擎。", "我们提出一种延迟合并的存储引擎。"),
         ("On slow disks, we propose lazy merging.", "On slow disks, we propose lazy merging."),
-        ("In this set-up, merging is lazy throughout.", "In this set-up, merging is lazy throughout."),
+        ("In this set-up, compaction is lazy throughout.", "In this set-up, compaction is lazy throughout."),
         (
             f"{TITLE} （链接） 作者 Some Writer et al. 核心贡献：提出一种延迟合并的存储引擎。",
             "提出一种延迟合并的存储引擎。",
