@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.doubts import carry_checks, find_checks
 from e1brief.pipeline.doubts.primary import apply_primary
-from e1brief.pipeline.editing import edit, rerank
+from e1brief.pipeline.editing.full_text import limit_checks
 from e1brief.pipeline.editing.parts import Parts
 from e1brief.pipeline.editing.pool import Pool
 from e1brief.pipeline.editing.selection import arrange, as_one
+from e1brief.pipeline.editing.usage import notices_of, refuse_withheld, usage_of
 from e1brief.pipeline.editing.wording import reworded
 from e1brief.pipeline.memory import as_told, carried, recent_statistics, still_competing, with_day, with_told
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.assess import Assessment, Assessor, Passed
-from e1brief.pipeline.picking.choice import choose
 from e1brief.pipeline.picking.writing.reports import Fates, baseline_report, note_reports, passed_over
 from e1brief.pipeline.picking.writing.shortlist import missed_pins, shortlist_of
 from e1brief.pipeline.stories.gather import tellings_of
@@ -70,30 +70,30 @@ def draft_day(state: State, inputs: Inputs) -> Draft:
 
 
 def finish_day(draft: Draft, answers: Answers) -> tuple[Brief, State]:
-    return _finish(draft, answers, Parts(draft.pool))
+    return _finish(draft, answers, Parts(draft.pool, answers.edit))
 
 
 def refusals_of(draft: Draft) -> list[Refusal]:
     """The parts of the day's edits that its brief leaves out."""
-    parts = Parts(draft.pool)
+    parts = Parts(draft.pool, draft.inputs.answers.edit)
     _finish(draft, draft.inputs.answers, parts)
     return parts.refusals
 
 
 def _finish(draft: Draft, answers: Answers, parts: Parts) -> tuple[Brief, State]:
     inputs, state, settings = draft.inputs, draft.state, draft.inputs.settings
-    kept, duplicates = rerank(draft.shortlist, answers.replies, inputs)
-    groups, taken = arrange(choose(kept, settings), parts)
+    groups, taken = arrange(parts)
     chosen, raised = _verified([one for group in groups for one in group], answers, inputs)
-    edited = edit(chosen, answers.replies, inputs)
-    worded = [reworded(one, parts, draft.document) for one in edited.candidates]
+    titles = [one.increment.title for one in chosen]
+    worded = [reworded(one, parts, draft.document, titles) for one in chosen]
     chosen = [candidate for candidate, _ in worded]
     raised += [check for _, checks in worded for check in checks]
-    fates = _fates(draft, taken, duplicates)
+    raised += [check for one in chosen for check in limit_checks(one.story.key, answers, inputs)]
+    fates = _fates(draft, taken)
     related = [one.story for one, reason, _ in fates if reason not in ("adjacent", "off_topic", "dropped")]
     unrelated = [one.story for one, reason, _ in fates if reason in ("adjacent", "off_topic")]
     found = find_checks(chosen, related, inputs, draft.document, state.told, unrelated)
-    tonight, still_open = carry_checks(state.checks, [*found, *raised, *edited.checks], inputs)
+    tonight, still_open = carry_checks(state.checks, [*found, *raised], inputs)
     told = with_told(
         state.told, (as_told(one, draft.assessments[one.story.key].novelty.told, inputs) for one in chosen)
     )
@@ -102,6 +102,7 @@ def _finish(draft: Draft, answers: Answers, parts: Parts) -> tuple[Brief, State]
         for one in chosen
     }
     parts.refuse_absent(final)
+    refuse_withheld(answers, parts, final)
     refused = (Notice(code="edit_refused", text=one.text) for one in parts.refusals)
     entries = [as_one([final[one.story.key] for one in group]) for group in groups]
     brief = Brief(
@@ -120,8 +121,13 @@ def _finish(draft: Draft, answers: Answers, parts: Parts) -> tuple[Brief, State]
         bounds=(settings.min_increments, settings.max_increments),
         baseline=baseline_report(inputs, draft.document, state, chosen, fates),
         sources=inputs.sources,
-        notices=(*inputs.notices, *missed_pins(chosen, inputs), *edited.notices, *refused),
-        model_usage=edited.usage,
+        notices=(
+            *inputs.notices,
+            *missed_pins(chosen, inputs),
+            *notices_of(answers.replies, settings.language),
+            *refused,
+        ),
+        model_usage=usage_of(answers),
     )
     near_misses = [one.story for one, reason, _ in fates if reason == "overflow"]
     return brief, State(
@@ -160,13 +166,6 @@ def _checked(increment: Increment, checks: Sequence[Check], document: Document) 
     )
 
 
-def _fates(draft: Draft, taken: set[str], duplicates: list[Candidate]) -> Fates:
-    language = draft.inputs.settings.language
-    repeats = {candidate.story.key for candidate in duplicates}
-    judged: Passed = ("reported", say(language, "picking.judged_duplicate"))
-    overflow: Passed = ("overflow", say(language, "picking.overflow"))
-    return [
-        (one, *(one.passed or (judged if key in repeats else overflow)))
-        for key, one in draft.assessments.items()
-        if key not in taken
-    ]
+def _fates(draft: Draft, taken: set[str]) -> Fates:
+    overflow: Passed = ("overflow", say(draft.inputs.settings.language, "picking.overflow"))
+    return [(one, *(one.passed or overflow)) for key, one in draft.assessments.items() if key not in taken]

@@ -26,7 +26,7 @@ class SectionEdit(Model):
 
 
 class RelationEdit(Written):
-    kind: RelationKind
+    kind: RelationKind | None = None
     text: str
     path: str
     lines: Lines
@@ -69,7 +69,7 @@ class Refusal(Phrased):
     """A part of an edit that failed a check. It repeats none of the edit's words."""
 
     edit: int
-    """The edit's number in the day's file, from 1."""
+    """The edit's number in the day's file, from 1, or 0 for the configured model's."""
     part: str
     reason: str
     text: Words

@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 from pydantic import StringConstraints
 
 from e1brief.schemas.base import Model
+from e1brief.schemas.brief import IncrementKind, Priority, RelationKind
 
-Pass = Literal["spark", "flyp", "tom"]
+Pass = Literal["spark", "tom", "flyp", "repair"]
 Failure = Literal[
     "timeout", "rate_limit", "unreachable", "refused", "broken_json", "cut_off", "budget", "settings"
 ]
@@ -40,42 +41,73 @@ class Reply(Model):
     completion_tokens: int = 0
 
 
-class Duplicate(Model):
-    story: int
-    same_as: int
+class Pick(Model):
+    story: Text
+    same: list[Text] = []
+    bundle: list[Text] = []
+    importance: int | None = None
+    sections: list[int] = []
 
 
-class Ranking(Model):
-    """The model's order of the stories, and the duplicates that it found."""
+class Selection(Model):
+    """spark's answer: the stories of the brief, best first."""
 
-    order: list[int]
-    duplicates: list[Duplicate] = []
+    picks: list[Pick]
 
 
-class Doubt(Model):
-    cites: list[int]
-    text: Text
+class Sentence(Model):
+    """Written words, with the numbers of the story's lines and the document's passages that they rest on."""
+
+    text: Text = ""
+    lines: list[int] = []
+    passages: list[int] = []
+
+
+class Relation(Sentence):
+    kind: RelationKind
+
+
+class Doubt(Sentence):
+    priority: Priority = "P2"
     action: Text
 
 
-class Critique(Model):
-    """The model's doubts about one story."""
-
-    doubts: list[Doubt]
-
-
-class Rewritten(Model):
-    cite: int
-    text: Text
+class Place(Model):
+    id: int
+    new: Text | None = None
 
 
-class Relation(Model):
-    cites: list[int] = []
-    text: Text = ""
+class Writing(Model):
+    """tom's answer: one story as the brief should tell it."""
 
-
-class Rewrite(Model):
-    """The model's wording of one story's points, and of its relation to the document."""
-
-    points: list[Rewritten]
+    title: Text = ""
+    kind: IncrementKind | None = None
+    points: list[Sentence]
+    section: Place | None = None
     relation: Relation | None = None
+    action: Text = ""
+    doubts: list[Doubt] = []
+
+
+class Veto(Model):
+    id: Text
+    why: Text = ""
+
+
+class Review(Model):
+    """flyp's answer: the sentences that their sources do not bear out."""
+
+    vetoes: list[Veto]
+    limits: list[int] = []
+    """The numbers of the paper's own sentences that limit its finding."""
+
+
+class Repair(Sentence):
+    id: Text
+    action: Text = ""
+
+
+class Repairs(Model):
+    """tom's second try at the sentences that were refused."""
+
+    repairs: list[Repair]

@@ -41,8 +41,6 @@ class Candidate(Model):
 
     story: Story
     increment: Increment
-    resembles: tuple[str, ...] = ()
-    """Titles of told or shortlisted stories that are close to this one, but were not joined with it."""
 
 
 class Facts(Model):

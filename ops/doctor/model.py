@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from e1brief.ops.doctor.diagnosis import Diagnosis
 from e1brief.pipeline.phrases import say
-from e1brief.schemas.llm import Failure, Question, Ranking, Reply
+from e1brief.schemas.llm import Failure, Question, Reply, Review
 from e1brief.schemas.settings.environment import Environment
 from e1brief.schemas.settings.llm import LlmSettings
 from e1brief.workers.http.client import run_requests
@@ -13,10 +13,10 @@ from e1brief.workers.outside.model.chat import Chat, ChatError
 
 TRIAL = Question(
     id="doctor",
-    role="spark",
-    instructions='Put the numbers in rising order. Answer in JSON, as {"order": [...]}.',
-    material="[2, 1]",
-    shape=Ranking.model_json_schema(),
+    role="flyp",
+    instructions='Veto each false sentence. Answer in JSON, as {"vetoes": [{"id": "...", "why": "..."}]}.',
+    material='{"a": "Two is less than one."}',
+    shape=Review.model_json_schema(),
 )
 REMEDIES: dict[Failure, str] = {
     "settings": "Correct that variable, or unset E1BRIEF_LLM_BASE_URL and E1BRIEF_LLM_MODEL.",

@@ -1,88 +1,65 @@
-"""Checks a model's sentence against the lines that it cites. In doubt it refuses, and the quote stays."""
+"""Checks that a written sentence has no link, figure or name that its source lacks."""
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Callable
 
 from e1brief.pipeline.links.identity import keys_in
 from e1brief.pipeline.text.cues import NO_CUES, Cues, cue
+from e1brief.pipeline.text.dates import months_named
 from e1brief.pipeline.text.figures import place_figures
-from e1brief.pipeline.text.names import is_coined
-from e1brief.pipeline.text.negation import denies
-from e1brief.pipeline.text.numbers import quantities_in
-from e1brief.pipeline.text.terms import is_chinese
-from e1brief.schemas.base import Language
+from e1brief.pipeline.text.numbers import every_number_in, quantities_in, scaled_numbers
+from e1brief.pipeline.text.terms import terms_of
 
 LONGEST = 400
-LEAST_SHARED = 0.5
-"""The share of a rewritten sentence's words that its source must have, where both are in one language."""
 
 TERM = re.compile(r"[A-Za-z0-9]+(?:[-._/#@:+][A-Za-z0-9]+)*")
+COMMON = re.compile(r"[a-z]+(?:-[a-z]+)*|[A-Z]{2,4}s?")
+SIZED = re.compile(r"[\d.]+[KMBT]\b")
 ADDRESS = re.compile(r"://|www\.|\]\(|<[a-z/!]|\[\.\]|\w。(?:com|cn|org|net|io|ai)\b")
 TITLED = re.compile(r"《([^《》]{1,80})》")
-BOTH = re.compile("两(?=者|种|类|方面)")
-CHANGE = re.compile(
-    r"(?:from |[从由] ?)(\d[\d,.]*\d|\d)[^\d,;，；。]{0,16}?(?: to |[到至] ?)(\d[\d,.]*\d|\d)"
+PAIR = re.compile(
+    r"[两二](?![倍成百千万亿十分点])|\btwo\b(?! (?:times|hundred|thousand|million|billion|third))"
 )
-CLAIMS = ("claims_mean", "claims_end_to_end", "claims_deployment")
+"""Prose says "the two" of any pair, whether or not its source has counted them."""
 SENTENCE_START = re.compile(r"(?:^|[.!?;:] )\W{0,2}$")
 
 
 def objection(
-    sentence: str, source: str, language: Language, names: Collection[str] = (), cues: Cues = NO_CUES
+    sentence: str, source: str, cues: Cues = NO_CUES, is_known: Callable[[str], bool] = lambda _: False
 ) -> str | None:
-    """What a sentence states that its source does not, or None if it may stand.
+    """Name what a sentence states that its source does not, or give None if it may stand.
 
-    `names` are known product names in lower case, which are caught even where they look like words.
+    `is_known` vouches for a term that the source lacks, such as the story's own name.
     """
-    if not sentence.strip() or len(sentence) > LONGEST or not all(map(_is_readable, sentence)):
+    if not sentence.strip() or len(sentence) > LONGEST:
         return "form"
-    sentence = BOTH.sub("", sentence)
+    if not all(_is_readable(one) or (one.isprintable() and one in source) for one in sentence):
+        return "form"
     sentence, source = unicodedata.normalize("NFKC", sentence), unicodedata.normalize("NFKC", source)
     said, given = sentence.lower(), source.lower()
-    if any(mark not in given for mark in ADDRESS.findall(said)) or set(keys_in(sentence)) - set(
-        keys_in(source)
-    ):
+    if any(mark not in given for mark in ADDRESS.findall(said)) or {*keys_in(sentence)} - {*keys_in(source)}:
         return "link"
-    if quantities_in(said) - quantities_in(given) or _measures(sentence, cues) - _measures(source, cues):
+    # The digits of a name, as in "H100", are checked with the name.
+    unnamed = TERM.sub(lambda term: " " if term[0][0].isalpha() and is_known(term[0]) else term[0], sentence)
+    if _has_unknown_number(unnamed, source, cues):
         return "number"
-    if _has_unknown_term(sentence, given, names, cues) or any(
-        title not in given for title in TITLED.findall(said)
-    ):
+    titles = TITLED.findall(said)
+    if _has_unknown_term(sentence, given, cues, is_known) or any(title not in given for title in titles):
         return "name"
-    return None if is_chinese(sentence) == (language == "zh") else "language"
+    return None
 
 
-def retells(sentence: str, source: str, cues: Cues = NO_CUES) -> bool:
-    """Whether a rewritten point is still about its source, and has not turned it round."""
-    said, given = (unicodedata.normalize("NFKC", text).lower() for text in (sentence, source))
-    if overstates(said, given, cues):
-        return False
-    for one, other in ((said, given), (given, said)):
-        if _reports_failure(one, cues) and not _is_negative(other, cues):
-            return False
-    if is_chinese(said) == is_chinese(given):
-        words = _words(said)
-        return len(words & _words(given)) >= LEAST_SHARED * len(words)
-    # All that a translation can be held to is what no language changes.
-    numbers = quantities_in(given)
-    anchors = numbers | {term.lower() for term in TERM.findall(source) if is_coined(term)}
-    return not anchors or bool(anchors & (quantities_in(said) | set(TERM.findall(said))))
+def terms_in(text: str) -> set[str]:
+    """Its Latin terms in lower case, whole and in parts, with and without the ending of a plural."""
+    whole = set(TERM.findall(unicodedata.normalize("NFKC", text).lower()))
+    terms = whole | {part for term in whole for part in re.split("[-/:+_]", term)}
+    return terms | {term + "s" for term in terms} | {term.removesuffix("s") for term in terms}
 
 
-def overstates(sentence: str, source: str, cues: Cues = NO_CUES) -> bool:
-    """Whether it reverses "from A to B", or adds a claim of a mean, an end-to-end gain or deployment."""
-    said, given = sentence.lower(), source.lower()
-    changes = set(CHANGE.findall(given))
-    if any((new, old) in changes and (old, new) not in changes for old, new in CHANGE.findall(said)):
-        return True
-    return any(cue(name, cues).search(said) and not cue(name, cues).search(given) for name in CLAIMS)
-
-
-def closest(sentence: str, sources: Sequence[str]) -> str:
-    """The source with which a sentence shares most figures, and then most words."""
-    figures, words = quantities_in(sentence), _words(sentence.lower())
-    return max(sources, key=lambda one: (len(figures & quantities_in(one)), len(words & _words(one.lower()))))
+def common_terms(text: str) -> set[str]:
+    """The terms of a field: its words in lower case, and short acronyms such as GPU."""
+    return terms_in(" ".join({one for one in TERM.findall(text) if COMMON.fullmatch(one)}))
 
 
 def _is_readable(character: str) -> bool:
@@ -92,45 +69,58 @@ def _is_readable(character: str) -> bool:
     return "\u4e00" <= character <= "\u9fff" or "\uff10" <= character <= "\uff5a" or character in "μµ²³αβγλ"
 
 
+def _has_unknown_number(sentence: str, source: str, cues: Cues) -> bool:
+    """A value may be spelt otherwise (25K, 2.5 万, 25,000), but 72% in a source does not vouch for 72×."""
+    measured, plain = _measures(source, cues), _without_figures(source, cues)
+    values = {value for _, value in scaled_numbers(source)}
+    loose = {value for _, value in scaled_numbers(plain)} | set(
+        map(float, every_number_in(SIZED.sub(" ", plain)))
+    )
+    # A table keeps its units in the header, and not every unit is known.
+    if any(one not in measured and one[0] not in loose for one in _measures(sentence, cues)):
+        return True
+    rest = PAIR.sub(" ", _without_figures(sentence, cues).lower())
+    for written, value in scaled_numbers(rest):
+        if value in values:
+            rest = re.sub(rf"(?<![\d.]){re.escape(written)}(?![\d]|\.\d)", " ", rest)
+    given = quantities_in(source) | {str(month) for month in months_named(source)}
+    return bool(quantities_in(rest) - given - {f"{value:g}" for value, _ in measured})
+
+
+def _without_figures(text: str, cues: Cues) -> str:
+    for placed in reversed(list(place_figures(text, cues))):
+        text = f"{text[: placed.start]} {text[placed.end :]}"
+    return text
+
+
 def _measures(text: str, cues: Cues) -> set[tuple[float, str]]:
-    """Values with their units: 72% in a source does not vouch for 72×."""
     spaced = re.sub(r"(?<=\d)-(?=[a-z])", " ", text)  # A "16-byte sketch" has 16 bytes.
     figures = (placed.figure for placed in place_figures(spaced, cues))
     return {(value, figure.unit) for figure in figures for value in (figure.low, figure.high)}
 
 
-def _has_unknown_term(sentence: str, given: str, names: Collection[str], cues: Cues) -> bool:
-    terms = set(TERM.findall(given))
-    known = terms | {part for term in terms for part in re.split("[-/:+]", term)}
-    measured = [range(placed.start, placed.end) for placed in place_figures(sentence, cues)]
-    chinese = is_chinese(sentence)
-    for found in TERM.finditer(sentence):
-        term = found[0].lower()
-        if known & {term, term + "s", term.removesuffix("s")} or not re.search("[a-z]", term):
+def _has_unknown_term(sentence: str, given: str, cues: Cues, is_known: Callable[[str], bool]) -> bool:
+    known, words = terms_in(given), _without_figures(sentence, cues)
+    # In a Chinese sentence, every Latin word is a name or a term.
+    chinese = bool(re.search("[\u4e00-\u9fff]", sentence))
+    for found in TERM.finditer(words):
+        if found[0].lower() in known or is_known(found[0]) or re.fullmatch(r"[\d\W]+[Kk]?", found[0]):
             continue
-        if any(found.start() in span and found.end() - 1 in span for span in measured):
+        parts = re.split("[-/:+]", found[0])
+        if all(part.lower() in known or is_known(part) or part.isdecimal() for part in parts):
             continue
-        # In a Chinese sentence, every Latin word is a name or a term.
-        if chinese or term in names or not _is_plain_word(found, cues):
+        if chinese or not _is_plain_word(found, given, cues):
             return True
     return False
 
 
-def _is_plain_word(found: re.Match[str], cues: Cues) -> bool:
-    if re.fullmatch("[a-z]+(?:-[a-z]+)*", found[0]):
+def _is_plain_word(found: re.Match[str], given: str, cues: Cues) -> bool:
+    """A capital marks a name, unless it opens a sentence with an everyday word or a form of the source's."""
+    word = found[0].lower()
+    if not re.fullmatch("[A-Za-z][a-z]*(?:-[a-z]+)*", found[0]):
+        return False
+    if found[0] == word:
         return True
+    everyday = cue("sentence_openers", cues).fullmatch(word.partition("-")[0])
     opens = SENTENCE_START.search(found.string[: found.start()])
-    return bool(opens and found[0].istitle() and cue("sentence_openers", cues).fullmatch(found[0].lower()))
-
-
-def _reports_failure(text: str, cues: Cues) -> bool:
-    return denies(text, cues) or bool(cue("model_denial", cues).search(text))
-
-
-def _is_negative(text: str, cues: Cues) -> bool:
-    return _reports_failure(text, cues) or bool(cue("model_negative", cues).search(text))
-
-
-def _words(text: str) -> set[str]:
-    """Chinese characters, and the stems of Latin words."""
-    return {word[:5] for word in re.findall("[\u4e00-\u9fff]|[a-z]{4,}", text)}
+    return bool(opens and (everyday or frozenset() < terms_of(word) <= terms_of(given)))

@@ -3,11 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from e1brief.pipeline.editing.questions import gives_orders
 from e1brief.pipeline.picking.assess import Assessment, Assessor
 from e1brief.pipeline.picking.writing.byline import with_byline
+from e1brief.pipeline.picking.writing.excerpts import headings_of, quotables
 from e1brief.pipeline.picking.writing.increment import write_out
 from e1brief.pipeline.stories.queries import keys_of_query
+from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.figures import figures_in
+from e1brief.schemas.base import Cite, Quote
+from e1brief.schemas.brief import Point
+from e1brief.schemas.document import Document
 from e1brief.schemas.edits import DossierSource, EditAuthor
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.stories import Candidate, Story
@@ -62,3 +67,38 @@ def evidence_of(story: Story, inputs: Inputs) -> list[DossierSource]:
         for passage in telling.item.passages
         if passage.role != "background" and not gives_orders(passage.text, inputs)
     ]
+
+
+def quotations_of(story: Story, inputs: Inputs) -> list[Point]:
+    """Every sentence, table, list of steps and formula that can stand as a point, as the rules show it."""
+    cues = inputs.settings.cues
+    return [
+        Point(
+            path=telling.path,
+            lines=one.lines,
+            text=one.text,
+            under=headings_of(one, cues, has_figures=bool(figures_in(one.text, cues))),
+            excerpt=one.excerpt,
+        )
+        for telling in story.tellings
+        for one in quotables(telling.item, cues)
+        if not gives_orders(one.passage.text, inputs)
+    ]
+
+
+def passages_of(document: Document) -> list[Quote]:
+    return [
+        Quote(path=section.path, lines=passage.lines, text=passage.text)
+        for section in document.sections
+        for passage in section.passages
+    ]
+
+
+def gives_orders(text: str, inputs: Inputs) -> bool:
+    """Whether a text addresses a model. Such a line is withheld, so that it cannot be cited either."""
+    return bool(cue("orders_to_a_model", inputs.settings.cues).search(text.lower()))
+
+
+def overlaps(cite: Cite, other: Cite) -> bool:
+    first, last = cite.lines
+    return cite.path == other.path and first <= last and first <= other.lines[1] and other.lines[0] <= last

@@ -1,14 +1,13 @@
 """Reads a model's reply as the answer that its pass expects."""
 
 import json
-from collections.abc import Sequence
 from typing import TypeVar
 
 from e1brief.schemas.base import Model
-from e1brief.schemas.llm import Critique, Pass, Question, Ranking, Reply, Rewrite
+from e1brief.schemas.llm import Pass, Repairs, Review, Selection, Writing
 
 Answer = TypeVar("Answer", bound=Model)
-ANSWERS: dict[Pass, type[Model]] = {"spark": Ranking, "flyp": Critique, "tom": Rewrite}
+ANSWERS: dict[Pass, type[Model]] = {"spark": Selection, "tom": Writing, "flyp": Review, "repair": Repairs}
 
 
 def parse_answer(text: str, shape: type[Answer]) -> Answer | None:
@@ -20,8 +19,3 @@ def parse_answer(text: str, shape: type[Answer]) -> Answer | None:
         return shape.model_validate(value)
     except (ValueError, RecursionError):
         return None
-
-
-def answer_to(question: Question, replies: Sequence[Reply], shape: type[Answer]) -> Answer | None:
-    reply = next((reply for reply in replies if reply.question == question.id and not reply.error), None)
-    return parse_answer(reply.text, shape) if reply else None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from e1brief.pipeline.editing.parts import Parts
 from e1brief.pipeline.editing.pool import Refused
+from e1brief.pipeline.picking.choice import choose
 from e1brief.pipeline.picking.writing.increment import sources_of
 from e1brief.schemas.stories import Candidate
 
@@ -13,9 +14,9 @@ Group = list[Candidate]
 """An increment's story, then those that are bundled with it."""
 
 
-def arrange(by_rules: Sequence[Candidate], parts: Parts) -> tuple[list[Group], set[str]]:
+def arrange(parts: Parts) -> tuple[list[Group], set[str]]:
     """Give the brief's groups in order, and the keys of all the stories that they tell."""
-    leads, number = _selected(by_rules, parts)
+    leads, number = _selected(choose(parts.pool.shortlist, parts.inputs.settings), parts)
     used: set[str] = set()
     groups: list[Group] = []
     most = parts.inputs.settings.max_increments

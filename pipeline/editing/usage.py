@@ -1,20 +1,24 @@
 """What a brief says about the model's part in it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
+from e1brief.pipeline.editing.parts import MODELS_OWN, Parts
 from e1brief.pipeline.phrases import say, say_all
+from e1brief.schemas.answers import Answers
 from e1brief.schemas.base import Language
 from e1brief.schemas.brief import ModelUsage, Notice
 from e1brief.schemas.llm import Reply
 
 
-def usage_of(replies: Sequence[Reply], rejected: int) -> ModelUsage:
+def usage_of(answers: Answers) -> ModelUsage | None:
+    if not (replies := answers.replies):
+        return None
     return ModelUsage(
         model=replies[0].model,
         calls=sum(reply.sent for reply in replies),
         prompt_tokens=sum(reply.prompt_tokens for reply in replies),
         completion_tokens=sum(reply.completion_tokens for reply in replies),
-        rejected=rejected,
+        rejected=len(answers.withheld),
     )
 
 
@@ -31,3 +35,13 @@ def notices_of(replies: Sequence[Reply], language: Language) -> list[Notice]:
     phrase = "model.failed" if len(failed) == len(replies) else "model.partly"
     text = say(language, phrase, cause=say_all(language, causes), failed=len(failed), asked=len(replies))
     return [Notice(code=f"llm_{failed[0].error}", text=text)]
+
+
+def refuse_withheld(answers: Answers, parts: Parts, told: Container[str]) -> None:
+    """Name the sentences that never reached the model's edit, once for each story and reason."""
+    names: dict[tuple[str, str], list[str]] = {}
+    for one in answers.withheld:
+        if one.story in told:
+            names.setdefault((one.story, one.reason), []).append(one.part)
+    for (key, reason), withheld in names.items():
+        parts.refuse(MODELS_OWN, ", ".join(withheld), reason, key)

@@ -5,11 +5,20 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from e1brief.pipeline.doubts.checks import make_check
-from e1brief.pipeline.editing.guard import closest, objection, overstates, retells
+from e1brief.pipeline.editing.guard import common_terms, objection, terms_in
+from e1brief.pipeline.editing.meaning import closest, distortion, retells
 from e1brief.pipeline.editing.parts import Part, Parts
-from e1brief.pipeline.editing.pool import Refused, evidence_of
-from e1brief.pipeline.editing.questions import gives_orders
+from e1brief.pipeline.editing.pool import (
+    Refused,
+    evidence_of,
+    gives_orders,
+    overlaps,
+    passages_of,
+    quotations_of,
+)
+from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.picking.placement.index import section_index_of
+from e1brief.pipeline.picking.writing.excerpts import MOST_LINES
 from e1brief.pipeline.text.sentences import sentences_in
 from e1brief.schemas.base import Cite, Quote
 from e1brief.schemas.brief import Check, Increment, Point
@@ -26,24 +35,34 @@ _OTHER_LETTER = re.compile(r"[^\W\x00-\x7f\u4e00-\u9fff\uff10-\uff19]")
 Changes = dict[str, Any]
 
 
-def reworded(candidate: Candidate, parts: Parts, document: Document) -> tuple[Candidate, list[Check]]:
-    """The story with each field from the strongest edit whose value holds, and the doubts that they raise."""
+def reworded(
+    candidate: Candidate, parts: Parts, document: Document, tonight: Sequence[str]
+) -> tuple[Candidate, list[Check]]:
+    """The story with each field from the strongest edit whose value holds, and the doubts that they raise.
+
+    `tonight` has the titles of the brief's stories, which a relation or an action may name.
+    """
     if candidate.story.key not in parts.by_story:
         return candidate, []
-    wording = _Wording(candidate, parts, document)
+    wording = _Wording(candidate, parts, document, tonight)
     return candidate.model_copy(update={"increment": wording.apply()}), wording.checks
 
 
 class _Wording:
     """Each field's method gives the changes to the increment, or None where nothing of it holds."""
 
-    def __init__(self, candidate: Candidate, parts: Parts, document: Document) -> None:
+    def __init__(
+        self, candidate: Candidate, parts: Parts, document: Document, tonight: Sequence[str]
+    ) -> None:
         self.parts, self.inputs, self.document = parts, parts.inputs, document
         self.key, self.increment = candidate.story.key, candidate.increment
         self.evidence = evidence_of(candidate.story, self.inputs)
-        self.name = candidate.story.title
+        self.quotations = quotations_of(candidate.story, self.inputs)
+        self.name, self.tonight = candidate.story.title, "\n".join(tonight)
         titles = (telling.item.title for telling in candidate.story.tellings)
         self.whole = "\n".join([*titles, *(" ".join((*one.under, one.text)) for one in self.evidence)])
+        topic = self.inputs.settings.topics[self.inputs.topic]
+        self.terms = terms_in(f"{self.whole} {topic.description}") | _vocabulary(document)
         self.checks: list[Check] = []
         self.by_editor = False
         """Whether the part at hand is a person's. Its figures and links are checked, but not its words."""
@@ -72,9 +91,9 @@ class _Wording:
     def _title(self, title: str, _: Part) -> Changes:
         if len(title) > LONGEST_TITLE:
             raise Refused("form")
-        if not self.by_editor and overstates(title, self.whole, self.inputs.settings.cues):
-            raise Refused("meaning")
-        return {"title": self._vouched(title, self.whole)}
+        title = self._vouched(title, self.whole)
+        self._check_figures(title, self.whole)
+        return {"title": title}
 
     def _importance(self, importance: int, _: Part) -> Changes:
         if not 1 <= importance <= 5:
@@ -94,16 +113,24 @@ class _Wording:
         for quoted in self.increment.points:
             if (quoted.path, quoted.lines, quoted.text) == (point.path, point.lines, point.text):
                 return quoted
+        for quoted in self.quotations:
+            if quoted.text == point.text and overlaps(point, quoted):
+                return quoted
         source = _quote(point, self.evidence)
-        cited = [one for one in self.evidence if _overlaps(point, one)]
+        cited = [one for one in self.evidence if overlaps(point, one)]
+        if len(cited) > 1 and source.lines[1] - source.lines[0] >= MOST_LINES:
+            raise Refused("too_wide")
         under = tuple(dict.fromkeys(heading for one in cited for heading in one.under))
         # The rules know which headings change a meaning, such as that of an ablation.
-        marked = next((one.under for one in self.increment.points if _overlaps(point, one)), ())
+        headed = [one for one in self.quotations if overlaps(point, one) and not one.excerpt]
+        marked = tuple(dict.fromkeys(heading for one in headed for heading in one.under))
         # The cells of a row share their line, and each may be quoted alone.
         for one in cited:
             if point.text == one.text or (self.by_editor and point.text in sentences_in(one.text)):
                 return Point(path=one.path, lines=one.lines, text=point.text, under=marked or one.under)
-        text = self._vouched(point.text, "\n".join((self.name, *under, source.text)))
+        given = "\n".join((self.name, *under, source.text))
+        text = self._vouched(point.text, given)
+        self._check_figures(text, given)
         # A point may retell one sentence of a passage, and then a denial in another is not its concern.
         sentence = closest(text, [each for one in cited for each in sentences_in(one.text)] or [source.text])
         retold = any(retells(text, one, self.inputs.settings.cues) for one in (source.text, sentence))
@@ -129,14 +156,14 @@ class _Wording:
         return {"section": target, "also": also} | ({} if stays else {"beside": (), "nearest": None})
 
     def _relation(self, relation: RelationEdit, _: Part) -> Changes:
-        quote = _quote(Cite(path=relation.path, lines=relation.lines), self._passages())
-        text = self._vouched(relation.text, f"{self.whole}\n{quote.text}")
+        quote = _quote(Cite(path=relation.path, lines=relation.lines), passages_of(self.document))
+        text = self._vouched(relation.text, "\n".join((self.whole, quote.text, self.tonight)))
         return {"relation": text, "relation_kind": relation.kind, "nearest": quote}
 
     def _action(self, action: str, _: Part) -> Changes:
         section, nearest = self.increment.section, self.increment.nearest
         headings = (*section.trail, section.title) if section else ()
-        known = "\n".join((self.whole, *headings, nearest.text if nearest else ""))
+        known = "\n".join((self.whole, self.tonight, *headings, nearest.text if nearest else ""))
         return {"action": self._vouched(action, known)}
 
     def _doubts(self, doubts: Sequence[DoubtEdit], part: Part) -> Changes | None:
@@ -144,7 +171,9 @@ class _Wording:
             with self.parts.checking(part.number, f"doubts #{place}", self.key):
                 if len(self.checks) == MOST_DOUBTS:
                     raise Refused("too_many")
-                sides = [_quote(side, [*self.evidence, *self._passages()]) for side in doubt.sides]
+                sides = [_quote(side, [*self.evidence, *passages_of(self.document)]) for side in doubt.sides]
+                if doubt.priority == "P0" and len({(side.path, side.lines) for side in sides}) < 2:
+                    raise Refused("one_sided")
                 known = "\n".join((self.whole, *(side.text for side in sides)))
                 text, action = self._vouched(doubt.text, known), self._vouched(doubt.action, known)
                 self.checks.append(
@@ -154,33 +183,29 @@ class _Wording:
                 )
         return {} if self.checks or not doubts else None
 
-    def _passages(self) -> list[Quote]:
-        return [
-            Quote(path=section.path, lines=passage.lines, text=passage.text)
-            for section in self.document.sections
-            for passage in section.passages
-        ]
+    def _check_figures(self, text: str, source: str) -> None:
+        if not self.by_editor and (fault := distortion(text, source, self.inputs.settings.cues)):
+            raise Refused(fault)
 
     def _vouched(self, text: str, source: str) -> str:
         """The text, if it states no link, figure or name that the source lacks. It may be in any language."""
-        settings = self.inputs.settings
         if not self.by_editor and gives_orders(text, self.inputs):
             raise Refused("orders")
         checked = _OTHER_LETTER.sub("·", text) if self.by_editor else text
-        fault = objection(checked, source, settings.language, (), settings.cues)
-        if fault and fault != "language" and not (self.by_editor and fault == "name"):
+        fault = objection(checked, source, self.inputs.settings.cues, lambda term: term.lower() in self.terms)
+        if fault and not (self.by_editor and fault == "name"):
             raise Refused(fault)
         return text.strip()
 
 
-def _overlaps(cite: Cite, other: Cite) -> bool:
-    first, last = cite.lines
-    return cite.path == other.path and first <= last and first <= other.lines[1] and other.lines[0] <= last
+@by_identity
+def _vocabulary(document: Document) -> set[str]:
+    return common_terms("\n".join(one.text for one in passages_of(document)))
 
 
 def _quote(cite: Cite, passages: Sequence[Quote]) -> Quote:
     """The whole passages that stand on the cited lines, with the lines that they really have."""
-    cited = [one for one in passages if _overlaps(cite, one)]
+    cited = [one for one in passages if overlaps(cite, one)]
     if not cited:
         raise Refused("unknown_lines")
     lines = min(one.lines[0] for one in cited), max(one.lines[1] for one in cited)

@@ -41,9 +41,6 @@ class ToldIndex:
     def by_wording(self, one: Wording, cues: Cues) -> Told | None:
         return next((self.told[number] for number in self._wordings.same_as(one, cues)), None)
 
-    def near(self, one: Wording) -> list[Told]:
-        return [self.told[number] for number in self._wordings.near(one)]
-
     def of_project_or_name(self, project: str | None, name: str | None) -> list[Told]:
         """The told stories of that project or with that leading name, in the order told."""
         numbers = {

@@ -118,6 +118,10 @@ def times_in_prose(text: str, near: dt.date | None) -> Iterator[tuple[dt.datetim
                 yield moment, found, bool(month)
 
 
+def months_named(text: str) -> set[int]:
+    return {_MONTHS[word] for word in re.findall("[a-z]+", text.lower()) if word in _MONTHS}
+
+
 def without_dates(name: str) -> str:
     """A file's name with a space in place of each date and the time that follows it."""
     for found in reversed(_dates(name)):

@@ -22,6 +22,7 @@ _NUMBER = re.compile(DIGITS)
 # It opens with a digit, which lets `re` skip quickly.
 _FREE_NUMBER = re.compile(r"\d(?<![a-z\d.#].)(?<![a-z]-.)\d*(?:,\d{3})*(?:\.\d+)?")
 _SPELT = re.compile(rf"(?<![a-z])(?:{SPELT})(?![a-z])")
+_WITH_SCALE = re.compile(rf"({DIGITS})(?: ?({SCALE}))?")
 _SCALED = re.compile(rf"((?:{DIGITS})(?:\.\d+)*)(?: ?(?![a-z]\b)({SCALE}))?")
 # 一 alone is an article, and 十分 means "very".
 _CHINESE = re.compile(
@@ -56,6 +57,12 @@ def every_number_in(text: str) -> set[str]:
     text = fold(text)
     spelt = {str(value_of(word)) for word in _SPELT.findall(text)}
     return {number.replace(",", "") for number in _NUMBER.findall(text)} | spelt
+
+
+def scaled_numbers(text: str) -> list[tuple[str, float]]:
+    """Each number in digits as it is written, with its value: "2.5 万" and "25k" are both 25,000."""
+    found = _WITH_SCALE.finditer(fold(text))
+    return [(one[0], float(f"{value_and_step(one[1], one[2])[0]:.12g}")) for one in found]
 
 
 def quantities_in(text: str) -> set[str]:

@@ -7,12 +7,13 @@ from pydantic import Field, JsonValue, field_validator, model_validator
 from e1brief.schemas.settings.base import SettingsTable
 
 _REPLY_TOKENS, _FEWEST_REPLY_TOKENS = 8_000, 1_000
+_FULL_BUDGET = 200_000
 _REPLIES_IN_A_BUDGET = 15
 _OWN_FIELDS = ("messages", "model", "stream")
 
 
 class LlmSettings(SettingsTable):
-    token_budget: int = Field(default=150_000, ge=0)
+    token_budget: int = Field(default=_FULL_BUDGET, ge=0)
     """The most prompt and completion tokens that one brief may use."""
     reply_tokens: int = Field(default=_REPLY_TOKENS, ge=1)
     """The most that one reply may take, reasoning included."""
@@ -26,6 +27,11 @@ class LlmSettings(SettingsTable):
     max_tokens_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
     extra_body: dict[str, JsonValue] = {}
     """Further fields for every request, such as one that turns thinking off."""
+
+    @property
+    def may_ask_ahead(self) -> bool:
+        """A smaller budget is kept whole for the cutoff, when all the notes are in."""
+        return self.token_budget >= _FULL_BUDGET
 
     @model_validator(mode="before")
     @classmethod

@@ -23,24 +23,41 @@ def completion(content, finish_reason="stop", usage=(100, 20)):
     return Raw(body=json.dumps({"choices": [choice], "usage": counts}))
 
 
-def role_of(request):
-    instructions = request["messages"][0]["content"]
-    return "spark" if '"order"' in instructions else "flyp" if '"doubts"' in instructions else "tom"
-
-
 def material_of(request):
     return json.loads(request["messages"][1]["content"])
 
 
+def role_of(request):
+    roles = {"candidates": "spark", "sentences": "flyp", "refused": "repair"}
+    return next((role for field, role in roles.items() if field in material_of(request)), "tom")
+
+
 def faithful(request):
-    """Reverses the order, cuts each line's last word, and doubts the first line."""
-    material = material_of(request)
-    if role_of(request) == "spark":
-        return {"order": [story["story"] for story in reversed(material["stories"])]}
-    if role_of(request) == "flyp":
-        return {"doubts": [{"cites": [1], "text": "The baseline is unclear.", "action": "Read the set-up."}]}
-    points = [{"cite": line["line"], "text": line["text"].rsplit(" ", 1)[0]} for line in material["lines"]]
-    return {"points": points, "relation": {"cites": [1], "text": "It extends the passage."}}
+    """Chooses the best three in reverse, cuts the last word off a story's first line, and doubts it."""
+    material, role = material_of(request), role_of(request)
+    if role == "spark":
+        return {"picks": [{"story": one["id"]} for one in reversed(material["candidates"][:3])]}
+    if role != "tom":
+        return {"vetoes": [], "repairs": []}
+    line = next(one for one in material["lines"] if "whole" not in one)
+    passages = [int(number) for one in material.get("sections", ()) for number in one.get("passages", ())]
+    return {
+        "points": [{"text": line["text"][:200].rsplit(" ", 1)[0], "lines": [line["line"]]}],
+        "relation": {"kind": "adds", "text": "It extends this.", "passages": passages[:1]}
+        if passages
+        else None,
+        "action": "Add it.",
+        "doubts": [
+            {"text": "The baseline is unclear.", "action": "Read the set-up.", "lines": [line["line"]]}
+        ],
+    }
+
+
+def but(**scripts):
+    """A faithful model, but for the fields that each role's script gives for the question's material."""
+    return lambda request: (
+        faithful(request) | scripts.get(role_of(request), lambda _: {})(material_of(request))
+    )
 
 
 class ScriptedModel(ThreadingHTTPServer):

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
+from e1brief.pipeline.editing.released import edit_shown_by
 from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.document import Snapshot
@@ -13,7 +14,7 @@ from e1brief.schemas.notes import Reading
 from e1brief.schemas.stories import State
 from e1brief.workers.clock import now
 from e1brief.workers.ledger.blobs import get_blob, get_model, put_blob, put_in_chunks
-from e1brief.workers.ledger.briefs import UNPUBLISHED, BriefRecord, find_brief, row_of
+from e1brief.workers.ledger.briefs import UNPUBLISHED, BriefRecord, find_brief, load_brief, row_of
 from e1brief.workers.ledger.chunks import OBJECT_END
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.documents import get_snapshot, put_snapshot
@@ -81,7 +82,10 @@ def load_inputs(
         else:
             return None
     document = inputs.document.model_copy(update={"files": load_document(db, record).files})
-    return inputs.model_copy(update={"notes": tuple(notes), "document": document})
+    answers = inputs.answers
+    if answers.edit is None and not all(reply.error for reply in answers.replies):
+        answers = answers.model_copy(update={"edit": edit_shown_by(load_brief(db, record))})
+    return inputs.model_copy(update={"notes": tuple(notes), "document": document, "answers": answers})
 
 
 def load_document(db: Transaction, record: BriefRecord) -> Snapshot:

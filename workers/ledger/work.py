@@ -18,6 +18,7 @@ Task = Literal[
     "verify",
     "draft",
     "publish",
+    "ask",
     "noon",
     "prune",
     "write",
@@ -32,6 +33,7 @@ ROLE_OF: dict[Task, str] = {
     "verify": "flyp",
     "draft": "tom",
     "publish": "stephen",
+    "ask": "stephen",
     "noon": "stephen",
     "prune": "stephen",
     # These need the workspace folder.

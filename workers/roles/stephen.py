@@ -3,10 +3,11 @@
 from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
 from e1brief.workers.days.progress import owed_days
-from e1brief.workers.jobs.outcomes import topic_of
+from e1brief.workers.jobs.outcomes import Obsolete, topic_of
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger import retention
 from e1brief.workers.ledger.work import WORKER_DIED, Job, NewJob
+from e1brief.workers.roles.publishing.ahead import ask_before_cutoff
 from e1brief.workers.roles.publishing.closing import close_window
 from e1brief.workers.roles.publishing.failing_notes import set_aside_failing_notes
 from e1brief.workers.roles.publishing.noon import check_noon
@@ -28,6 +29,13 @@ def publish(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
     return (
         [NewJob("publish", topic=topic)] if days[1:] else [d for d in redrafts(settings) if d.topic == topic]
     )
+
+
+def ask(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
+    if job.date is None:
+        raise Obsolete
+    ask_before_cutoff(runtime.ledger, topic_of(settings, job), job.date)
+    return []
 
 
 def noon(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:

@@ -25,7 +25,12 @@ def handlers_of(role: str) -> Handlers:
         case "stephen":
             from e1brief.workers.roles import stephen
 
-            return {"publish": stephen.publish, "noon": stephen.noon, "prune": stephen.prune}
+            return {
+                "publish": stephen.publish,
+                "ask": stephen.ask,
+                "noon": stephen.noon,
+                "prune": stephen.prune,
+            }
         case "watcher":
             from e1brief.workers.roles import watcher
 

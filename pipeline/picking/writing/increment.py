@@ -16,7 +16,6 @@ from e1brief.pipeline.picking.placement.signals import Comparison
 from e1brief.pipeline.picking.writing.kinds import kind_of
 from e1brief.pipeline.picking.writing.points import key_points
 from e1brief.pipeline.picking.writing.titles import title_of
-from e1brief.pipeline.stories.join import wording_of
 from e1brief.pipeline.text.display import NAME, clip
 from e1brief.schemas.base import Cite, Language
 from e1brief.schemas.brief import Increment
@@ -74,10 +73,7 @@ def write_out(one: Assessment, assessor: Assessor, *, best: bool) -> Candidate |
             None,
         ),
     )
-    resembles = tuple(
-        told.title for told in assessor.baselines.told.near(wording_of(story))[:3] if told is not novelty.told
-    )
-    return Candidate(story=story, increment=increment, resembles=resembles)
+    return Candidate(story=story, increment=increment)
 
 
 def _heading_for(title: str) -> str:

@@ -15,7 +15,7 @@ from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.stories import Candidate
 
 _RESERVES = 4
-"""The shortlist holds this many more than a brief can, to replace any that a model finds to be repeats."""
+"""The shortlist holds this many more than a brief can, as near misses for an editor to swap in."""
 
 
 def shortlist_of(

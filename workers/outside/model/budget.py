@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 
+from e1brief.pipeline.editing.questions import tokens_in
 from e1brief.pipeline.editing.replies import ANSWERS, parse_answer
 from e1brief.schemas.llm import Failure, Question, Reply
 from e1brief.workers.outside.model.chat import Chat, ChatError, Completion, QuestionRefusedError
@@ -16,12 +17,18 @@ MOST_REFUSALS = 3
 class BudgetedChat:
     """Every question gets a `Reply`, if only one that says why there is no answer."""
 
-    def __init__(self, chat: Chat, seconds: float, recorded: Mapping[str, Reply]) -> None:
+    def __init__(
+        self, chat: Chat, seconds: float, recorded: Mapping[str, Reply], ahead: Sequence[Reply] = ()
+    ) -> None:
+        """A `recorded` reply is paid for when it is used, and those from `ahead` at once."""
         self.chat = chat
         self.settings = chat.settings
         self.recorded = recorded
         self.deadline = asyncio.get_running_loop().time() + seconds
-        self.tokens = chat.settings.token_budget
+        self.tokens = chat.settings.token_budget - sum(
+            one.prompt_tokens + one.completion_tokens for one in ahead
+        )
+        self.ahead = {one.question: one for one in ahead if not one.error}
         self.asking = 0
         self.turn = asyncio.Condition()
         self.stopped: ChatError | None = None
@@ -34,10 +41,12 @@ class BudgetedChat:
         return list(await asyncio.gather(*map(self._ask, questions)))
 
     async def _ask(self, question: Question) -> Reply:
+        if reply := self.ahead.get(question.id):
+            return reply
         if reply := self.recorded.get(question.id):
             self.tokens -= reply.prompt_tokens + reply.completion_tokens
             return reply
-        reserved = _estimate(question.instructions + question.material) + self.settings.reply_tokens
+        reserved = tokens_in(question.instructions + question.material) + self.settings.reply_tokens
         async with self.turn:
             # What others have reserved may come back unspent, so wait for them before giving up.
             await self.turn.wait_for(
@@ -84,8 +93,8 @@ class BudgetedChat:
             question,
             failure,
             text=text,
-            prompt_tokens=completion.prompt_tokens or _estimate(question.instructions + question.material),
-            completion_tokens=completion.completion_tokens or _estimate(completion.text),
+            prompt_tokens=completion.prompt_tokens or tokens_in(question.instructions + question.material),
+            completion_tokens=completion.completion_tokens or tokens_in(completion.text),
         )
 
     async def _complete(self, question: Question) -> Completion:
@@ -109,8 +118,3 @@ class BudgetedChat:
         return Reply.model_validate(
             {"question": question.id, "model": self.chat.model, "error": error} | fields
         )
-
-
-def _estimate(text: str) -> int:
-    """Count generously: one token for each Chinese character, or for three letters."""
-    return len(text.encode(errors="replace")) // 3 + 1

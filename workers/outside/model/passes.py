@@ -1,42 +1,113 @@
-"""Asks the model to rank a day's stories, and then to rewrite and to criticise those that are chosen."""
+"""Has the model edit a day: spark chooses, tom writes, flyp checks, and tom may repair once.
 
-from collections.abc import Mapping
-from pathlib import Path
+When tokens or time run short, the repairs go first, then the writing from the last story up, then the choice.
+"""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import Protocol
 
 from e1brief.pipeline.decide import Draft
-from e1brief.pipeline.editing import rerank
-from e1brief.pipeline.editing.questions import (
-    critique_question,
-    lines_to_rewrite,
-    ranking_question,
-    rewrite_question,
-)
-from e1brief.pipeline.picking.choice import choose
-from e1brief.schemas.llm import Reply
-from e1brief.schemas.settings.environment import Environment
-from e1brief.workers.http.client import run_requests
-from e1brief.workers.outside.model.budget import BudgetedChat
-from e1brief.workers.outside.model.chat import Chat, ChatError
-from e1brief.workers.outside.model.recordings import load_replies, save_replies
+from e1brief.pipeline.editing.choosing import choosing_question, edit_of, sections_of
+from e1brief.pipeline.editing.dossier import dossier_of
+from e1brief.pipeline.editing.entry import Entry
+from e1brief.pipeline.editing.parts import Parts
+from e1brief.pipeline.editing.replies import Answer, parse_answer
+from e1brief.pipeline.editing.selection import arrange
+from e1brief.schemas.answers import Answers
+from e1brief.schemas.edits import Edit, StoryEdit
+from e1brief.schemas.llm import Question, Repairs, Reply, Review, Selection, Writing
+from e1brief.schemas.primary import PrimaryAnswer
+from e1brief.schemas.stories import Candidate
+
+LookUp = Callable[[Sequence[Candidate]], dict[str, PrimaryAnswer]]
+
+STORY_TOKENS = 8_000
+"""About what tom's and flyp's questions on one story take together, without their replies."""
 
 
-def ask_model(draft: Draft, environment: Environment, seconds: float, recordings: Path | None) -> list[Reply]:
-    try:
-        chat = Chat(environment, draft.inputs.settings.llm)
-    except ChatError as error:
-        model = environment.llm_model or ""
-        return [Reply(question="", model=model, error=error.failure, detail=error.detail, sent=False)]
-    file = recordings and recordings / f"{draft.inputs.date}-{draft.inputs.topic}.json"
-    replies = run_requests(_passes(draft, chat, seconds, load_replies(file, chat.model) if file else {}))
-    if file:
-        save_replies(file, replies)
-    return replies
+class Asker(Protocol):
+    tokens: int
+    """What is left of the budget."""
+
+    async def ask(self, questions: Sequence[Question]) -> list[Reply]: ...
 
 
-async def _passes(draft: Draft, chat: Chat, seconds: float, recorded: Mapping[str, Reply]) -> list[Reply]:
-    inputs, model = draft.inputs, BudgetedChat(chat, seconds, recorded)
-    ranked = await model.ask([ranking_question(draft.shortlist, inputs)] if len(draft.shortlist) > 1 else [])
-    chosen = choose(rerank(draft.shortlist, ranked, inputs)[0], inputs.settings)
-    to_rewrite = [one for one in chosen if lines_to_rewrite(one, inputs)]
-    questions = [ask(one, inputs) for ask in (rewrite_question, critique_question) for one in to_rewrite]
-    return ranked + await model.ask(questions)
+async def edit_day(draft: Draft, model: Asker, look_up: LookUp) -> Answers:
+    return await _Night(draft, model).edit(look_up)
+
+
+class _Night:
+    def __init__(self, draft: Draft, model: Asker) -> None:
+        self.draft, self.model, self.pool = draft, model, draft.pool
+        self.settings = draft.inputs.settings.llm
+        self.replies: list[Reply] = []
+        self.primary: dict[str, PrimaryAnswer] = {}
+
+    async def edit(self, look_up: LookUp) -> Answers:
+        selection = await self._choose()
+        edit = edit_of(selection, self.pool)
+        groups, _ = arrange(Parts(self.pool, edit))
+        chosen = [group[0] for group in groups] + [one for group in groups for one in group[1:]]
+        self.primary = await asyncio.to_thread(look_up, chosen)
+        tonight = [one.increment.title for one in chosen]
+        entries = [Entry(one, self.pool, self.draft.document, tonight) for one in chosen]
+        await self._write(entries, selection)
+        await self._repair([one for one in entries if one.refused and not one.unchecked])
+        return Answers(
+            primary=self.primary,
+            replies=tuple(self.replies),
+            edit=_with_entries(edit, entries),
+            withheld=tuple(part for one in entries for part in one.withheld()),
+            limits={one.key: one.found_limits() for one in entries if one.limits},
+        )
+
+    async def _choose(self) -> Selection:
+        """Nobody is asked where the day's own edits have chosen, since they would override the answer."""
+        draft, nothing = self.draft, Selection(picks=[])
+        dossier = dossier_of(self.pool, draft.state, draft.document)
+        if not dossier.candidates or any(edit.select is not None for edit in draft.inputs.edits):
+            return nothing
+        room = min(self.settings.token_budget // 3, self.settings.token_budget - self.settings.reply_tokens)
+        [selection] = await self._ask([choosing_question(dossier, self.pool, room)], Selection)
+        return selection or nothing
+
+    async def _write(self, entries: list[Entry], selection: Selection) -> None:
+        """Only as many stories are begun at once as can also be checked, since no unchecked word stands."""
+        while entries:
+            affordable = self.model.tokens // (STORY_TOKENS + 2 * self.settings.reply_tokens)
+            count = max(1, min(self.settings.concurrency, affordable))
+            some, entries = entries[:count], entries[count:]
+            questions = [one.writing_question(sections_of(selection, one.key)) for one in some]
+            for entry, writing in zip(some, await self._ask(questions, Writing), strict=True):
+                if writing:
+                    entry.write(writing)
+            await self._review(some)
+
+    async def _review(self, entries: Sequence[Entry]) -> None:
+        waiting = [one for one in entries if one.unchecked]
+        texts = {key: answer.text for key, answer in self.primary.items() if answer.outcome == "full"}
+        questions = [one.review_question(texts.get(one.key, "")) for one in waiting]
+        for entry, review in zip(waiting, await self._ask(questions, Review), strict=True):
+            if review:
+                entry.review(review)
+
+    async def _repair(self, entries: Sequence[Entry]) -> None:
+        answers = await self._ask([one.repair_question() for one in entries], Repairs)
+        for entry, repairs in zip(entries, answers, strict=True):
+            if repairs:
+                entry.repair(repairs)
+        await self._review(entries)
+
+    async def _ask(self, questions: Sequence[Question], shape: type[Answer]) -> list[Answer | None]:
+        replies = await self.model.ask(questions)
+        self.replies += replies
+        return [None if reply.error else parse_answer(reply.text, shape) for reply in replies]
+
+
+def _with_entries(edit: Edit, entries: Sequence[Entry]) -> Edit:
+    stories = dict(edit.increments)
+    for entry in entries:
+        written = {name: value for name, value in entry.edit() if value is not None}
+        stories[entry.key] = stories.get(entry.key, StoryEdit()).model_copy(update=written)
+    return edit.model_copy(update={"increments": stories})

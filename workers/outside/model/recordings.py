@@ -1,6 +1,5 @@
 """Keeps the model's replies in a file, for a replay, which may write nothing in the workspace."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -20,8 +19,8 @@ def load_replies(file: Path, model: str) -> dict[str, Reply]:
     return {reply.question: reply for reply in replies if reply.model == model and reply.prompt_tokens}
 
 
-def save_replies(file: Path, replies: Sequence[Reply]) -> None:
+def save_answers(file: Path, answers: Answers) -> None:
     try:
-        write_atomic(file, Answers(replies=tuple(replies)).model_dump_json(indent=1).encode())
+        write_atomic(file, answers.model_dump_json(indent=1).encode())
     except OSError as error:
         get_logger().warning("the model's replies were not recorded", cause=str(error))

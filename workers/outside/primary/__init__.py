@@ -56,6 +56,19 @@ def verify_shortlist(
     return {key: answers.get(key) or _unreachable("no answer in time") for key in links}
 
 
+def verify_in_full(
+    chosen: Sequence[Candidate], settings: Settings, ledger: Ledger, seconds: float
+) -> AnswersByKey:
+    """Do the same, and give each paper its full text where arXiv has that as a page and time allows."""
+    asker = _Asker(settings, ledger, time.monotonic() + seconds)
+    answers = verify_shortlist(chosen, settings, ledger, seconds)
+    for key, answer in answers.items():
+        if Key(key).arxiv and answer.outcome == "abstract":
+            [full] = asker.ask([key], partial(asker.full_text, key, answer)).values()
+            answers[key] = full if full.outcome == "full" else answer
+    return answers
+
+
 def page_fetcher(ledger: Ledger, settings: Settings, max_bytes: int, deadline: float) -> Fetcher:
     """Make a fetcher for strangers' links, which reaches only public addresses and the configured sources."""
     guard = AddressGuard(source.url for source in settings.sources if source.url)
@@ -87,12 +100,21 @@ class _Asker:
         return found
 
     def papers(self, keys: Sequence[str]) -> AnswersByKey:
-        """An arXiv source with a `url` of its own moves this look-up to that server too."""
+        found = papers.look_up(arxiv_ids_of(keys), *self._arxiv(), self.settings.cues)
+        return {Key.of_arxiv(number): answer for number, answer in found.items()}
+
+    def full_text(self, key: str, abstract: PrimaryAnswer) -> AnswersByKey:
+        api, fetcher = self._arxiv()
+        site = arxiv_api.SITE if api == arxiv_api.API else api.partition(arxiv_api.API_PATH)[0]
+        page = pages.read_page(fetcher.get(f"{site}/html/{Key(key).arxiv}", PAGE_HEADERS), self.settings.cues)
+        full = abstract.model_copy(update={"outcome": "full", "text": f"{abstract.text}\n{page.text}"})
+        return {key: full if page.outcome == "full" else abstract}
+
+    def _arxiv(self) -> tuple[str, Fetcher]:
+        """The API's address and a fetcher. An arXiv source's own `url` moves look-ups there too."""
         mirror = next((one.url for one in self.settings.sources if one.kind == "arxiv" and one.url), None)
         fetcher = Fetcher(self.ledger, KNOWN_HOSTS, "arxiv", arxiv_api.GAP_SECONDS, deadline=self.deadline)
-        numbers = arxiv_ids_of(keys)
-        found = papers.look_up(numbers, arxiv_api.api_beside(mirror), fetcher, self.settings.cues)
-        return {Key.of_arxiv(number): answer for number, answer in found.items()}
+        return arxiv_api.api_beside(mirror), fetcher
 
     def page(self, key: str, url: str) -> AnswersByKey:
         fetcher = page_fetcher(self.ledger, self.settings, pages.MAX_BYTES, self.deadline)

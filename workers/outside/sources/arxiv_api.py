@@ -9,6 +9,7 @@ from e1brief.workers.http.response import FetchError, Response
 from e1brief.workers.outside.sources.feeds import Parsed, parse_feed
 
 DOMAIN = "arxiv.org"
+SITE = f"https://{DOMAIN}"
 API = "https://export.arxiv.org/api/query"
 API_PATH = "/api/query"
 GAP_SECONDS = 3.0

@@ -23,6 +23,7 @@ from e1brief.workers.ledger.work import NewJob
 from e1brief.workers.logs import get_logger
 from e1brief.workers.outside.consult import consult
 from e1brief.workers.roles.publishing.adoption import missed_by_existing_brief
+from e1brief.workers.roles.publishing.ahead import replies_ahead
 
 log = get_logger()
 
@@ -55,7 +56,10 @@ def _decide(runtime: Runtime, day: GatheredDay) -> Decision:
     draft = draft_day(day.state, day.inputs)
     answers = _stored_answers(runtime, day.inputs)
     if answers is None:
-        answers = consult(draft, seconds=asking_seconds(day.inputs.settings), ledger=runtime.ledger)
+        ahead = replies_ahead(runtime.ledger, day.inputs.topic, day.inputs.date)
+        answers = consult(
+            draft, seconds=asking_seconds(day.inputs.settings), ledger=runtime.ledger, ahead=ahead
+        )
     brief, after = finish_day(draft, answers)
     return Decision(day.state, day.inputs.model_copy(update={"answers": answers}), brief, after)
 

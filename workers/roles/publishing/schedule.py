@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from e1brief.pipeline.windows import DAY, cutoff_on, day_of, local
 from e1brief.schemas.settings import Settings
+from e1brief.schemas.settings.environment import Environment
 from e1brief.workers.days.progress import owed_days, progress_of
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.connection import Transaction
@@ -43,6 +44,9 @@ def _once_a_day(settings: Settings, now: dt.datetime) -> Iterator[NewJob]:
     # A check that was missed is made up for, unless the brief is about to say it all.
     if noon <= now < max(last_minutes, noon + LAST_MINUTES):
         yield NewJob("noon", date=day)
+    start = last_minutes - dt.timedelta(seconds=settings.llm.total_seconds * len(settings.topics))
+    if start <= now < start + LAST_MINUTES / 2 and settings.llm.may_ask_ahead and Environment().llm_base_url:
+        yield from (NewJob("ask", topic=topic, date=day) for topic in settings.topics)
     if settings.verify and last_minutes <= now < last_minutes + LAST_MINUTES / 2:
         yield from (NewJob("verify", topic=topic, date=day) for topic in settings.topics)
 

@@ -9,13 +9,9 @@ from e1brief.schemas.brief import Carried, Check
 
 
 def handoff(writer: BriefWriter) -> WordedSection:
-    numbers = range(1, len(writer.brief.increments) + 1)
     rows = [
         *(_urgent_row(writer, check) for check in open_p0(writer)),
-        *(
-            _increment_row(writer, number)
-            for number in sorted(numbers, key=lambda number: _tier(writer, number))
-        ),
+        *(_increment_row(writer, number) for number in _by_section(writer)),
         *_carried_rows(writer),
     ]
     return writer.section(
@@ -47,6 +43,15 @@ def action_for(writer: BriefWriter, number: int) -> Line:
     if blocking:
         return writer.line("verify_first", checks=writer.some(blocking, "list"), action=action)
     return action
+
+
+def _by_section(writer: BriefWriter) -> list[int]:
+    """The increments' numbers. Those of one section stand together, at the place of the most urgent."""
+    sections: dict[object, list[int]] = {}
+    for number in sorted(range(1, len(writer.brief.increments) + 1), key=lambda one: _tier(writer, one)):
+        target = writer.brief.increments[number - 1].section
+        sections.setdefault((target.path, target.line) if target else number, []).append(number)
+    return [number for numbers in sections.values() for number in numbers]
 
 
 def _tier(writer: BriefWriter, number: int) -> int:

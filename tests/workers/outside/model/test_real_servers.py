@@ -15,7 +15,7 @@ from e1brief.workers.outside.model.budget import BudgetedChat
 from e1brief.workers.outside.model.chat import Chat
 from tests.support.model import Raw, completion
 
-ANSWER = {"order": [1, 2]}
+ANSWER = {"vetoes": []}
 
 
 @pytest.fixture

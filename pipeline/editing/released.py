@@ -1,0 +1,27 @@
+"""Carries the model's work on a day that was stored before its replies made an edit."""
+
+from e1brief.schemas.base import Cite, Quote
+from e1brief.schemas.brief import Brief, Increment
+from e1brief.schemas.edits import DoubtEdit, Edit, RelationEdit, StoryEdit
+
+
+def edit_shown_by(brief: Brief) -> Edit:
+    """Those replies answer questions that are no longer asked, but the brief shows what they decided."""
+    stories = {one.key: _written(one, brief) for one in brief.increments}
+    return Edit(by="model", select=tuple(stories), increments=stories)
+
+
+def _written(increment: Increment, brief: Brief) -> StoryEdit:
+    points = tuple(Quote(path=one.path, lines=one.lines, text=one.text) for one in increment.points)
+    nearest, relation = increment.nearest, None
+    if increment.relation and nearest and nearest.path:
+        relation = RelationEdit(text=increment.relation, path=nearest.path, lines=nearest.lines)
+    doubts = tuple(
+        DoubtEdit(
+            text=one.text, action=one.action, sides=tuple(Cite(path=s.path, lines=s.lines) for s in one.sides)
+        )
+        for one in brief.to_verify
+        if (one.by, one.story) == ("model", increment.key)
+    )
+    rewritten = any(one.by == "model" for one in increment.points)
+    return StoryEdit(points=points if rewritten else None, relation=relation, doubts=doubts or None)
