@@ -1,7 +1,6 @@
 """The `apply` command, which files a brief in the living document (E2)."""
 
 import re
-from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -34,11 +33,10 @@ def apply(
 ) -> None:
     """File a brief's increments in the living document (E2)."""
     from e1brief.pipeline.filing.diff import to_diff
-    from e1brief.workers.ledger.connection import find_ledger, open_ledger
     from e1brief.workers.logs import configure_logging
     from e1brief.workers.roles.filing.apply import apply_day, undo_day
     from e1brief.workers.roles.filing.report import report
-    from e1brief.workers.roles.filing.writer import DocumentWriter, open_writer
+    from e1brief.workers.roles.filing.writer import writer_for
     from e1brief.workers.workspace.settings import open_workspace
 
     if undo and (dry_run or only or brief):
@@ -49,14 +47,7 @@ def apply(
     configure_logging()
     opened = open_workspace(workspace)
     topic = one_topic(opened, topic or (given.topic if given else None))
-    with ExitStack() as stack:
-        if dry_run:
-            ledger = find_ledger(opened.root)
-            writer = DocumentWriter(opened, ledger and stack.enter_context(ledger), topic)
-        else:
-            writer = stack.enter_context(
-                open_writer(opened, stack.enter_context(open_ledger(opened.root)), topic)
-            )
+    with writer_for(opened, topic, dry_run=dry_run) as writer:
         if undo:
             paths = ", ".join(change.path for change in undo_day(writer, date))
             typer.echo(

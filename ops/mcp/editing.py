@@ -56,20 +56,29 @@ def edit_tonight(topic: str = "") -> str:
     return NIGHT.format(of=f" of {topic}" if topic else "")
 
 
+def day_named(
+    reader: WorkspaceReader, topic: str | None, date: dt.date | None
+) -> tuple[Workspace, str, dt.date]:
+    if date and date.year not in YEARS:
+        raise UsageError(f"give a date in the years {YEARS[0]} to {YEARS[-1]}")
+    workspace = reader.settings.read().workspace
+    return workspace, one_topic(workspace, topic), date or day_of(now(), workspace.settings)
+
+
 class EditingTools:
     def __init__(self, reader: WorkspaceReader) -> None:
         self._reader = reader
 
     def read_dossier(self, topic: Topic = None, date: Day = None) -> str:
         """Get a day's best candidates with their evidence, the document's outline, and what was told."""
-        return day_dossier(*self._day(topic, date)).model_dump_json()
+        return day_dossier(*day_named(self._reader, topic, date)).model_dump_json()
 
     def submit_edit(self, edit: Edit, topic: Topic = None, date: Day = None) -> Checked:
         """Add an edit to a day, and hear which parts were refused and why. The other parts hold.
 
         Set `by` to "model", unless the user dictated the edit. A later edit overrides field by field.
         """
-        return Checked(refused=tuple(submit_edit(*self._day(topic, date), edit)))
+        return Checked(refused=tuple(submit_edit(*day_named(self._reader, topic, date), edit)))
 
     def read_outline(self, topic: Topic = None, date: Day = None) -> Outline:
         """List the headings of a topic's living document, each with its path and line."""
@@ -98,18 +107,12 @@ class EditingTools:
 
         These are the user's decisions, and override every edit. Call it only when they ask.
         """
-        workspace, topic, day = self._day(topic, date)
+        workspace, topic, day = day_named(self._reader, topic, date)
         correction = Correction(action=action, target=target, topic=topic, date=day, why=why)
         add_correction(workspace.root, correction)
         return format_line(correction)
 
-    def _day(self, topic: str | None, date: dt.date | None) -> tuple[Workspace, str, dt.date]:
-        if date and date.year not in YEARS:
-            raise UsageError(f"give a date in the years {YEARS[0]} to {YEARS[-1]}")
-        workspace = self._reader.settings.read().workspace
-        return workspace, one_topic(workspace, topic), date or day_of(now(), workspace.settings)
-
     def _index(self, topic: str | None, date: dt.date | None) -> SectionIndex:
-        workspace, topic, day = self._day(topic, date)
+        workspace, topic, day = day_named(self._reader, topic, date)
         snapshot = open_store(workspace).document(topic, day)
         return section_index_of(read_document(snapshot, workspace.settings.cues))

@@ -13,6 +13,7 @@ from mcp.types import ToolAnnotations
 
 from e1brief.ops.browse.reader import WorkspaceReader
 from e1brief.ops.mcp.editing import EditingTools, edit_tonight
+from e1brief.ops.mcp.filing import FilingTools
 from e1brief.ops.mcp.tools import Tools
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.workspace.files import cause
@@ -26,9 +27,10 @@ READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 ADDS = ToolAnnotations(
     read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False
 )
+CHANGES = ADDS.model_copy(update={"destructive_hint": True})
 
 
-def build_server(root: Path) -> MCPServer[Any]:
+def build_server(root: Path, *, allow_filing: bool = False) -> MCPServer[Any]:
     reader = WorkspaceReader(root)
     instructions = INSTRUCTIONS.format(topics=", ".join(reader.settings.read().workspace.topics()))
     server: MCPServer[Any] = MCPServer(
@@ -49,6 +51,8 @@ def build_server(root: Path) -> MCPServer[Any]:
     _add(server, editing.read_section, READS)
     _add(server, editing.submit_edit, ADDS)
     _add(server, editing.correct, ADDS, structured=False)
+    if allow_filing:
+        _add(server, FilingTools(reader).file_brief, CHANGES)
     server.prompt()(edit_tonight)
     return server
 

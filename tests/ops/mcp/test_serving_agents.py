@@ -1,6 +1,7 @@
 import datetime as dt
 import json
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -32,14 +33,20 @@ def root(tmp_path_factory, e1brief):
     return root
 
 
-@pytest.fixture(scope="module")
-def session(root):
+@contextmanager
+def serving(root, *options):
     """The SDK's client on the real command, over stdio."""
     command = StdioServerParameters(
-        command=str(Path(sys.executable).with_name("e1brief")), args=["mcp", str(root)]
+        command=str(Path(sys.executable).with_name("e1brief")), args=["mcp", str(root), *options]
     )
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(command)) as client:
         yield portal, client
+
+
+@pytest.fixture(scope="module")
+def session(root):
+    with serving(root) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +106,21 @@ def test_an_agent_is_taken_through_a_night(call, session, root):
     [refusal] = call("submit_edit", edit={"by": "model", "select": [key]}, **day)["refused"]
     (root / "corrections.txt").unlink()
     assert refusal["reason"] == "dropped"
+
+
+def test_an_agent_files_a_brief_only_where_that_is_allowed(call, tmp_path):
+    day = {"topic": "inference", "date": str(FIRST_DAY)}
+    assert "Unknown tool" in call("file_brief", refused=True, **day)
+    document = copy_example(tmp_path) / "knowledge/inference.md"
+    before = document.read_text("utf-8")
+    with serving(tmp_path, "--allow-filing") as (portal, client):
+        planned = portal.call(client.call_tool, "file_brief", day | {"dry_run": True}).structured_content
+        assert document.read_text("utf-8") == before
+        filed = portal.call(client.call_tool, "file_brief", day).structured_content
+    added = [line[1:] for line in filed["diff"].splitlines() if line[:1] == "+" and line[:3] != "+++"]
+    assert filed["diff"] == planned["diff"]
+    assert set(document.read_text("utf-8").splitlines()) >= set(added) > set()
+    assert "filed at knowledge/inference.md" in filed["report"][0]
 
 
 def test_a_submitted_note_is_stored_once_and_reaches_tonights_draft(call, root):

@@ -3,7 +3,7 @@
 import datetime as dt
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from e1brief.pipeline.filing.saved import Files
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.filing import Change, Filing
-from e1brief.workers.ledger.connection import Ledger
+from e1brief.workers.ledger.connection import Ledger, find_ledger, open_ledger
 from e1brief.workers.ledger.documents import record_document
 from e1brief.workers.ledger.drafts import discard_draft
 from e1brief.workers.ledger.filings import journal, replace_last, set_journal
@@ -107,3 +107,14 @@ def _swap(root: Path, change: Change) -> None:
         return change.after
 
     update_file(root, change.path, checked)
+
+
+@contextmanager
+def writer_for(workspace: Workspace, topic: str, *, dry_run: bool) -> Iterator[DocumentWriter]:
+    """Open the ledger too. A dry run takes no lock, and makes no ledger where there is none."""
+    if dry_run:
+        with find_ledger(workspace.root) or nullcontext() as found:
+            yield DocumentWriter(workspace, found, topic)
+    else:
+        with open_ledger(workspace.root) as ledger, open_writer(workspace, ledger, topic) as writer:
+            yield writer
