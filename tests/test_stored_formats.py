@@ -80,6 +80,23 @@ def test_the_ledger_gives_back_the_brief_its_inputs_and_the_memory(root):
     assert [check.kind for check in after.checks] == ["caveat"]
 
 
+@pytest.mark.parametrize("sample", ["replies-0.1", "replies-with-edits"])
+def test_what_a_model_chose_and_wrote_is_replayed_from_its_stored_replies(tmp_path, sample):
+    def written(brief):
+        stories = [
+            (one.key, one.relation, [(point.text, point.by) for point in one.points], one.edited.get("title"))
+            for one in brief.increments
+        ]
+        return stories, {check.text for check in brief.to_verify if check.by == "model"}, brief.model_usage
+
+    root = shutil.copytree(Path(__file__).parent / "samples" / sample, tmp_path / "workspace")
+    restore_ledger(root)
+    stored = Brief.model_validate_json((root / "brief.json").read_bytes())
+    [day] = replay(open_workspace(root), ["storage"], DAY, DAY)
+    assert all(written(stored))
+    assert written(day.brief) == written(stored)
+
+
 def restore_released_ledger(tmp_path):
     root = shutil.copytree(Path(__file__).parent / "samples" / "published-0.1", tmp_path / "workspace")
     restore_ledger(root)

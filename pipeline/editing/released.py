@@ -1,14 +1,19 @@
 """Carries the model's work on a day that was stored before its replies made an edit."""
 
+from e1brief.schemas.answers import Answers, Withheld
 from e1brief.schemas.base import Cite, Quote
 from e1brief.schemas.brief import Brief, Increment
 from e1brief.schemas.edits import DoubtEdit, Edit, RelationEdit, StoryEdit
 
 
-def edit_shown_by(brief: Brief) -> Edit:
+def as_shown_by(brief: Brief, answers: Answers) -> Answers:
     """Those replies answer questions that are no longer asked, but the brief shows what they decided."""
     stories = {one.key: _written(one, brief) for one in brief.increments}
-    return Edit(by="model", select=tuple(stories), increments=stories)
+    edit = Edit(by="model", select=tuple(stories), increments=stories)
+    # Of the sentences that were refused, only the number is known.
+    rejected = brief.model_usage.rejected if brief.model_usage else 0
+    withheld = (Withheld(story="", part="", reason=""),) * rejected
+    return answers.model_copy(update={"edit": edit, "withheld": withheld})
 
 
 def _written(increment: Increment, brief: Brief) -> StoryEdit:

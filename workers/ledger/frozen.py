@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
-from e1brief.pipeline.editing.released import edit_shown_by
+from e1brief.pipeline.editing.released import as_shown_by
 from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.document import Snapshot
@@ -84,7 +84,7 @@ def load_inputs(
     document = inputs.document.model_copy(update={"files": load_document(db, record).files})
     answers = inputs.answers
     if answers.edit is None and not all(reply.error for reply in answers.replies):
-        answers = answers.model_copy(update={"edit": edit_shown_by(load_brief(db, record))})
+        answers = as_shown_by(load_brief(db, record), answers)
     return inputs.model_copy(update={"notes": tuple(notes), "document": document, "answers": answers})
 
 

@@ -28,12 +28,12 @@ def page(article, around=""):
 def ask(tmp_path, server, monkeypatch):
     monkeypatch.setattr(verify, "PAGE_GAP_SECONDS", 0)
 
-    def ask(*urls, seconds=60, top="verify = true"):
+    def ask(*urls, seconds=60, top="verify = true", how=verify.verify_shortlist):
         source = {"kind": "arxiv", "url": server.url.replace("//", "//user:pw@") + "/rss/cs.DB"}
         shortlist = [Candidate(story=story(telling(url=url)), increment=an_increment()) for url in urls]
         with open_ledger(tmp_path) as ledger:
             settings = Scouted(tmp_path, source, top=top).settings
-            return list(verify.verify_shortlist(shortlist, settings, ledger, seconds).values())
+            return list(how(shortlist, settings, ledger, seconds).values())
 
     return ask
 
@@ -44,6 +44,14 @@ def papers(*numbers):
 
 def test_nobody_is_asked_unless_verify_is_on(ask, server):
     assert (ask(*papers("2603.00001"), top=""), server.requests) == ([], [])
+
+
+def test_a_paper_is_read_in_full_where_arxiv_has_it_as_a_page(ask, server):
+    server.routes["/api/query"] = results(result("2603.00001", "Quokka"), result("2603.00002", "Numbat"))
+    server.routes["/html/2603.00001"] = page(PROSE)
+    full, other = ask(*papers("2603.00001", "2603.00002"), how=verify.verify_in_full)
+    assert (full.outcome, full.title, other.outcome) == ("full", "Quokka", "abstract")
+    assert "In trial 8 the store was loaded" in full.text
 
 
 def test_papers_are_looked_up_together_and_once(ask, server):

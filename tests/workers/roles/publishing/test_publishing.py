@@ -260,6 +260,21 @@ def test_the_noon_check_reports_silent_agents_and_thin_topics_once(tonight, site
     assert (check.silent_agents, check.thin_topics) == (("quiet",), (TOPIC,))
 
 
+def test_what_the_model_was_asked_before_the_cutoff_is_not_asked_again(tonight, site, model, monkeypatch):
+    for name, value in model.environment.items():
+        monkeypatch.setenv(name, value)
+    tonight.drop()
+    tonight.close(14 * 60)
+    started_on(site, tonight.day)
+    tick(site, now())
+    drain(site)
+    asked = len(model.requests)
+    tonight.close(-1)
+    assert run(tonight) == [tonight.day]
+    assert tonight.brief()["model_usage"]["calls"] == len(model.requests) == asked > 0
+    assert {one["action"] for one in tonight.brief()["increments"]} == {"Add it."}
+
+
 def test_after_a_slow_draft_tom_rests_and_then_takes_all_that_came_meanwhile(tonight, site):
     def draft_again(took, ago):
         with site.ledger.writing() as db:
