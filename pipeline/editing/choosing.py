@@ -58,11 +58,13 @@ def edit_of(selection: Selection, pool: Pool) -> Edit:
     """An id that names no story is passed on as it is, so that the edit's checks refuse and name it."""
     keys = _keys_by_id(pool)
 
-    def named(ids: list[str]) -> tuple[str, ...] | None:
-        return tuple(keys.get(one, one) for one in ids) or None
+    def named(ids: list[str]) -> tuple[str, ...]:
+        return tuple(keys.get(one, one) for one in ids)
 
     stories = {
-        keys[one.story]: StoryEdit(same=named(one.same), bundle=named(one.bundle), importance=one.importance)
+        keys[one.story]: StoryEdit(
+            same=named(one.same) or None, bundle=named(one.bundle) or None, importance=one.importance
+        )
         for one in selection.picks
         if one.story in keys
     }

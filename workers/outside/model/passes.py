@@ -46,13 +46,13 @@ class _Night:
 
     async def edit(self, look_up: LookUp) -> Answers:
         selection = await self._choose()
-        edit = edit_of(selection, self.pool)
+        edit = edit_of(selection, self.pool) if selection else Edit(by="model")
         groups, _ = arrange(Parts(self.pool, edit))
         chosen = [group[0] for group in groups] + [one for group in groups for one in group[1:]]
         self.primary = await asyncio.to_thread(look_up, chosen)
         tonight = [one.increment.title for one in chosen]
         entries = [Entry(one, self.pool, self.draft.document, tonight) for one in chosen]
-        await self._write(entries, selection)
+        await self._write(entries, selection or Selection(picks=[]))
         await self._repair([one for one in entries if one.refused and not one.unchecked])
         return Answers(
             primary=self.primary,
@@ -62,15 +62,15 @@ class _Night:
             limits={one.key: one.found_limits() for one in entries if one.limits},
         )
 
-    async def _choose(self) -> Selection:
+    async def _choose(self) -> Selection | None:
         """Nobody is asked where the day's own edits have chosen, since they would override the answer."""
-        draft, nothing = self.draft, Selection(picks=[])
+        draft = self.draft
         dossier = dossier_of(self.pool, draft.state, draft.document)
         if not dossier.candidates or any(edit.select is not None for edit in draft.inputs.edits):
-            return nothing
+            return None
         room = min(self.settings.token_budget // 3, self.settings.token_budget - self.settings.reply_tokens)
         [selection] = await self._ask([choosing_question(dossier, self.pool, room)], Selection)
-        return selection or nothing
+        return selection
 
     async def _write(self, entries: list[Entry], selection: Selection) -> None:
         """Only as many stories are begun at once as can also be checked, since no unchecked word stands."""

@@ -102,6 +102,12 @@ def test_spark_may_bundle_merge_and_choose_what_the_rules_passed_over(plain, ser
     assert joined.bundled[0].action == "Add it."
 
 
+def test_a_model_that_finds_nothing_worth_telling_gives_a_thin_brief(plain, server):
+    server.script = but(spark=lambda _: {"picks": []})
+    brief = edited(plain)
+    assert (brief.increments, brief.status, roles(server)) == ((), "thin", ["spark"])
+
+
 def test_tom_may_propose_a_section(plain, server):
     server.script = but(
         tom=lambda material: {"section": {"id": material["sections"][0]["id"], "new": "The rest"}}
