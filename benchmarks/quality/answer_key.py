@@ -48,6 +48,9 @@ class AnswerKey:
             map(dt.date.fromordinal, range(self.first_day.toordinal(), self.last_day.toordinal() + 1))
         )
 
+    def until(self, day: dt.date) -> "AnswerKey":
+        return AnswerKey([story for story in self.stories if story.day <= day], self.minor_prefixes)
+
     def story_of(self, links: Sequence[str]) -> Story | None:
         """The story of the first link that is listed. Of two stories that list it, the better one."""
         return next(filter(None, map(self._by_link.get, links)), None)

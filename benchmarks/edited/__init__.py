@@ -1,0 +1,1 @@
+"""Measures briefs as a capable model has edited them, from its recorded replies."""
