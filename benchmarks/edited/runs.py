@@ -32,6 +32,7 @@ RUNS = {
     "august": Run(SHARED / "corpus/august", "inference", dt.date(2026, 7, 28), 7),
     "news": Run(SHARED / "corpus/news", "news", dt.date(2026, 7, 14), 7),
     "community": Run(SHARED / "corpus/community", "community", dt.date(2026, 6, 1), 7),
+    "robotics": Run(SHARED / "corpus/robotics", "robotics", dt.date(2026, 3, 11), 7),
     "reference-0916": Run(SHARED / "cases/reference-0916", "inference", dt.date(2026, 9, 16), 1),
     "reference-0926": Run(SHARED / "cases/reference-0926", "inference", dt.date(2026, 9, 26), 1),
 }

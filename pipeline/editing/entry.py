@@ -11,6 +11,7 @@ from e1brief.pipeline.editing.pool import Pool, overlaps, quotations_of
 from e1brief.pipeline.editing.questions import Material, question
 from e1brief.pipeline.editing.wording import MOST_DOUBTS, MOST_POINTS, reworded
 from e1brief.pipeline.phrases import say
+from e1brief.pipeline.picking.writing.excerpts import MOST_LINES
 from e1brief.schemas.answers import Withheld
 from e1brief.schemas.base import Cite, Quote
 from e1brief.schemas.document import Document
@@ -166,12 +167,15 @@ class Entry:
         return [self.sources.lines.get(number, _NOWHERE) for number in sentence.lines]
 
     def _span(self, sentence: Sentence) -> Quote:
-        """The point, on the lines that it cites in one note. Without words it quotes the first of them."""
-        first, *_ = cited = self._lines(sentence) or [_NOWHERE]
-        if not sentence.text:
-            return Quote(path=first.path, lines=first.lines, text=first.text)
-        numbers = [number for one in cited if one.path == first.path for number in one.lines]
-        return Quote(path=first.path, lines=(min(numbers), max(numbers)), text=sentence.text)
+        """The point, on those cited lines that say most of it. Without words it quotes the first."""
+        cited = self._lines(sentence) or [_NOWHERE]
+        if not sentence.text or _NOWHERE in cited:
+            first = _NOWHERE if _NOWHERE in cited else cited[0]
+            return Quote(path=first.path, lines=first.lines, text=sentence.text or first.text)
+        runs = {" ".join(one.text for one in run): run for run in (_run_from(one, cited) for one in cited)}
+        run = runs[closest(sentence.text, list(runs))]
+        lines = min(one.lines[0] for one in run), max(one.lines[1] for one in run)
+        return Quote(path=run[0].path, lines=lines, text=sentence.text)
 
     def _shown(self, name: str) -> Material:
         return {"id": name} | self.sentences[name].model_dump(exclude_defaults=True)
@@ -179,3 +183,14 @@ class Entry:
     def _sources_of(self, names: Iterable[str]) -> Material:
         cited = {number for name in names for number in self.sentences[name].passages}
         return self.sources.story() | {"passages": self.sources.cited_passages(cited)}
+
+
+def _run_from(first: Quote, cited: Sequence[Quote]) -> list[Quote]:
+    """The lines that one citation can hold, if it starts at `first`."""
+    start = first.lines[0]
+    return [
+        one
+        for one in cited
+        if one is first
+        or (one.path == first.path and start <= one.lines[0] and one.lines[1] < start + MOST_LINES)
+    ]

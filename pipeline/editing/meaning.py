@@ -8,14 +8,18 @@ from typing import NamedTuple
 from e1brief.pipeline.editing.guard import TERM
 from e1brief.pipeline.text.cues import NO_CUES, Cues, cue
 from e1brief.pipeline.text.figures import place_figures, same_value
+from e1brief.pipeline.text.glosses import in_english
 from e1brief.pipeline.text.names import is_coined, name_key
 from e1brief.pipeline.text.negation import denies
 from e1brief.pipeline.text.numbers import quantities_in
-from e1brief.pipeline.text.terms import is_chinese
+from e1brief.pipeline.text.terms import is_chinese, terms_of
 from e1brief.schemas.evidence import Figure
 
 LEAST_SHARED = 0.3
 """The share of a rewritten sentence's words that its source must have, where both are in one language."""
+LEAST_TRANSLATED = 2
+"""The figures and words that a translation must have in common with its source, by the dictionary."""
+MOST_OF_A_CLAUSE = 0.6
 
 CHANGE = re.compile(
     r"(?:from |[从由] ?)(\d[\d,.]*\d|\d)[^\d,;，；。]{0,16}?(?: to |[到至] ?)(\d[\d,.]*\d|\d)"
@@ -63,22 +67,33 @@ def distortion(sentence: str, source: str, cues: Cues = NO_CUES) -> str | None:
 def retells(sentence: str, source: str, cues: Cues = NO_CUES) -> bool:
     """Whether a rewritten point is still about its source, and has neither gained nor lost a denial."""
     said, given = (unicodedata.normalize("NFKC", text).lower() for text in (sentence, source))
-    for one, other in ((said, given), (given, said)):
-        if _reports_failure(one, cues) and not _is_negative(other, cues):
-            return False
-    if is_chinese(said) == is_chinese(given):
-        words = _words(said)
-        return len(words & _words(given)) >= LEAST_SHARED * len(words)
-    # All that a translation can be held to is what no language changes.
-    numbers = quantities_in(given)
-    anchors = numbers | {term.lower() for term in TERM.findall(source) if is_coined(term)}
-    return not anchors or bool(anchors & (quantities_in(said) | set(TERM.findall(said))))
+    if _reports_failure(said, cues) and not _is_negative(given, cues):
+        return False
+    if not _is_negative(said, cues) and any(_reports_failure(one, cues) for one in _retold(said, source)):
+        return False
+    if is_chinese(said) == is_chinese(given) and _share(_words(said), _words(given)) >= LEAST_SHARED:
+        return True
+    shared = len(quantities_in(said) & quantities_in(given)) + len(_senses(said) & _senses(given))
+    return is_chinese(said) != is_chinese(given) and shared >= LEAST_TRANSLATED
 
 
 def closest(sentence: str, sources: Sequence[str]) -> str:
-    """The source with which a sentence shares most figures, and then most words."""
-    figures, words = quantities_in(sentence), _words(sentence.lower())
-    return max(sources, key=lambda one: (len(figures & quantities_in(one)), len(words & _words(one.lower()))))
+    """The source with which a sentence shares most figures, and then most words, in either language."""
+    figures, words = quantities_in(sentence), _senses(sentence.lower())
+    return max(
+        sources, key=lambda one: (len(figures & quantities_in(one)), len(words & _senses(one.lower())))
+    )
+
+
+def _retold(said: str, source: str) -> list[str]:
+    """The clauses of the source that the sentence repeats. It may leave out any other, denial and all."""
+    clauses, words = [one for one in PAUSE.split(source.lower()) if one], _senses(said)
+    repeated = [one for one in clauses if _share(_senses(one), words) > MOST_OF_A_CLAUSE]
+    return repeated or [closest(said, clauses or [source])]
+
+
+def _share(words: set[str], among: set[str]) -> float:
+    return len(words & among) / max(1, len(words))
 
 
 def _stated(text: str, cues: Cues) -> Iterator[Stated]:
@@ -111,3 +126,8 @@ def _is_negative(text: str, cues: Cues) -> bool:
 def _words(text: str) -> set[str]:
     """Chinese characters, and the stems of Latin words."""
     return {word[:5] for word in re.findall("[\u4e00-\u9fff]|[a-z]{4,}", text)}
+
+
+def _senses(text: str) -> set[str]:
+    """The stems of its words in English."""
+    return {term[:5] for term in terms_of(in_english(text)) if term.isascii()}

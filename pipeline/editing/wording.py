@@ -6,7 +6,7 @@ from typing import Any
 
 from e1brief.pipeline.doubts.checks import make_check
 from e1brief.pipeline.editing.guard import common_terms, objection, terms_in
-from e1brief.pipeline.editing.meaning import closest, distortion, retells
+from e1brief.pipeline.editing.meaning import distortion, retells
 from e1brief.pipeline.editing.parts import Part, Parts
 from e1brief.pipeline.editing.pool import (
     Refused,
@@ -19,6 +19,7 @@ from e1brief.pipeline.editing.pool import (
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.picking.placement.index import section_index_of
 from e1brief.pipeline.picking.writing.excerpts import MOST_LINES
+from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.sentences import sentences_in
 from e1brief.schemas.base import Cite, Quote
 from e1brief.schemas.brief import Check, Increment, Point
@@ -59,7 +60,7 @@ class _Wording:
         self.evidence = evidence_of(candidate.story, self.inputs)
         self.quotations = quotations_of(candidate.story, self.inputs)
         self.name, self.tonight = candidate.story.title, "\n".join(tonight)
-        titles = (telling.item.title for telling in candidate.story.tellings)
+        titles = (self.increment.title, *(telling.item.title for telling in candidate.story.tellings))
         self.whole = "\n".join([*titles, *(" ".join((*one.under, one.text)) for one in self.evidence)])
         topic = self.inputs.settings.topics[self.inputs.topic]
         self.terms = terms_in(f"{self.whole} {topic.description}") | _vocabulary(document)
@@ -131,10 +132,7 @@ class _Wording:
         given = "\n".join((self.name, *under, source.text))
         text = self._vouched(point.text, given)
         self._check_figures(text, given)
-        # A point may retell one sentence of a passage, and then a denial in another is not its concern.
-        sentence = closest(text, [each for one in cited for each in sentences_in(one.text)] or [source.text])
-        retold = any(retells(text, one, self.inputs.settings.cues) for one in (source.text, sentence))
-        if not retold and not self.by_editor:
+        if not self.by_editor and not retells(text, source.text, self.inputs.settings.cues):
             raise Refused("meaning")
         # A model's sentence that the editor merely keeps is still the model's.
         earlier = reversed(self.parts.setting(self.key, "points"))
@@ -157,14 +155,24 @@ class _Wording:
 
     def _relation(self, relation: RelationEdit, _: Part) -> Changes:
         quote = _quote(Cite(path=relation.path, lines=relation.lines), passages_of(self.document))
-        text = self._vouched(relation.text, "\n".join((self.whole, quote.text, self.tonight)))
+        text = self._vouched(relation.text, "\n".join((self._context(), quote.text)))
         return {"relation": text, "relation_kind": relation.kind, "nearest": quote}
 
     def _action(self, action: str, _: Part) -> Changes:
-        section, nearest = self.increment.section, self.increment.nearest
-        headings = (*section.trail, section.title) if section else ()
-        known = "\n".join((self.whole, self.tonight, *headings, nearest.text if nearest else ""))
-        return {"action": self._vouched(action, known)}
+        return {"action": self._vouched(action, self._context())}
+
+    def _context(self) -> str:
+        """What a sentence on the story's place may name: the story, its section, and the rest of tonight."""
+        texts = [self.whole, self.tonight]
+        if target := self.increment.section:
+            texts += (*target.trail, target.title)
+            texts += (
+                passage.text
+                for one in self.document.sections
+                if (one.path, one.line) == (target.path, target.line)
+                for passage in one.passages
+            )
+        return "\n".join([*texts, self.increment.nearest.text] if self.increment.nearest else texts)
 
     def _doubts(self, doubts: Sequence[DoubtEdit], part: Part) -> Changes | None:
         for place, doubt in enumerate(doubts, 1):
@@ -192,10 +200,14 @@ class _Wording:
         if not self.by_editor and gives_orders(text, self.inputs):
             raise Refused("orders")
         checked = _OTHER_LETTER.sub("·", text) if self.by_editor else text
-        fault = objection(checked, source, self.inputs.settings.cues, lambda term: term.lower() in self.terms)
+        fault = objection(checked, source, self.inputs.settings.cues, self._is_known)
         if fault and not (self.by_editor and fault == "name"):
             raise Refused(fault)
         return text.strip()
+
+    def _is_known(self, term: str) -> bool:
+        term = term.lower()
+        return term in self.terms or bool(cue("source_kinds", self.inputs.settings.cues).fullmatch(term))
 
 
 @by_identity

@@ -11,6 +11,16 @@ _SCALES: dict[str, float] = _DATA["scales"]
 NUMBER_WORDS = {word: value for value, words in enumerate(_DATA["counting"]) for word in words}
 # "One" is as often a pronoun, so it states no quantity.
 _QUANTITIES = {word: str(value) for word, value in NUMBER_WORDS.items() if value > 1} | _DATA["quantities"]
+_TENS = {int(value) // 10: word for word, value in _QUANTITIES.items() if re.fullmatch("[2-9]0", value)}
+_QUANTITIES |= {
+    spelling: f"{tens}{ones}"
+    for tens in range(1, 10)
+    for ones, (english, chinese, *_) in enumerate(_DATA["counting"][:10])
+    for spelling in (
+        f"{_DATA['counting'][tens][1] * (tens > 1)}十{chinese * (ones > 0)}",
+        f"{_TENS.get(tens, 'ten')}-{english}",
+    )
+}
 
 DIGITS = r"\d{1,3}(?:,\d{3}){1,5}(?!\d)(?:\.\d{1,9})?|\d{1,15}(?:[.．]\d{1,9})?"
 """The pattern of a number in digits."""
@@ -76,5 +86,7 @@ def _quantities(text: str) -> Iterator[str]:
         number = number.rstrip("0").removesuffix(".") if number.count(".") == 1 else number
         yield number + _QUANTITIES.get(scale, scale)
     rest = _SCALED.sub(" ", text)
-    yield from (_QUANTITIES[word] for word in re.findall("[a-z]+", rest) if word in _QUANTITIES)
+    for compound in re.findall("[a-z]+(?:-[a-z]+)?", rest):
+        words = [compound] if compound in _QUANTITIES else compound.split("-")
+        yield from (_QUANTITIES[word] for word in words if word in _QUANTITIES)
     yield from (_QUANTITIES.get(numeral, numeral) for numeral in _CHINESE.findall(rest))

@@ -76,6 +76,22 @@ def test_a_point_must_stay_about_its_line_and_keep_its_denial(sentence, holds):
     assert retells(sentence, SOURCE) is holds
 
 
+@pytest.mark.parametrize(
+    ("sentence", "source"),
+    [
+        ("二十九个港口签署了协议。", "Twenty-nine ports signed the accord."),
+        ("索引约为数据的十分之一。", "The index is a tenth of the data."),
+        ("阵列容量为 128 TB。", "The array holds 128 terabytes."),
+        ("该法令设立工作组，负责调查价格。", "The US order creates a task force to investigate prices."),
+        ("它按键排序后写入。", "它按键排序后写入，不需要额外的内存。"),
+        ("缓存与磁盘的格式不匹配。", "The cache and the disk have mismatched formats."),
+    ],
+)
+def test_a_translation_or_a_part_of_the_source_stands(sentence, source):
+    assert objection(sentence, source) is None
+    assert retells(sentence, source)
+
+
 @pytest.mark.parametrize("name", ["model_denial", "editor_denial", "denial"])
 def test_users_add_a_denial_under_its_current_or_former_name(name):
     said, source = "AlphaDB hardly cuts latency.", "AlphaDB cuts latency."
