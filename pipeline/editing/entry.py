@@ -7,11 +7,10 @@ from e1brief.pipeline.editing.full_text import sentences_to_read
 from e1brief.pipeline.editing.material import Sources
 from e1brief.pipeline.editing.meaning import closest
 from e1brief.pipeline.editing.parts import Parts
-from e1brief.pipeline.editing.pool import Pool, overlaps, quotations_of
+from e1brief.pipeline.editing.pool import Pool, can_be_one_point, overlaps, quotations_of
 from e1brief.pipeline.editing.questions import Material, question
 from e1brief.pipeline.editing.wording import MOST_DOUBTS, MOST_POINTS, reworded
 from e1brief.pipeline.phrases import say
-from e1brief.pipeline.picking.writing.excerpts import MOST_LINES
 from e1brief.schemas.answers import Withheld
 from e1brief.schemas.base import Cite, Quote
 from e1brief.schemas.document import Document
@@ -172,10 +171,16 @@ class Entry:
         if not sentence.text or _NOWHERE in cited:
             first = _NOWHERE if _NOWHERE in cited else cited[0]
             return Quote(path=first.path, lines=first.lines, text=sentence.text or first.text)
-        runs = {" ".join(one.text for one in run): run for run in (_run_from(one, cited) for one in cited)}
+        runs = {
+            " ".join(one.text for one in run): run for run in (self._run_from(one, cited) for one in cited)
+        }
         run = runs[closest(sentence.text, list(runs))]
         lines = min(one.lines[0] for one in run), max(one.lines[1] for one in run)
         return Quote(path=run[0].path, lines=lines, text=sentence.text)
+
+    def _run_from(self, first: Quote, cited: Sequence[Quote]) -> list[Quote]:
+        later = (one for one in cited if one is not first and one.lines >= first.lines)
+        return [first, *(one for one in later if can_be_one_point((first, one), self.candidate.story))]
 
     def _shown(self, name: str) -> Material:
         return {"id": name} | self.sentences[name].model_dump(exclude_defaults=True)
@@ -183,14 +188,3 @@ class Entry:
     def _sources_of(self, names: Iterable[str]) -> Material:
         cited = {number for name in names for number in self.sentences[name].passages}
         return self.sources.story() | {"passages": self.sources.cited_passages(cited)}
-
-
-def _run_from(first: Quote, cited: Sequence[Quote]) -> list[Quote]:
-    """The lines that one citation can hold, if it starts at `first`."""
-    start = first.lines[0]
-    return [
-        one
-        for one in cited
-        if one is first
-        or (one.path == first.path and start <= one.lines[0] and one.lines[1] < start + MOST_LINES)
-    ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from e1brief.pipeline.picking.assess import Assessment, Assessor
 from e1brief.pipeline.picking.writing.byline import with_byline
-from e1brief.pipeline.picking.writing.excerpts import headings_of, quotables
+from e1brief.pipeline.picking.writing.excerpts import MOST_LINES, headings_of, quotables
 from e1brief.pipeline.picking.writing.increment import write_out
 from e1brief.pipeline.stories.queries import keys_of_query
 from e1brief.pipeline.text.cues import cue
@@ -102,3 +102,16 @@ def gives_orders(text: str, inputs: Inputs) -> bool:
 def overlaps(cite: Cite, other: Cite) -> bool:
     first, last = cite.lines
     return cite.path == other.path and first <= last and first <= other.lines[1] and other.lines[0] <= last
+
+
+def can_be_one_point(cited: Sequence[Cite], story: Story) -> bool:
+    """One citation holds a few lines of one account of the story."""
+    first, last = min(one.lines[0] for one in cited), max(one.lines[1] for one in cited)
+    return len(cited) == 1 or (
+        last - first < MOST_LINES
+        and any(
+            telling.item.lines[0] <= first and last <= telling.item.lines[1]
+            for telling in story.tellings
+            if all(one.path == telling.path for one in cited)
+        )
+    )

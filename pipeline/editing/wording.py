@@ -10,6 +10,7 @@ from e1brief.pipeline.editing.meaning import distortion, retells
 from e1brief.pipeline.editing.parts import Part, Parts
 from e1brief.pipeline.editing.pool import (
     Refused,
+    can_be_one_point,
     evidence_of,
     gives_orders,
     overlaps,
@@ -18,9 +19,9 @@ from e1brief.pipeline.editing.pool import (
 )
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.picking.placement.index import section_index_of
-from e1brief.pipeline.picking.writing.excerpts import MOST_LINES
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.sentences import sentences_in
+from e1brief.pipeline.text.terms import terms_of
 from e1brief.schemas.base import Cite, Quote
 from e1brief.schemas.brief import Check, Increment, Point
 from e1brief.schemas.document import Document
@@ -56,7 +57,7 @@ class _Wording:
         self, candidate: Candidate, parts: Parts, document: Document, tonight: Sequence[str]
     ) -> None:
         self.parts, self.inputs, self.document = parts, parts.inputs, document
-        self.key, self.increment = candidate.story.key, candidate.increment
+        self.story, self.key, self.increment = candidate.story, candidate.story.key, candidate.increment
         self.evidence = evidence_of(candidate.story, self.inputs)
         self.quotations = quotations_of(candidate.story, self.inputs)
         self.name, self.tonight = candidate.story.title, "\n".join(tonight)
@@ -119,7 +120,7 @@ class _Wording:
                 return quoted
         source = _quote(point, self.evidence)
         cited = [one for one in self.evidence if overlaps(point, one)]
-        if len(cited) > 1 and source.lines[1] - source.lines[0] >= MOST_LINES:
+        if not can_be_one_point(cited, self.story):
             raise Refused("too_wide")
         under = tuple(dict.fromkeys(heading for one in cited for heading in one.under))
         # The rules know which headings change a meaning, such as that of an ablation.
@@ -137,8 +138,9 @@ class _Wording:
         # A model's sentence that the editor merely keeps is still the model's.
         earlier = reversed(self.parts.setting(self.key, "points"))
         by = next(one.by for one in earlier if any(said.text == point.text for said in one.edit.points or ()))
+        unsaid = tuple(heading for heading in marked if not terms_of(heading) <= terms_of(text))
         return Point(
-            path=source.path, lines=source.lines, text=text, under=marked, by=by, original=source.text
+            path=source.path, lines=source.lines, text=text, under=unsaid, by=by, original=source.text
         )
 
     def _section(self, section: SectionEdit, _: Part) -> Changes:

@@ -178,6 +178,17 @@ def vetoing(text):
     }
 
 
+def test_a_point_that_cites_distant_lines_rests_on_those_that_say_it(plain, server):
+    def citing_all(material):
+        [point] = faithful({"messages": [None, {"content": json.dumps(material)}]})["points"]
+        return {"points": [point | {"lines": [one["line"] for one in reversed(material["lines"])]}]}
+
+    server.script = but(tom=citing_all)
+    points = written(edited(plain))
+    assert len(points) == 3
+    assert all(point.text in point.original and point.lines[1] - point.lines[0] < 12 for point in points)
+
+
 @pytest.mark.parametrize(("repaired", "action"), [("Test it.", "Test it."), ("Add it now.", None)])
 def test_a_vetoed_sentence_is_repaired_once_and_read_again(plain, server, repaired, action):
     server.script = but(
