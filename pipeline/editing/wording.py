@@ -62,7 +62,9 @@ class _Wording:
         self.quotations = quotations_of(candidate.story, self.inputs)
         self.name, self.tonight = candidate.story.title, "\n".join(tonight)
         titles = (self.increment.title, *(telling.item.title for telling in candidate.story.tellings))
-        self.whole = "\n".join([*titles, *(" ".join((*one.under, one.text)) for one in self.evidence)])
+        texts = (" ".join((*one.under, one.text)) for one in self.evidence)
+        # A table's header and a formula are in no passage.
+        self.whole = "\n".join([*titles, *texts, *(one.text for one in self.quotations if one.excerpt)])
         topic = self.inputs.settings.topics[self.inputs.topic]
         self.terms = terms_in(f"{self.whole} {topic.description}") | _vocabulary(document)
         self.checks: list[Check] = []

@@ -18,14 +18,19 @@ Quill stalls writes when the disk is nearly full.
 {LINK}
 
 Quill keeps its write-ahead log in one file.
+
+| Disk | Model-7B |
+|---|---|
+| Fast | 40 ms |
+| Slow | 90 ms |
 """
 
 
-def edited(text, lines):
+def edited(text, lines, **said):
     days = Days()
     inputs = days.inputs(NOTE)
     points = [{"text": text, "path": inputs.notes[0].path, "lines": lines}]
-    edit = Edit(by="model", select=[LINK], increments={LINK: {"points": points}})
+    edit = Edit(by="model", select=[LINK], increments={LINK: {"points": points} | said})
     return decide(days.state, inputs.model_copy(update={"edits": (edit,)}))[0]
 
 
@@ -39,3 +44,8 @@ def test_a_point_cannot_cite_two_accounts_at_once():
     brief = edited("Quill stalls writes on a full disk, and keeps its log in one file.", (11, 17))
     assert not any(point.by == "model" for point in brief.increments[0].points)
     assert any("too far apart" in notice.text for notice in brief.notices)
+
+
+def test_a_title_may_name_what_only_a_tables_header_has():
+    brief = edited("Quill runs compaction on demand.", (7, 7), title="Quill takes 40 ms with Model-7B")
+    assert brief.increments[0].title == "Quill takes 40 ms with Model-7B"
