@@ -61,8 +61,6 @@ class Edit(Written):
     select: tuple[str, ...] | None = None
     """The whole brief, in order."""
     increments: dict[str, StoryEdit] = Field(default_factory=dict)
-    was: tuple[str, ...] | None = None
-    """The brief's stories just before. The web page records them, to name the edit and to undo it."""
 
 
 class Refusal(Phrased):
