@@ -11,16 +11,20 @@ _SCALES: dict[str, float] = _DATA["scales"]
 NUMBER_WORDS = {word: value for value, words in enumerate(_DATA["counting"]) for word in words}
 # "One" is as often a pronoun, so it states no quantity.
 _QUANTITIES = {word: str(value) for word, value in NUMBER_WORDS.items() if value > 1} | _DATA["quantities"]
-_TENS = {int(value) // 10: word for word, value in _QUANTITIES.items() if re.fullmatch("[2-9]0", value)}
-_QUANTITIES |= {
-    spelling: f"{tens}{ones}"
-    for tens in range(1, 10)
-    for ones, (english, chinese, *_) in enumerate(_DATA["counting"][:10])
-    for spelling in (
-        f"{_DATA['counting'][tens][1] * (tens > 1)}十{chinese * (ones > 0)}",
-        f"{_TENS.get(tens, 'ten')}-{english}",
-    )
-}
+
+
+def _two_digit_numbers() -> Iterator[tuple[str, str]]:
+    """Those that are made of other number words, as 二十九 and twenty-nine are, each with its digits."""
+    english, chinese = ([words[place] for words in _DATA["counting"]] for place in (0, 1))
+    word_for = {digits: word for word, digits in _DATA["quantities"].items()}
+    for number in range(10, 100):
+        tens, ones = divmod(number, 10)
+        yield (chinese[tens] if tens > 1 else "") + "十" + (chinese[ones] if ones else ""), str(number)
+        if tens > 1 and ones:
+            yield f"{word_for[f'{tens}0']}-{english[ones]}", str(number)
+
+
+_QUANTITIES |= dict(_two_digit_numbers())
 
 DIGITS = r"\d{1,3}(?:,\d{3}){1,5}(?!\d)(?:\.\d{1,9})?|\d{1,15}(?:[.．]\d{1,9})?"
 """The pattern of a number in digits."""
