@@ -10,11 +10,10 @@ from typing import Any
 from benchmarks.edited.recorded import Recorded
 from e1brief.pipeline.decide import draft_day
 from e1brief.pipeline.editing.entry import Entry
-from e1brief.pipeline.editing.parts import Parts
 from e1brief.pipeline.editing.replies import parse_answer
-from e1brief.pipeline.editing.selection import arrange
 from e1brief.schemas.llm import Review, Writing
 from e1brief.workers.days.replay import Replayed
+from e1brief.workers.outside.model.passes import entries_of
 
 PLANTED = Path(__file__).with_name("planted.json")
 
@@ -47,11 +46,7 @@ class Tally:
 
 def _entries(days: Sequence[Replayed]) -> Iterator[Entry]:
     for day in days:
-        draft = draft_day(day.state_before, day.inputs)
-        groups, _ = arrange(Parts(draft.pool, day.inputs.answers.edit))
-        chosen = [one for group in groups for one in group]
-        tonight = [one.increment.title for one in chosen]
-        yield from (Entry(one, draft.pool, draft.document, tonight) for one in chosen)
+        yield from entries_of(draft_day(day.state_before, day.inputs), day.inputs.answers.edit)
 
 
 def _fates(entry: Entry, answer: dict[str, Any], model: Recorded) -> dict[str, str]:

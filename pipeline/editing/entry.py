@@ -7,7 +7,7 @@ from e1brief.pipeline.editing.full_text import sentences_to_read
 from e1brief.pipeline.editing.material import Sources
 from e1brief.pipeline.editing.meaning import closest
 from e1brief.pipeline.editing.parts import Parts
-from e1brief.pipeline.editing.pool import Pool, can_be_one_point, overlaps, quotations_of
+from e1brief.pipeline.editing.pool import Pool, can_be_one_point, overlaps, quotations_of, span_of
 from e1brief.pipeline.editing.questions import Material, question
 from e1brief.pipeline.editing.wording import MOST_DOUBTS, MOST_POINTS, reworded
 from e1brief.pipeline.phrases import say
@@ -168,15 +168,14 @@ class Entry:
     def _span(self, sentence: Sentence) -> Quote:
         """The point, on those cited lines that say most of it. Without words it quotes the first."""
         cited = self._lines(sentence) or [_NOWHERE]
-        if not sentence.text or _NOWHERE in cited:
-            first = _NOWHERE if _NOWHERE in cited else cited[0]
-            return Quote(path=first.path, lines=first.lines, text=sentence.text or first.text)
-        runs = {
-            " ".join(one.text for one in run): run for run in (self._run_from(one, cited) for one in cited)
-        }
-        run = runs[closest(sentence.text, list(runs))]
-        lines = min(one.lines[0] for one in run), max(one.lines[1] for one in run)
-        return Quote(path=run[0].path, lines=lines, text=sentence.text)
+        if _NOWHERE in cited:
+            return _NOWHERE.model_copy(update={"text": sentence.text})
+        if not sentence.text:
+            return Quote(path=cited[0].path, lines=cited[0].lines, text=cited[0].text)
+        runs = [self._run_from(one, cited) for one in cited]
+        by_text = {" ".join(one.text for one in run): run for run in runs}
+        run = by_text[closest(sentence.text, list(by_text))]
+        return Quote(path=run[0].path, lines=span_of(run), text=sentence.text)
 
     def _run_from(self, first: Quote, cited: Sequence[Quote]) -> list[Quote]:
         later = (one for one in cited if one is not first and one.lines >= first.lines)

@@ -20,6 +20,7 @@ LEAST_SHARED = 0.3
 LEAST_TRANSLATED = 2
 """The figures and words that a translation must have in common with its source, by the dictionary."""
 MOST_OF_A_CLAUSE = 0.6
+"""A sentence retells a clause of its source if it has more than this share of its words."""
 
 CHANGE = re.compile(
     r"(?:from |[从由] ?)(\d[\d,.]*\d|\d)[^\d,;，；。]{0,16}?(?: to |[到至] ?)(\d[\d,.]*\d|\d)"
@@ -71,10 +72,10 @@ def retells(sentence: str, source: str, cues: Cues = NO_CUES) -> bool:
         return False
     if not _is_negative(said, cues) and any(_reports_failure(one, cues) for one in _retold(said, source)):
         return False
-    if is_chinese(said) == is_chinese(given) and _share(_words(said), _words(given)) >= LEAST_SHARED:
-        return True
+    if is_chinese(said) == is_chinese(given):
+        return _share(_words(said), _words(given)) >= LEAST_SHARED
     shared = len(quantities_in(said) & quantities_in(given)) + len(_senses(said) & _senses(given))
-    return is_chinese(said) != is_chinese(given) and shared >= LEAST_TRANSLATED
+    return shared >= LEAST_TRANSLATED
 
 
 def closest(sentence: str, sources: Sequence[str]) -> str:

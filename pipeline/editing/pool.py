@@ -104,9 +104,13 @@ def overlaps(cite: Cite, other: Cite) -> bool:
     return cite.path == other.path and first <= last and first <= other.lines[1] and other.lines[0] <= last
 
 
+def span_of(cited: Sequence[Cite]) -> tuple[int, int]:
+    return min(one.lines[0] for one in cited), max(one.lines[1] for one in cited)
+
+
 def can_be_one_point(cited: Sequence[Cite], story: Story) -> bool:
     """One citation holds a few lines of one account of the story."""
-    first, last = min(one.lines[0] for one in cited), max(one.lines[1] for one in cited)
+    first, last = span_of(cited)
     return len(cited) == 1 or (
         last - first < MOST_LINES
         and any(

@@ -16,6 +16,7 @@ from e1brief.pipeline.editing.pool import (
     overlaps,
     passages_of,
     quotations_of,
+    span_of,
 )
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.picking.placement.index import section_index_of
@@ -224,5 +225,5 @@ def _quote(cite: Cite, passages: Sequence[Quote]) -> Quote:
     cited = [one for one in passages if overlaps(cite, one)]
     if not cited:
         raise Refused("unknown_lines")
-    lines = min(one.lines[0] for one in cited), max(one.lines[1] for one in cited)
-    return Quote(path=cite.path, lines=lines, text=" ".join(dict.fromkeys(one.text for one in cited)))
+    text = " ".join(dict.fromkeys(one.text for one in cited))
+    return Quote(path=cite.path, lines=span_of(cited), text=text)

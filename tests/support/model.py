@@ -74,6 +74,10 @@ class ScriptedModel(ThreadingHTTPServer):
             "E1BRIEF_LLM_API_KEY": "sk-invented",
         }
 
+    def set_in_environment(self, monkeypatch):
+        for name, value in self.environment.items():
+            monkeypatch.setenv(name, value)
+
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):

@@ -37,6 +37,14 @@ async def edit_day(draft: Draft, model: Asker, look_up: LookUp) -> Answers:
     return await _Night(draft, model).edit(look_up)
 
 
+def entries_of(draft: Draft, edit: Edit | None) -> list[Entry]:
+    """An unwritten entry for each story that the brief will tell, with the bundled ones last."""
+    groups, _ = arrange(Parts(draft.pool, edit))
+    chosen = [group[0] for group in groups] + [one for group in groups for one in group[1:]]
+    tonight = [one.increment.title for one in chosen]
+    return [Entry(one, draft.pool, draft.document, tonight) for one in chosen]
+
+
 class _Night:
     def __init__(self, draft: Draft, model: Asker) -> None:
         self.draft, self.model, self.pool = draft, model, draft.pool
@@ -47,11 +55,8 @@ class _Night:
     async def edit(self, look_up: LookUp) -> Answers:
         selection = await self._choose()
         edit = edit_of(selection, self.pool) if selection else Edit(by="model")
-        groups, _ = arrange(Parts(self.pool, edit))
-        chosen = [group[0] for group in groups] + [one for group in groups for one in group[1:]]
-        self.primary = await asyncio.to_thread(look_up, chosen)
-        tonight = [one.increment.title for one in chosen]
-        entries = [Entry(one, self.pool, self.draft.document, tonight) for one in chosen]
+        entries = entries_of(self.draft, edit)
+        self.primary = await asyncio.to_thread(look_up, [one.candidate for one in entries])
         await self._write(entries, selection or Selection(picks=[]))
         await self._repair([one for one in entries if one.refused and not one.unchecked])
         return Answers(

@@ -32,8 +32,7 @@ def plain(tmp_path_factory):
 
 @pytest.fixture
 def server(model, monkeypatch):
-    for name, value in model.environment.items():
-        monkeypatch.setenv(name, value)
+    model.set_in_environment(monkeypatch)
     monkeypatch.setattr("e1brief.workers.outside.model.chat.BACKOFF", Backoff(0, 10))
     return model
 

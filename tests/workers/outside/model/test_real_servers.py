@@ -20,8 +20,7 @@ ANSWER = {"vetoes": []}
 
 @pytest.fixture
 def server(model, monkeypatch):
-    for name, value in model.environment.items():
-        monkeypatch.setenv(name, value)
+    model.set_in_environment(monkeypatch)
     model.script = lambda _: ANSWER
     return model
 

@@ -261,8 +261,7 @@ def test_the_noon_check_reports_silent_agents_and_thin_topics_once(tonight, site
 
 
 def test_what_the_model_was_asked_before_the_cutoff_is_not_asked_again(tonight, site, model, monkeypatch):
-    for name, value in model.environment.items():
-        monkeypatch.setenv(name, value)
+    model.set_in_environment(monkeypatch)
     tonight.drop()
     tonight.close(14 * 60)
     started_on(site, tonight.day)
@@ -354,8 +353,7 @@ def test_a_nightly_filing_that_fails_is_reported_and_tried_again(tonight, monkey
 
 
 def test_a_day_that_was_filed_before_its_publication_is_published_as_filed(tonight, site, model, monkeypatch):
-    for name, value in model.environment.items():
-        monkeypatch.setenv(name, value)
+    model.set_in_environment(monkeypatch)
     day, document = tonight.day - DAY, tonight.root / "knowledge" / f"{TOPIC}.md"
     started_on(site, day)
     tonight.drop(day=day)
