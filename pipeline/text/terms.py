@@ -43,6 +43,11 @@ def terms_of(text: str) -> frozenset[str]:
     return frozenset(_terms(fold(text)))
 
 
+@lru_cache(maxsize=1 << 15)
+def terms_in_order(words: str) -> tuple[str, ...]:
+    return tuple(_terms(fold(words)))
+
+
 def is_chinese(text: str) -> bool:
     """Whether a text is Chinese. Such prose is often full of English terms, so a fair share is enough."""
     return not text.isascii() and 2 * len(_HAN.findall(text)) > len(_LATIN_WORD.findall(text))
