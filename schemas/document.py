@@ -37,6 +37,8 @@ class Section(Model):
     parent: int | None = None
     """The position of the enclosing section among the document's sections."""
     passages: tuple[Passage, ...] = ()
+    written: tuple[Passage, ...] = ()
+    """Those of its passages that its author wrote, rather than E2."""
 
 
 class Entry(Model):
@@ -51,6 +53,8 @@ class Entry(Model):
     standing: Standing = "anchored"
     filed: str | None = None
     """The date of the brief from which E2 filed it, in ISO form."""
+    is_update: bool = False
+    """E2 filed it as an addition to the entry above it."""
 
 
 class Document(Model):

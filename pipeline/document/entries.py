@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from e1brief.pipeline.document.clauses import MarkedClause, clauses_of
-from e1brief.pipeline.document.marks import Filed, filed_on, standing_in, standing_marks
-from e1brief.pipeline.document.titles import marked_title, plain_title
+from e1brief.pipeline.document.marks import FILED, Filed, filed_on, standing_in, standing_marks
+from e1brief.pipeline.document.titles import filed_title, marked_title, plain_title
 from e1brief.pipeline.links.identity import current_key, key_of, key_with_fragment, keys_in
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.blocks import Block
@@ -24,6 +24,15 @@ def keys_of(bodies: Iterable[Text]) -> tuple[str, ...]:
     """The identities of the links and bare ids."""
     keys = (key for body in bodies for key in (*_keys_of_links(body.links), *keys_in(body.text)))
     return tuple(dict.fromkeys(key for key in keys if key))
+
+
+def own_keys(block: Block) -> tuple[str, ...]:
+    """The keys of a filed entry: of the links with words on its first line, or else its first bare one."""
+    bodies = [leaf.body for leaf in block.walk() if leaf.body.line == block.first]
+    links = (
+        link for body in bodies for link in body.links if link.start < link.end <= (*body.breaks, link.end)[0]
+    )
+    return tuple(dict.fromkeys(key for key in _keys_of_links(links) if key)) or keys_of(bodies)[:1]
 
 
 def _keys_of_links(links: Iterable[Link]) -> Iterator[Key | None]:
@@ -61,7 +70,7 @@ class EntryReader:
         if block.kind in ("paragraph", "item", "row") and (
             filed := filed_on(self.lines[block.first - 1], self.cues)
         ):
-            yield self._filed(block, filed)
+            yield from self._filed(block, filed)
         elif block.kind == "item":
             yield from self._item(block, standing)
         elif block.kind == "row":
@@ -81,29 +90,26 @@ class EntryReader:
         else:
             yield from self.read(block.children, standing)
 
-    def _filed(self, block: Block, filed: Filed) -> Entry:
-        """Read what E2 filed as one entry. Only the links on its first line count as its own."""
-        bodies = [leaf.body for leaf in block.walk() if leaf.text or leaf.body.links]
-        links = (
-            link
-            for body in bodies
-            for link in body.links
-            if body.line == block.first and link.start < link.end <= (*body.breaks, link.end)[0]
-        )
-        keys = dict.fromkeys(
-            key for key in (filed.key and current_key(filed.key), *_keys_of_links(links)) if key
-        )
-        title = next((body.text[slice(*body.bold[0])] for body in bodies if body.bold), None)
-        return Entry(
+    def _filed(self, block: Block, filed: Filed) -> Iterator[Entry]:
+        """Read what E2 filed as one entry, and then the updates that it has nested under it since."""
+        nested = (one for one in block.walk() if one.kind == "item" and one.first > block.first)
+        updates = [one for one in nested if FILED.search(self.lines[one.first - 1])]
+        last = updates[0].first - 1 if updates else block.last
+        bodies = [leaf.body for leaf in block.walk() if (leaf.text or leaf.body.links) and leaf.first <= last]
+        own = () if filed.is_update and not filed.key else own_keys(block)
+        title = None if filed.is_update else filed_title(bodies, self.cues)
+        yield Entry(
             path=self.path,
-            lines=(block.first, block.last),
+            lines=(block.first, last),
             text=" ".join(body.text.strip() for body in bodies),
-            keys=tuple(keys),
+            keys=tuple(dict.fromkeys((current_key(filed.key), *own) if filed.key else own)),
             title=title,
             names=names_in(title or ""),
             standing=filed.standing,
             filed=filed.date,
+            is_update=filed.is_update,
         )
+        yield from self.read(updates, filed.standing)
 
     def _item(self, item: Block, standing: Standing) -> Iterator[Entry]:
         if not item.children or item.children[0].kind != "paragraph":

@@ -1,21 +1,26 @@
 """Reads a living document's sections, entries, version and cutoff."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from e1brief.pipeline.document.entries import EntryReader, is_navigation
-from e1brief.pipeline.document.marks import standing_in
+from e1brief.pipeline.document.marks import RECENT, standing_in
 from e1brief.pipeline.document.stamp import find_stamp
 from e1brief.pipeline.markdown.blocks import Block, parse
+from e1brief.pipeline.markdown.comments import CODE
 from e1brief.pipeline.markdown.mdx import is_mdx, without_mdx_syntax
 from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.limits import Unreadable
 from e1brief.schemas.document import Document, DocumentFile, Entry, Section, Snapshot, Standing
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.notes import Passage
+
+FORMULA = re.compile(rf"{CODE}|(?P<formula>^[ \t]*\$\$[ \t]*\n(?:.+\n)+?[ \t]*\$\$[ \t]*$)", re.MULTILINE)
+MARKUP = re.compile(r"^[ \t]*(?=[-=+*#>])", re.MULTILINE)
 
 
 class SectionBlocks(NamedTuple):
@@ -33,7 +38,8 @@ def read_document(snapshot: Snapshot, cues: Cues) -> Document:
 def parts_of(file: DocumentFile) -> list[SectionBlocks]:
     """Group a file's blocks by section."""
     try:
-        root = parse(without_mdx_syntax(file.text) if is_mdx(file.path) else file.text)
+        text = FORMULA.sub(_without_markup, file.text) if "$$" in file.text else file.text
+        root = parse(without_mdx_syntax(text) if is_mdx(file.path) else text)
     except Unreadable as error:
         raise E1briefError(f"cannot read {file.path}: {error}") from error
     parts = [SectionBlocks(None, [])]
@@ -43,6 +49,11 @@ def parts_of(file: DocumentFile) -> list[SectionBlocks]:
         else:
             parts[-1].blocks.append(block)
     return parts if parts[0].blocks or len(parts) == 1 else parts[1:]
+
+
+def _without_markup(found: re.Match[str]) -> str:
+    """In a formula, a line such as `=` underlines no heading, and `- b` starts no list."""
+    return MARKUP.sub(r"\g<0>\\", found[0]) if found["formula"] else found[0]
 
 
 def trail_of(section: Section, document: Document) -> tuple[str, ...]:
@@ -69,7 +80,7 @@ def _read(path: str, files: tuple[DocumentFile, ...], cues: Cues) -> Document:
         version=stamp.version,
         cutoff=stamp.cutoff,
         sections=tuple(sections),
-        entries=tuple(_with_promotions(entries)),
+        entries=tuple(_with_promotions(list(_with_keys_of_updates(entries)))),
     )
 
 
@@ -88,7 +99,10 @@ def _read_file(file: DocumentFile, sections: list[Section], entries: list[Entry]
         standing: Standing = standing_in(title, cues) or (above[-1][1] if above else "anchored")
         if heading:
             above.append((len(sections), standing))
-        passages = tuple(_passages(blocks))
+        content = [block for block in blocks if not RECENT.search(reader.lines[block.first - 1])]
+        passages = tuple(_passages(content))
+        found = list(reader.read([heading, *content] if heading else content, standing))
+        filed = {line for one in found if one.filed for line in range(one.lines[0], one.lines[1] + 1)}
         sections.append(
             Section(
                 path=file.path,
@@ -98,9 +112,10 @@ def _read_file(file: DocumentFile, sections: list[Section], entries: list[Entry]
                 title=title,
                 parent=parent,
                 passages=passages,
+                written=tuple(one for one in passages if one.line not in filed),
             )
         )
-        entries.extend(reader.read([heading, *blocks] if heading else blocks, standing))
+        entries.extend(found)
 
 
 def _top_blocks(block: Block) -> Iterator[Block]:
@@ -121,6 +136,13 @@ def _passages(blocks: Sequence[Block]) -> Iterator[Passage]:
             yield from _passages(block.children)
         elif block.text and block.kind != "code" and not is_navigation(block.body):
             yield Passage(block.body.text, block.body.line, block.body.breaks)
+
+
+def _with_keys_of_updates(entries: list[Entry]) -> Iterator[Entry]:
+    above: tuple[str, ...] = ()
+    for entry in entries:
+        yield entry.model_copy(update={"keys": above}) if entry.is_update and not entry.keys else entry
+        above = entry.keys[:1] or above
 
 
 def _with_promotions(entries: list[Entry]) -> Iterator[Entry]:

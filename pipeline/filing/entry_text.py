@@ -1,21 +1,31 @@
-"""What a filed entry says, as Markdown in which the notes' text is inert."""
+"""What a filed entry may say, as Markdown in which the notes' text is inert."""
 
+import datetime as dt
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
+from e1brief.pipeline.document.entries import own_keys
 from e1brief.pipeline.document.marks import filed_comment
-from e1brief.pipeline.links.identity import clean_url, key_of
+from e1brief.pipeline.links.identity import clean_url, current_key, key_of
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.links.sites import label_of
+from e1brief.pipeline.markdown.blocks import parse
 from e1brief.pipeline.markdown.escaping import escape, escape_address, escape_label, escape_opening
 from e1brief.pipeline.markdown.excerpts import excerpt_lines, on_one_line
 from e1brief.pipeline.markdown.inline import is_wide
-from e1brief.pipeline.phrases import say
+from e1brief.pipeline.phrases import say, translated
+from e1brief.pipeline.text.display import NAME, width_of
+from e1brief.pipeline.text.short_dates import ShortDate
 from e1brief.schemas.base import Language
-from e1brief.schemas.brief import Brief, Increment, Point
+from e1brief.schemas.brief import Check, Increment, Point
+from e1brief.schemas.phrases import Phrase, Said
 
-MOST_LINKS = 4
 ENDED = re.compile(r"[.!?。！？…][\"'”’」)）]?$")
+
+_EVENTS = ("accepted", "withdrawn", "refuted", "code")
 
 
 class Statement(NamedTuple):
@@ -26,73 +36,157 @@ class Statement(NamedTuple):
     block: tuple[str, ...] = ()
 
 
-class EntryText(NamedTuple):
-    """The parts of an entry, for a layout to arrange."""
+@dataclass(frozen=True)
+class EntryText:
+    """The parts of an entry, of which a layout takes those that the document's style has room for."""
 
-    title: str
-    links: str
-    standing: str
-    date: str
-    comment: str
-    statements: list[Statement]
+    increment: Increment
+    date: dt.date
+    checks: Sequence[Check]
+    """All of the brief's open things to verify."""
     language: Language
+    most_points: int
 
     @property
-    def sentences(self) -> list[str]:
-        """Every statement on one line, for a table's cell."""
-        return [statement.sentence for statement in self.statements]
+    def title(self) -> str:
+        return escape(self.increment.title.strip()).strip() or escape(self.increment.key)
 
-    def mark(self, *, dated: bool = True) -> str:
-        """The standing and the comment. The document reader expects them in this order."""
-        text = f"{self.standing} · {self.date}" if dated else self.standing
-        return say(self.language, "filing.aside", text=text) + self.comment
+    @cached_property
+    def urls(self) -> list[str]:
+        addresses = (clean_url(url) for url in (self.increment.url, *self.increment.urls) if url)
+        return list(dict.fromkeys(url for url in addresses if url))
 
+    @property
+    def url(self) -> str | None:
+        return self.urls[0] if self.urls else None
 
-def entry_text(increment: Increment, brief: Brief, language: Language) -> EntryText:
-    addresses = (clean_url(url) for url in (increment.url, *increment.urls) if url)
-    urls = list(dict.fromkeys(url for url in addresses if url))[:MOST_LINKS]
-    told_by_link = bool(urls) and key_of(urls[0]) == increment.key
-    return EntryText(
-        title=f"**{escape(increment.title.strip()).strip() or escape(increment.key)}**",
-        links=" · ".join(f"[{escape_label(label_of(url))}]({escape_address(url)})" for url in urls),
-        standing=say(language, f"filing.{increment.standing}"),
-        date=brief.date.isoformat(),
-        comment=filed_comment(brief.date, None if told_by_link else increment.key),
-        statements=[one for one in _statements(increment, brief, language) if one.sentence],
-        language=language,
-    )
+    @property
+    def code_url(self) -> str | None:
+        return next((url for url in self.urls if (key := key_of(url)) and key.kind == "repository"), None)
 
+    @property
+    def links(self) -> str:
+        return " · ".join(link_to(url) for url in dict.fromkeys((self.url, self.code_url)) if url)
 
-def _statements(increment: Increment, brief: Brief, language: Language) -> Iterator[Statement]:
-    """What changed, the points, and the open things to verify."""
-    keys = {increment.key, *increment.keys}
-    # A caveat that is one of the points, word for word, is not said again.
-    said = tuple(colon + point.text for point in increment.points for colon in (": ", "："))
-    if increment.change:
-        yield Statement(_sentence(say(language, "filing.change", text=increment.change)))
-    yield from (_point(point, language) for point in increment.points)
-    for check in brief.to_verify:
-        if check.story in keys and not (check.kind == "caveat" and check.text.endswith(said)):
-            yield Statement(
-                _sentence(_credited(say(language, "filing.caveat", text=check.text), check.by, language))
+    @property
+    def standing(self) -> str:
+        return self.say(self.increment.standing)
+
+    @property
+    def published(self) -> ShortDate:
+        """As the notes or an arXiv id give it, and otherwise the day of the brief."""
+        if self.increment.published:
+            return tuple(map(int, self.increment.published.split("-")))
+        today, arxiv = self.date.timetuple()[:3], Key(self.increment.key).arxiv
+        month = (2000 + int(arxiv[:2]), int(arxiv[2:4])) if arxiv[:4].isdigit() else today[:2]
+        return today if month == today[:2] or not 1 <= month[1] <= 12 else month
+
+    @cached_property
+    def points(self) -> list[Statement]:
+        """What it is and its results, as far as the setting allows. The editor's own choice is not cut."""
+        title = self.increment.title.strip(" .。")
+        points = [point for point in self.increment.points if point.text.strip(" .。") not in ("", title)]
+        if self.increment.edited.get("points") != "editor":
+            ranked = sorted(
+                points,
+                key=lambda one: (
+                    bool(one.excerpt),
+                    one is not points[0],
+                    not re.search(r"\d[\d.]*\b", one.text),
+                ),
             )
+            points = [point for point in points if point in ranked[: self.most_points]]
+        return [one for one in map(self._point, points) if one.sentence]
+
+    @property
+    def change(self) -> list[Statement]:
+        """What has happened to the story. That it was read, or has new figures, is for the brief to say."""
+        change = self.increment.change or ""
+        events = list(_events_in(change.phrase, self.language)) if isinstance(change, Said) else [change]
+        return [Statement(_sentence(one[0].upper() + one[1:])) for one in events if one]
+
+    @cached_property
+    def doubts(self) -> list[Statement]:
+        """Every P0 and P1, and one limit that the filed points leave unsaid."""
+        said = tuple(
+            colon + point.text
+            for point in self.increment.points
+            for colon in (": ", "：")
+            if self._point(point) in self.points
+        )
+        own = [one for one in self._own_checks if not (one.kind == "caveat" and one.text.endswith(said))]
+        limits = [one for one in own if one.priority == "P2" and one.kind == "caveat"] if self.points else []
+        return [self._doubt(one) for one in (*(one for one in own if one.priority != "P2"), *limits[:1])]
+
+    @property
+    def warning(self) -> str:
+        """Stands for the doubts in an entry that has no room for a sentence."""
+        return self.say("doubtful") if any(check.priority != "P2" for check in self._own_checks) else ""
+
+    def summary(self, width: int) -> str:
+        """The points that fit in so many columns, on one line. Cutting one could change its sense."""
+        taken: list[str] = []
+        for one in self.points:
+            if width_of(run_on([*taken, one.sentence])) <= width:
+                taken.append(one.sentence)
+        return run_on(taken)
+
+    def mark(self) -> str:
+        return self.say("aside", text=f"{self.standing} · {self.date}")
+
+    def comment(self, line: str, *, shows_standing: bool = True) -> str:
+        """The comment for the entry's first line. It says what the line itself does not."""
+        blocks = parse(line).children
+        told = blocks and own_keys(blocks[0])[:1] == (current_key(self.increment.key),)
+        return filed_comment(
+            self.date, None if told else self.increment.key, "" if shows_standing else self.standing
+        )
+
+    def say(self, phrase: str, **values: object) -> str:
+        return say(self.language, f"filing.{phrase}", **values)
+
+    @property
+    def _own_checks(self) -> list[Check]:
+        return [check for check in self.checks if check.story in (self.increment.key, *self.increment.keys)]
+
+    def _doubt(self, check: Check) -> Statement:
+        text = translated(check.text, self.language)
+        if (named := NAME.match(text)) and self.increment.title.startswith(named[1].rstrip("…")):
+            text = text[named.end() :]
+        return Statement(_sentence(self._credited(self.say("caveat", text=text), check.by)))
+
+    def _point(self, point: Point) -> Statement:
+        language = self.language
+        under = say(language, "brief.under", headings=" › ".join(point.under)) if point.under else ""
+        if not (excerpt := point.excerpt):
+            return Statement(_sentence(self._credited(under + point.text, point.by)))
+        lead = under + (
+            excerpt.lead or say(language, f"brief.form_{excerpt.form}") + say(language, "brief.colon")
+        )
+        if excerpt.more:
+            lead += self.say("aside", text=say(language, "brief.more_rows", count=excerpt.more))
+        sentence = _sentence(f"{lead.strip()} {on_one_line(excerpt)}")
+        return Statement(sentence, _opening(lead.strip()), tuple(excerpt_lines(excerpt)))
+
+    def _credited(self, text: str, by: str) -> str:
+        return self.say("by_model", text=text) if by == "model" else text
 
 
-def _point(point: Point, language: Language) -> Statement:
-    under = say(language, "brief.under", headings=" › ".join(point.under)) if point.under else ""
-    if not (excerpt := point.excerpt):
-        return Statement(_sentence(_credited(under + point.text, point.by, language)))
-    lead = under + (
-        excerpt.lead or say(language, f"brief.form_{excerpt.form}") + say(language, "brief.colon")
-    )
-    if excerpt.more:
-        lead += say(language, "filing.aside", text=say(language, "brief.more_rows", count=excerpt.more))
-    sentence = _sentence(f"{lead.strip()} {on_one_line(excerpt)}")
-    return Statement(sentence, _opening(lead.strip()), tuple(excerpt_lines(excerpt)))
+def _events_in(phrase: Phrase, language: Language) -> Iterator[str]:
+    if phrase.code.removeprefix("picking.") in _EVENTS:
+        yield say(language, phrase.code, **phrase.values)
+    for value in phrase.values.values():
+        yield from _events_in(value, language) if isinstance(value, Phrase) else ()
 
 
-def _credited(text: str, by: str, language: Language) -> str:
-    return say(language, "filing.by_model", text=text) if by == "model" else text
+def link_to(url: str, label: str | None = None) -> str:
+    """`label` is Markdown already."""
+    return f"[{label or escape_label(label_of(url))}]({escape_address(url)})"
+
+
+def run_on(sentences: Iterable[str]) -> str:
+    """Put sentences on one line. A Chinese full stop needs no space after it."""
+    return "".join(one if is_wide(one[-1]) else f"{one} " for one in sentences if one).rstrip()
 
 
 def _sentence(text: str) -> str:

@@ -1,97 +1,117 @@
-"""Inserts entries in one file: under their sections, or under a heading for those that have none."""
+"""Inserts entries in one file: with their stories' old entries, in their sections, or in new ones."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import takewhile
+from collections.abc import Container, Iterator, Sequence
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
-from e1brief.pipeline.document.read import parts_of, read_document
-from e1brief.pipeline.document.stamp import find_stamp
-from e1brief.pipeline.filing.entry_text import EntryText, entry_text
-from e1brief.pipeline.filing.layout import (
-    EditableSection,
-    Insertion,
-    after_section,
-    as_blocks,
-    is_list_document,
-    lay_out,
-)
-from e1brief.pipeline.filing.saved import SavedFile, as_read
-from e1brief.pipeline.markdown.comments import outside_comments
-from e1brief.pipeline.markdown.escaping import escape
+from e1brief.pipeline.filing.editable import EditableFile, EditableSection, Insertion
+from e1brief.pipeline.filing.entry_text import EntryText
+from e1brief.pipeline.filing.listings import listing_of, size_of, usual_listing
+from e1brief.pipeline.filing.lists import as_items, continue_list
+from e1brief.pipeline.filing.new_sections import DEEPEST, add_sections, subsections_of, titled
+from e1brief.pipeline.filing.prose import Paragraph, paragraph_of, set_apart, under_recent_work
+from e1brief.pipeline.filing.tables import TableLayout, continue_table
+from e1brief.pipeline.filing.updates import add_update, block_of
+from e1brief.pipeline.links.identity import current_key
+from e1brief.pipeline.markdown.blocks import Block
 from e1brief.pipeline.phrases import say
-from e1brief.pipeline.text.cues import Cues
-from e1brief.schemas.base import Language
-from e1brief.schemas.brief import Brief, Increment
-from e1brief.schemas.document import Document, DocumentFile, Section, Snapshot
+from e1brief.schemas.document import Document, Entry, Section
 
-_DEEPEST = 6
 UNPLACED_CHAPTER = "unplaced.md"
 UNPLACED_TITLES = (say("zh", "filing.unplaced"), say("en", "filing.unplaced"))
+_SHORT_INTRODUCTION = 300
+
+
+class Placed(NamedTuple):
+    """An entry, and where it goes."""
+
+    entry: EntryText
+    section: Section | None
+    new: str | None
+    """The title of a section to create under that one, or at the end of the file."""
+    old: Entry | None
+    """What the document has on the story already."""
 
 
 def unplaced_file(document: Document) -> str:
-    """The file for increments that need a new section. In a folder it is a chapter of its own."""
-    if unplaced := _unplaced_section(document.sections):
+    """The file for increments that have no section. In a folder it is a chapter of its own."""
+    if unplaced := next((one for one in document.sections if one.title in UNPLACED_TITLES), None):
         return unplaced.path
     paths = {section.path for section in document.sections}
     is_file = document.path in paths if paths else PurePosixPath(document.path).suffix
     return document.path if is_file else f"{document.path}/{UNPLACED_CHAPTER}"
 
 
-def insert_entries(
-    path: str, data: bytes, placed: Sequence[tuple[Increment, Section | None]], brief: Brief, cues: Cues
-) -> bytes:
-    file, text = SavedFile(path, data), as_read(path, data)
-    sections = read_document(Snapshot(path=path, files=(text,)), cues).sections
-    parts = parts_of(text)
-    footer = _footer(text, cues)
-    places = {
-        section.line: EditableSection(file, section, part, footer, cues)
-        for section, part in zip(sections, parts, strict=True)
-    }
-    language, listing = file.language_for(brief.language), is_list_document(parts, cues)
-    entries: dict[int | None, list[EntryText]] = defaultdict(list)
-    proposed: dict[tuple[int, str], list[EntryText]] = defaultdict(list)
-    for increment, section in placed:
-        home = section or _unplaced_section(sections)
-        if section and section.level < _DEEPEST and (new := increment.section and increment.section.new):
-            home = next((one for one in _under(section, sections) if one.title == new), None)
-            if home is None:
-                proposed[section.line, new].append(entry_text(increment, brief, language))
-                continue
-        entries[home.line if home else None].append(entry_text(increment, brief, language))
-    insertions = [lay_out(places[line], words, listing) for line, words in entries.items() if line]
-    for (line, title), words in proposed.items():
-        chapter = places[line].section
-        last = [chapter, *_under(chapter, sections)][-1]
-        heading = f"{'#' * (chapter.level + 1)} {escape(title)}"
-        insertions.append(after_section(places[last.line], [heading, "", *as_blocks(words, listing)]))
-    if None in entries:
-        insertions.append(_new_section(list(places.values()), as_blocks(entries[None], listing), language))
-    lines: dict[int, list[str]] = defaultdict(list)
-    for insertion in insertions:
-        lines[outside_comments(text.text, insertion.after)] += insertion.lines
-    file.insert(lines)
-    return file.to_bytes()
+def insert_entries(file: EditableFile, placed: Sequence[Placed], closed: Container[int]) -> bytes:
+    """`closed` has the lines of the headings under which nothing is filed."""
+    updates: list[Insertion] = []
+    entries: dict[int, list[EntryText]] = defaultdict(list)
+    remarks: dict[int, list[Paragraph]] = defaultdict(list)
+    proposed: dict[int | None, dict[str, list[EntryText]]] = defaultdict(lambda: defaultdict(list))
+    for entry, section, new, old in placed:
+        block = old and block_of(old, file)
+        if old and block and block.kind != "table" and (update := add_update(file, block, old, entry)):
+            updates.append(update)
+        elif old and current_key(entry.increment.key) in old.keys:
+            remarks[file.section_at(old.lines[0]).section.line].append(paragraph_of(entry, linked=False))
+        elif old and block and block.kind == "table" and not (table := TableLayout(file, block)).is_numbered:
+            updates.append(Insertion(old.lines[1], table.rows([entry])))  # A later release of that project.
+        elif home := file.section_at(old.lines[0]) if old else _home(file, section, new):
+            entries[home.section.line].append(entry)
+        else:
+            proposed[section.line if section and section.level else None][new or ""].append(entry)
+    usual = usual_listing(file)
+    in_sections = [
+        insertion
+        for line in dict.fromkeys([*entries, *remarks])
+        for insertion in _lay_out(file.section_at(line), entries[line], remarks[line], usual, placed[0].entry)
+    ]
+    sections = [
+        add_sections(
+            file,
+            None if line is None else file.section_at(line),
+            {title: _afresh(file, those, usual) for title, those in proposed[line].items()},
+            closed,
+        )
+        for line in sorted(proposed, key=lambda line: -(line or 0))  # A subsection before the next section.
+    ]
+    return file.with_insertions([*updates, *in_sections, *sections])
 
 
-def _under(chapter: Section, sections: Sequence[Section]) -> list[Section]:
-    later = (section for section in sections if section.line > chapter.line)
-    return list(takewhile(lambda section: section.level > chapter.level, later))
+def _home(file: EditableFile, section: Section | None, new: str | None) -> EditableSection | None:
+    """The section that takes the entry, if the file has it already."""
+    place = section and file.section_at(section.line)
+    if place and (not new or place.section.level == DEEPEST):
+        return place
+    among = subsections_of(place) if place else file.sections
+    titles = UNPLACED_TITLES if new in UNPLACED_TITLES else (new or "",)
+    return next(filter(None, (titled(title, among) for title in titles)), None)
 
 
-def _unplaced_section(sections: Sequence[Section]) -> Section | None:
-    return next((section for section in sections if section.title in UNPLACED_TITLES), None)
+def _lay_out(
+    place: EditableSection,
+    entries: Sequence[EntryText],
+    remarks: list[Paragraph],
+    usual: Block | None,
+    any_entry: EntryText,
+) -> Iterator[Insertion]:
+    """Continue the section's list or table of things. Where it has none, add paragraphs at its end."""
+    if entries and (listing := listing_of(place)):
+        yield (continue_table if listing.kind == "table" else continue_list)(place.file, listing, entries)
+    elif entries and usual and sum(map(size_of, place.blocks)) < _SHORT_INTRODUCTION:
+        yield place.file.set_apart(place.end(), _afresh(place.file, entries, usual))
+    else:
+        remarks = [*remarks, *map(paragraph_of, entries)]
+    if remarks:
+        yield under_recent_work(place, remarks, any_entry.language)
 
 
-def _new_section(places: Sequence[EditableSection], lines: Sequence[str], language: Language) -> Insertion:
-    """Add a section at the end, as deep as the others. A lone top heading counts as the file's title."""
-    levels = [place.section.level for place in places if place.section.level]
-    level = min(levels, default=1) + (levels.count(1) == 1)
-    return after_section(places[-1], [f"{'#' * level} {say(language, 'filing.unplaced')}", "", *lines])
-
-
-def _footer(file: DocumentFile, cues: Cues) -> int | None:
-    stamp = find_stamp([file], cues)
-    return min((mark.line for mark in (*stamp.versions, *stamp.cutoffs) if mark.at_foot), default=None)
+def _afresh(file: EditableFile, entries: Sequence[EntryText], usual: Block | None) -> list[str]:
+    """The first entries of a section, in a list or table like the file's others if it is made of such."""
+    if usual is None:
+        return set_apart(list(map(paragraph_of, entries)))
+    if usual.kind == "list":
+        return [line for item in as_items(file, usual, entries, counted_on=False) for line in item]
+    header = [file.line(usual.first), file.line(usual.first + 1)]
+    return [*header, *TableLayout(file, usual).rows(entries, counted_on=False)]

@@ -16,10 +16,13 @@ class OwnEntry(NamedTuple):
     lines: tuple[str, ...]
     """Its lines, with the quotations that follow them."""
     section: str
+    has_updates: bool
+    """A later day has added to it. Taking it out would leave that under another story."""
 
     def is_like(self, other: "OwnEntry | None", *, anywhere: bool = False) -> bool:
         """Whether the two have the same words, under the same heading."""
-        return other is not None and self.lines == other.lines and (anywhere or self.section == other.section)
+        same = other is not None and (self.lines, self.has_updates) == (other.lines, other.has_updates)
+        return same and (anywhere or (other is not None and self.section == other.section))
 
 
 def document_of(files: Files, cues: Cues, path: str = "") -> Document:
@@ -42,8 +45,14 @@ def own_entries(files: Mapping[str, bytes | None], day: dt.date, cues: Cues) -> 
         document, lines = document_of({path: data}, cues), text.split("\n")
         for entry in document.entries:
             if entry.filed == day.isoformat() and entry.keys:
-                own = tuple(lines[entry.lines[0] - 1 : end_of(entry, lines)])
-                found.setdefault(entry.keys[0], OwnEntry(entry, own, section_of(entry, document).title))
+                end = end_of(entry, lines)
+                updated = not entry.is_update and any(
+                    one.is_update and end < one.lines[0] <= end + 2 for one in document.entries
+                )
+                own = tuple(lines[entry.lines[0] - 1 : end])
+                found.setdefault(
+                    entry.keys[0], OwnEntry(entry, own, section_of(entry, document).title, updated)
+                )
     return found
 
 

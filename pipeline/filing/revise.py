@@ -1,21 +1,19 @@
 """Carries out one filing: brings a day's entries in the document's files in line with its brief."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.document.stamp import find_stamp
-from e1brief.pipeline.filing.insertion import insert_entries, unplaced_file
 from e1brief.pipeline.filing.own_entries import OwnEntry, as_written, document_of, own_entries
+from e1brief.pipeline.filing.placing import Story, insert_stories, stories_of
 from e1brief.pipeline.filing.promotion import promote
 from e1brief.pipeline.filing.saved import Files, SavedFile, as_read
-from e1brief.pipeline.filing.sections import SectionLostError, find_again
 from e1brief.pipeline.filing.stamping import raise_stamp
 from e1brief.pipeline.filing.withdrawal import withdraw
 from e1brief.pipeline.links.identity import current_key
 from e1brief.schemas.brief import Brief, Increment
-from e1brief.schemas.document import Document, Entry, Section, Snapshot
+from e1brief.schemas.document import Document, Entry, Snapshot
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.filing import Filing
 from e1brief.schemas.settings import Settings
@@ -39,13 +37,6 @@ class FilingRequest(NamedTuple):
     """Whether the increments were asked for one by one, which brings back an entry that was deleted."""
 
 
-class Story(NamedTuple):
-    """An increment, or a story bundled with it."""
-
-    number: int
-    increment: Increment
-
-
 class Outcome(NamedTuple):
     number: int
     increment: Increment
@@ -66,13 +57,6 @@ class RevisedDocument(NamedTuple):
     """The entries of such stories that stay, because they were changed after they were filed."""
     deleted: list[Story]
     """The stories that are not filed again, because the user has deleted their entries."""
-
-
-def stories_of(brief: Brief) -> Iterator[Story]:
-    for number, increment in enumerate(brief.increments, 1):
-        yield Story(number, increment)
-        for other in increment.bundled:
-            yield Story(number, other.model_copy(update={"section": increment.section}))
 
 
 def revise(
@@ -106,7 +90,7 @@ def revise(
         coming = [story for key, story in chosen.items() if key in (*again, *lacking)]
         if coming or removed:
             _promote(revised, [told[key] for key in told if key in (*standing, *lacking)], prior)
-            _insert(revised, coming, brief, prior, settings)
+            insert_stories(revised, coming, brief, prior, settings)
         return revised, own_entries(revised, brief.date, cues)
 
     # Only writing an entry again shows whether it differs. Those that do not then stay in their places.
@@ -159,29 +143,6 @@ def _promote(files: dict[str, bytes], stories: Sequence[Story], prior: Document)
         if (increment.verdict, increment.standing) == ("promotion", "anchored"):
             for path, data in files.items():
                 files[path] = promote(increment, prior, path, data)
-
-
-def _insert(
-    files: dict[str, bytes], stories: Sequence[Story], brief: Brief, prior: Document, settings: Settings
-) -> None:
-    current = document_of(files, settings.cues, settings.topics[brief.topic].document)
-    by_file = defaultdict(list)
-    for story in stories:
-        section = _section(story, prior, current)
-        by_file[section.path if section else unplaced_file(current)].append((story.increment, section))
-    for path, entries in by_file.items():
-        files[path] = insert_entries(path, files.get(path, b""), entries, brief, settings.cues)
-
-
-def _section(story: Story, prior: Document, current: Document) -> Section | None:
-    target = story.increment.section
-    try:
-        return find_again(target, prior, current) if target else None
-    except SectionLostError as error:
-        raise SectionLostError(
-            f"increment {story.number} cannot be filed: {error}. Nothing was changed. "
-            "Restore the heading, or choose the other increments with --only"
-        ) from None
 
 
 def _stamp(files: dict[str, bytes], original: Files, brief: Brief, settings: Settings) -> None:

@@ -1,59 +1,126 @@
-"""Writes an entry as a row of a table that somebody else laid out."""
+"""Writes entries as rows of a table that somebody else laid out."""
 
+from collections import Counter
 from collections.abc import Sequence
+from statistics import median
 
-from e1brief.pipeline.filing.entry_text import EntryText
+from e1brief.pipeline.filing.editable import EditableFile, Insertion
+from e1brief.pipeline.filing.entry_text import EntryText, link_to
+from e1brief.pipeline.filing.imitation import in_shape, room_like, tag_like, venue_of
+from e1brief.pipeline.filing.listings import examples_of, is_newest_first, members_of, named_columns
+from e1brief.pipeline.filing.shapes import LINK, Shape, shape_of, words_of
+from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.blocks import Block
-from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.markdown.escaping import escape
+from e1brief.pipeline.markdown.tables import BORDER
+from e1brief.pipeline.text.display import width_of
+from e1brief.pipeline.text.names import versions_in
 
-# A heading such as "Paper link" is of the first kind that it names.
-KINDS = ("link", "standing", "date", "year", "points", "title")
 EMPTY = "–"
+_WIDEST_PLACEHOLDER = 6
+_NARROWEST_PROSE = 24
 
 
-def columns_of(table: Block, cues: Cues) -> dict[str, int]:
-    """The first column of each kind that the header names."""
-    columns: dict[str, int] = {}
-    for index, cell in enumerate(table.children[0].children):
-        if kind := next(
-            (kind for kind in KINDS if cue(f"column_{kind}", cues).search(cell.text.lower())), None
-        ):
-            columns.setdefault(kind, index)
-    return columns
+def continue_table(file: EditableFile, table: Block, entries: Sequence[EntryText]) -> Insertion:
+    """Add to its end or, where it has the newest first and no numbers, to its top."""
+    layout = TableLayout(file, table)
+    at_top = not layout.is_numbered and is_newest_first(table, file)
+    # A table without rows ends with the line of dashes, which is no block.
+    return Insertion(table.first + 1 if at_top else max(table.last, table.first + 1), layout.rows(entries))
 
 
-def as_rows(table: Block, entries: Sequence[EntryText], cues: Cues) -> list[str]:
-    """Write a row for each entry. What has no column goes with the title. Other columns get a dash."""
-    columns = columns_of(table, cues)
-    width = len(table.children[0].children)
-    count = table.children[-1].children[0].text
-    numbered = width > 1 and count.isdecimal() and len(count) < 4 and 0 not in columns.values()
-    free = (index for index in range(int(numbered), width) if index not in columns.values())
-    title = columns.pop("title") if "title" in columns else next(free, 0)
-    columns = {kind: index for kind, index in columns.items() if index != title}
-    rows = []
-    for place, entry in enumerate(entries, 1):
-        cells = {0: str(int(count) + place)} if numbered else {}
-        cells |= {index: _cell(kind, entry) for kind, index in columns.items()}
-        cells[title] = _title_cell(entry, set(columns))
-        rows.append("| " + " | ".join(cells.get(index) or EMPTY for index in range(width)) + " |")
-    return rows
+class TableLayout:
+    """What each column holds is told by its cells where they show it, and otherwise by its heading."""
 
+    def __init__(self, file: EditableFile, table: Block) -> None:
+        self._cues, self._named = file.cues, named_columns(table, file.cues)
+        self._width = len(table.children[0].children)
+        lines = [file.line(row.first).strip() for row in examples_of(table, file)]
+        rows = [BORDER.split(line.removeprefix("|")) for line in lines]
+        self._cells = [[row[at].strip() for row in rows if at < len(row)] for at in range(self._width)]
+        self._shapes = [shape_of(cells, file.cues) for cells in self._cells]
+        self._padding = " " * (" |" in (lines or [file.line(table.first)])[0])
+        count = members_of(table)[-1].children[0].text if lines else ""
+        self.is_numbered = self._width > 1 and count.isdecimal() and len(count) < 4 and 0 not in self._named
+        self._count = int(count) if self.is_numbered else 0
+        self._columns = self._assigned()
 
-def _cell(kind: str, entry: EntryText) -> str:
-    return {
-        "link": entry.links,
-        "standing": f"{entry.standing} {entry.comment}",
-        "date": entry.date,
-        "year": entry.date[:4],
-        "points": " ".join(entry.sentences),
-    }[kind]
+    def rows(self, entries: Sequence[EntryText], *, counted_on: bool = True) -> list[str]:
+        return [self._row(entry, place) for place, entry in enumerate(entries, self._count * counted_on + 1)]
 
+    def _assigned(self) -> dict[str, int]:
+        """The first column of each kind."""
+        columns: dict[str, int] = {"number": 0} if self.is_numbered else {}
+        for at in range(int(self.is_numbered), self._width):
+            named, shown = self._named.get(at, ""), self._shapes[at].widths.keys()
+            if shown and shown <= {"link", "code", "address", "id"} and named != "code":
+                named = "code" if shown == {"code"} else "link"
+            elif shown == {"tag"} and named not in ("date", "year"):
+                named = "tag"
+            columns.setdefault(named, at)
+        columns.pop("", None)
+        free = [at for at in range(self._width) if at not in columns.values()]
+        if "title" not in columns:
+            title = free.pop(0) if free else 0
+            columns = {kind: at for kind, at in columns.items() if at != title} | {"title": title}
+        wordy = (at for at in free if self._cells[at] and median(self._widths(at)) >= _NARROWEST_PROSE)
+        if "points" not in columns and (at_last := max(wordy, default=None)) is not None:
+            columns["points"] = at_last
+        return columns
 
-def _title_cell(entry: EntryText, elsewhere: set[str]) -> str:
-    cell = entry.title if "link" in elsewhere else f"{entry.title} {entry.links}".rstrip()
-    if "standing" not in elsewhere:
-        cell += entry.mark(dated="date" not in elsewhere)
-    elif "date" not in elsewhere:
-        cell += f" · {entry.date}"
-    return cell if "points" in elsewhere else " ".join([cell, *entry.sentences])
+    def _row(self, entry: EntryText, place: int) -> str:
+        columns = self._columns
+        room = room_like(max(self._widths(columns["points"]), default=0)) if "points" in columns else 0
+        summary = entry.summary(room)
+        known = {
+            "number": str(place),
+            "points": summary,
+            "standing": entry.standing,
+            "authors": escape(entry.increment.authors or ""),
+            "venue": venue_of(entry),
+            "version": escape(
+                Key(entry.increment.key).tag or max(versions_in(entry.increment.title), default="")
+            ),
+            "title": self._title(entry, summary) + entry.warning,
+        }
+        cells = {
+            at: known[kind] if kind in known else self._cell(kind, entry) for kind, at in columns.items()
+        }
+        texts = [cells.get(at) or self._placeholder(at) for at in range(self._width)]
+        shows_standing = "standing" in columns or "standing" in self._shapes[columns["title"]].widths
+        comment = entry.comment(" ".join(texts), shows_standing=shows_standing)
+        texts[columns.get("standing", columns["title"])] += f" {comment}"
+        return "|" + "|".join(text.join((self._padding, self._padding)) for text in texts) + "|"
+
+    def _title(self, entry: EntryText, summary: str) -> str:
+        shape = self._shapes[self._columns["title"]]
+        if "title" not in shape.widths:
+            shape = shape_of(["Title"], self._cues)
+        shape = Shape(tuple(one for one in shape.groups if one.parts[0].kind != "summary"), shape.widths)
+        title = in_shape(entry, shape, self._cues, summary)
+        return (
+            title
+            if shape.has_link or "link" in self._columns or not entry.url
+            else f"{title} {link_to(entry.url)}"
+        )
+
+    def _cell(self, kind: str, entry: EntryText) -> str:
+        at = self._columns[kind]
+        if kind in ("date", "year", "tag"):
+            example = next((words_of(one) for one in self._cells[at] if any(map(str.isdigit, one))), "")
+            return tag_like(example, entry, entry.published[: 1 if kind == "year" else 3])
+        url = entry.code_url if kind == "code" else entry.url
+        linked = [cell for cell in self._cells[at] if LINK.search(cell)]
+        shape = shape_of(linked, self._cues) if kind == "code" else self._shapes[at]
+        fits = shape.widths.keys() <= ({"code"} if kind == "code" else {"link", "code", "address", "id"})
+        return (fits and in_shape(entry, shape, self._cues)) or (link_to(url) if url else "")
+
+    def _placeholder(self, at: int) -> str:
+        """What the neighbours write where they have no link or no value."""
+        of_links = at in (self._columns.get("code"), self._columns.get("link"))
+        short = (one for one in self._cells[at] if len(one) <= _WIDEST_PLACEHOLDER)
+        blanks = Counter(one for one in short if of_links or not one.strip("-–—/ ") or one.lower() == "n/a")
+        return blanks.most_common(1)[0][0] if blanks else EMPTY
+
+    def _widths(self, at: int) -> list[int]:
+        return [width_of(words_of(cell)) for cell in self._cells[at]]

@@ -2,11 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
-from e1brief.pipeline.document.marks import standing_marks
-from e1brief.pipeline.filing.own_entries import OwnEntry, document_of
+from e1brief.pipeline.document.marks import RECENT, standing_marks
+from e1brief.pipeline.filing.editable import EditableFile
+from e1brief.pipeline.filing.listings import members_of
+from e1brief.pipeline.filing.new_sections import subsections_of
+from e1brief.pipeline.filing.own_entries import OwnEntry
 from e1brief.pipeline.filing.saved import Files, SavedFile, as_read
 from e1brief.pipeline.text.cues import Cues
+from e1brief.schemas.base import Lines
 from e1brief.schemas.filing import Filing
 
 
@@ -28,8 +33,8 @@ def withdraw(
         for own in sorted(going, key=lambda own: -own.entry.lines[0]):
             if own.entry.path == path:
                 file.remove(own.entry.lines[0], own.entry.lines[0] + len(own.lines) - 1)
-        while line := _empty_heading(file, added, cues):
-            file.remove(line, line)
+        while lines := _left_empty(EditableFile(path, file.to_bytes(), cues), added):
+            file.remove(*lines)
         left[path] = file.to_bytes()
         if not left[path] and changes[0].before is None:
             del left[path]
@@ -48,12 +53,17 @@ def _demote(file: SavedFile, added: Counter[str], removed: Iterable[str], cues: 
             file.replace(number, 0, len(line), original)
 
 
-def _empty_heading(file: SavedFile, added: Counter[str], cues: Cues) -> int | None:
-    """The line of a heading that E2 made, and under which nothing stands."""
-    sections = document_of({file.path: file.to_bytes()}, cues).sections
-    parents = {section.parent for section in sections}
-    for place, section in enumerate(sections):
-        is_empty = not any(file.line(number).strip() for number in range(section.line + 1, section.end + 1))
-        if section.level and is_empty and place not in parents and file.line(section.line) in added:
-            return section.line
+def _left_empty(file: EditableFile, added: Counter[str]) -> Lines | None:
+    """The lines of a heading, a table or a place for recent work that E2 made, and that is now empty."""
+    for place in file.sections:
+        for block, following in zip_longest(place.blocks, place.blocks[1:]):
+            if RECENT.search(file.line(block.first)) and not (following and place.is_filed(following)):
+                return block.first, block.last
+            if block.kind == "table" and not members_of(block) and file.line(block.first) in added:
+                return block.first, block.first + 1
+        heading = place.heading
+        if heading and file.line(heading.first) in added and not subsections_of(place):
+            below = range(heading.last + 1, place.end() + 1)
+            if not any(file.line(number).strip() for number in below):
+                return heading.first, heading.last
     return None

@@ -10,7 +10,7 @@ from email.utils import parsedate_to_datetime
 from e1brief.pipeline.catalogue import catalogue
 
 _AFTER: dict[str, str] = catalogue("language")["dates"]["after"]
-_MONTHS = {name: at for at, names in enumerate(catalogue("language")["dates"]["months"], 1) for name in names}
+MONTHS = {name: at for at, names in enumerate(catalogue("language")["dates"]["months"], 1) for name in names}
 _YEAR = r"(?P<year>19[7-9]\d|2[01]\d\d)"
 _YEAR_END = rf"(?:[-_./]| ?[{_AFTER['year']}] ?)"
 _MONTH_DAY = (
@@ -39,7 +39,7 @@ _TIME_IN_NAME = re.compile(
 )
 _TIME_IN_PROSE = re.compile(
     rf"(?<![\d:+])(?:(?:(?:{_YEAR}{_YEAR_END})?{_MONTH_DAY}"
-    rf"|(?P<name>{'|'.join(_MONTHS)})\.? (?P<nth>\d\d?)(?:,? \d{{4}})?)(?:T|,? ?(?:at )?))?"
+    rf"|(?P<name>{'|'.join(MONTHS)})\.? (?P<nth>\d\d?)(?:,? \d{{4}})?)(?:T|,? ?(?:at )?))?"
     # In `09:00-10:00` the dash opens no zone.
     rf"{_CLOCK}(?:(?<=T\d\d:\d\d:\d\d)[+-]\d\d:\d\d)?",
     re.IGNORECASE,
@@ -105,7 +105,7 @@ def times_in_prose(text: str, near: dt.date | None) -> Iterator[tuple[dt.datetim
     A missing date or year is taken from the time before, and at first from `near`.
     """
     for found in _TIME_IN_PROSE.finditer(text):
-        month = int(found["month"] or _MONTHS.get((found["name"] or "").lower(), 0))
+        month = int(found["month"] or MONTHS.get((found["name"] or "").lower(), 0))
         with suppress(ValueError, OverflowError):
             day = _date(found) if found["year"] else near
             if near and month and not found["year"]:
@@ -119,7 +119,7 @@ def times_in_prose(text: str, near: dt.date | None) -> Iterator[tuple[dt.datetim
 
 
 def months_named(text: str) -> set[int]:
-    return {_MONTHS[word] for word in re.findall("[a-z]+", text.lower()) if word in _MONTHS}
+    return {MONTHS[word] for word in re.findall("[a-z]+", text.lower()) if word in MONTHS}
 
 
 def without_dates(name: str) -> str:

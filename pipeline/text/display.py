@@ -17,6 +17,15 @@ def one_line(text: str) -> str:
     return WHITESPACE.sub(" ", INVISIBLE.sub("", text))
 
 
+def width_of(text: str) -> int:
+    """The columns that a text takes, where a Chinese character takes two."""
+    return sum(map(_columns, text))
+
+
+def _columns(character: str) -> int:
+    return 2 if character > "\u10ff" and east_asian_width(character) in "WF" else 1
+
+
 def clip(text: str, width: int) -> str:
     """Shorten a text to about `width` columns, without ending inside a word or a number."""
     text = one_line(text).strip()
@@ -24,7 +33,7 @@ def clip(text: str, width: int) -> str:
         return text
     used = 0
     for index, character in enumerate(text):
-        used += 2 if character > "\u10ff" and east_asian_width(character) in "WF" else 1
+        used += _columns(character)
         if used > width and len(text) - index > 3:
             kept = text[:index]
             if character.isascii() and (character.isalnum() or character in ".,"):

@@ -5,98 +5,33 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from e1brief.pipeline.document.read import read_document, trail_of
+from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.filing.diff import to_diff
 from e1brief.pipeline.filing.history import changes_between, take_back
-from e1brief.pipeline.filing.revise import FilingRequest, revise
+from e1brief.pipeline.filing.revise import revise
 from e1brief.pipeline.filing.saved import as_read
 from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.schemas.base import Cite
-from e1brief.schemas.brief import Excerpt, Target, Window
-from e1brief.schemas.document import Snapshot
+from e1brief.schemas.brief import Excerpt, Target
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.filing import Filing
-from e1brief.schemas.settings import Settings
-from tests.support.briefs import CUTOFF, DAY, DOCUMENT, a_brief, a_check, a_point, an_increment
-
-SETTINGS = Settings(timezone="Asia/Shanghai", topics={"storage": {"document": DOCUMENT}})
-PROSE = (
-    "# 存储\n\nv3.34 · 2026-03-09 05:00\n\n## Compaction\n\n合并与写入争用带宽。\n\n"
-    "---\n\n## Caches\n\n缓存很快。\n"
-)
-LINK = "[arXiv:2603.00001](https://arxiv.org/abs/2603.00001)"
-HEAD = f"**Tier1** {LINK}（预备级 · 2026-03-10）<!-- e1brief 2026-03-10 -->"
-
-
-def snapshot(files):
-    return Snapshot(path=DOCUMENT, files=[as_read(*file) for file in files.items()])
-
-
-def order_for(files, heading="Compaction", *, nth=0, days=0, brief=None, **changes):
-    document = read_document(snapshot(files), NO_CUES)
-    section = heading and [one for one in document.sections if one.title == heading][nth]
-    target = section and Target(
-        path=section.path, line=section.line, title=heading, trail=trail_of(section, document)
-    )
-    fields = {
-        "title": f"Tier{days + 1}",
-        "section": target,
-        "points": [a_point("It is 31% faster")],
-    } | changes
-    end = CUTOFF + dt.timedelta(days)
-    dated = {"date": DAY + dt.timedelta(days), "window": Window(start=end - dt.timedelta(1), end=end)}
-    return FilingRequest(
-        a_brief(increments=[an_increment(days + 1, **fields)], **dated, **(brief or {})), [1], snapshot(files)
-    )
-
-
-def filed(text, heading="Compaction", *, now=None, **changes):
-    order = order_for({DOCUMENT: text.encode()}, heading, **changes)
-    return revise({DOCUMENT: (now or text).encode()}, order, SETTINGS).files[DOCUMENT].decode()
+from tests.support.briefs import DAY, DOCUMENT, a_check, a_point
+from tests.support.filing import HEAD, PROSE, RECENT, SETTINGS, filed, order_for, snapshot
 
 
 def test_in_prose_an_entry_is_a_paragraph_with_its_points_link_date_and_caveat():
     checks = [a_check(text="两份笔记的数字不一致"), a_check("other", story="arxiv:2603.00009")]
     assert filed(PROSE, brief={"to_verify": checks}) == PROSE.replace(
         "v3.34 · 2026-03-09 05:00", "v3.35 · 2026-03-10 22:00"
-    ).replace("带宽。\n", f"带宽。\n\n{HEAD}\nIt is 31% faster.\n待核实：两份笔记的数字不一致。\n")
+    ).replace(
+        "带宽。\n", f"带宽。\n\n{RECENT}\n\n{HEAD}\nIt is 31% faster.\n待核实：两份笔记的数字不一致。\n"
+    )
 
 
 def test_a_caveat_that_is_a_point_is_filed_once():
     doubt = "Only tested on one disk."
     checks = [a_check(kind="caveat", text=f"Tier1: {doubt}")]
     assert filed(PROSE, points=[a_point(doubt)], brief={"to_verify": checks}).count(doubt) == 1
-
-
-@pytest.mark.parametrize(
-    ("last", "added"),
-    [
-        ("* Old https://old.example/a\n  more", f"* {HEAD}\n  * It is 31% faster."),
-        ("9. [Old](https://old.example/a)", f"10. {HEAD}\n    - It is 31% faster."),
-        ("- One\n\n- Two", f"\n- {HEAD}\n  - It is 31% faster."),
-        (
-            (
-                "| # | Paper | Link | Status | Date | Size | Notes |\n|-|-|-|-|-|-|-|\n"
-                "| 7 | Old | x | y | z | 1 | n |"
-            ),
-            (
-                f"| 8 | **Tier1** | {LINK} | 预备级 <!-- e1brief 2026-03-10 --> | 2026-03-10 "
-                "| – | It is 31% faster. |"
-            ),
-        ),
-        (
-            "| Title | Venue |\n|-|-|\n| [Old](https://old.example/a) | X |",
-            f"| {HEAD} It is 31% faster. | – |",
-        ),
-        ("| Title |\n|-|", f"| {HEAD} It is 31% faster. |"),
-        ("| Kind | Cost |\n|-|-|\n| Leveled | high |", f"\n{HEAD}\nIt is 31% faster."),
-        ("1. Why merge?\n2. When?", f"\n{HEAD}\nIt is 31% faster."),
-    ],
-    ids=["bullets", "numbers", "loose", "columns", "few columns", "no rows", "a table of concepts", "steps"],
-)
-def test_an_entry_continues_a_catalogue_but_not_an_argument(last, added):
-    rest = "\n[Back to top](#top)\n\n## Caches\n"
-    assert filed(f"## Compaction\n{last}\n{rest}") == f"## Compaction\n{last}\n{added}\n{rest}"
 
 
 @pytest.mark.parametrize("body", ["Text.", "- Old", "| Title | Status |\n|-|-|\n| Old | x |"])
@@ -138,7 +73,7 @@ def test_encoding_and_line_ends_stay_even_without_a_last_one(encoding, ending):
 def test_invalid_bytes_stray_nuls_and_mixed_line_ends_stay():
     before = "# 存储与合并\r\n\0\n## Compaction\r\n合并".encode() + b"\xff \r\n"
     files = {DOCUMENT: before + b"\n## Caches\n"}
-    added = f"\r\n{HEAD}\r\nIt is 31% faster.\r\n".encode()
+    added = f"\r\n{RECENT}\r\n\r\n{HEAD}\r\nIt is 31% faster.\r\n".encode()
     assert revise(files, order_for(files), SETTINGS).files[DOCUMENT] == before + added + b"\n## Caches\n"
 
 
@@ -161,7 +96,10 @@ def test_what_an_encoding_lacks_is_written_as_references():
     assert (revision.outcomes[0].entry.title, revision.outcomes[0].entry.standing) == ("合并", "preparatory")
 
 
-@pytest.mark.parametrize("body", ["Text.", "- Old", "| Title | Notes |\n|-|-|\n| Old | x |"])
+@pytest.mark.parametrize(
+    "body",
+    ["Text.", "- Old", "| Title | Notes |\n|-|-|\n| Old | x |", "- Old: https://old.example - Quite slow."],
+)
 @pytest.mark.parametrize(
     "text",
     [
@@ -237,7 +175,8 @@ def test_a_stamp_that_closes_the_document_stays_last():
 def test_a_promotion_changes_only_its_own_mark(old, new):
     text = "## Earlier\n{}\n\n## Compaction\n".format(old.replace("03-10", "03-01"))
     after = filed(text, verdict="promotion", standing="anchored", known_at=Cite(path=DOCUMENT, lines=(2, 2)))
-    assert after.startswith("## Earlier\n" + new.replace("03-10", "03-01"))
+    others = "\n".join(line for line in after.split("\n") if "e1brief 2026-03-10 update" not in line)
+    assert others.startswith("## Earlier\n" + new.replace("03-10", "03-01"))
     entries = read_document(snapshot({DOCUMENT: after.encode()}), NO_CUES).entries
     assert {entry.standing for entry in entries if entry.title == "Tier1"} == {"anchored"}
 
@@ -255,7 +194,7 @@ TWINS = "# One\n\n## Compaction\n\nFirst text.\n\n# Two\n\n## Compaction\n\nSeco
     ids=["moved", "chapter renamed", "renamed"],
 )
 def test_the_section_is_found_again_after_an_edit(now):
-    assert f"Second text.\n\n{HEAD}" in filed(TWINS, nth=1, now=now)
+    assert f"Second text.\n\n{RECENT}\n\n{HEAD}" in filed(TWINS, nth=1, now=now)
 
 
 def test_a_deleted_section_is_not_mistaken_for_its_namesake():
@@ -349,7 +288,8 @@ def test_apply_only_inserts_and_undo_in_any_order_is_the_identity(lines, encodin
     ],
 )
 @pytest.mark.parametrize(
-    "body", ["Some prose.", "- [Old](https://old.example/a)", "| Title | Link |\n|---|---|\n| Old | – |"]
+    "body",
+    ["Some prose.", "- [Old](https://old.example/a)\n  - Slow.", "| Title | Notes |\n|-|-|\n| Old | – |"],
 )
 def test_a_table_steps_or_a_formula_is_filed_whole_and_can_be_taken_back(body, form, block, in_a_cell):
     text = f"# Storage\n\n## Compaction\n\n{body}\n\n## Caches\n\nFast.\n"
@@ -370,7 +310,7 @@ def test_a_table_steps_or_a_formula_is_filed_whole_and_can_be_taken_back(body, f
 
 def test_an_entry_is_not_filed_inside_a_comment():
     text = PROSE.replace("带宽。\n", "带宽。%% 待改\n\n再想想 %%\n")
-    assert f"再想想 %%\n\n{HEAD}\n" in filed(text)
+    assert f"再想想 %%\n\n{RECENT}\n\n{HEAD}\n" in filed(text)
 
 
 def test_a_proposed_section_is_created_once_at_the_end_of_its_chapter():

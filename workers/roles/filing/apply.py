@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from e1brief.pipeline.filing.corrections import is_dropped, without_resolved
 from e1brief.pipeline.filing.history import changes_between, still_standing, take_back
-from e1brief.pipeline.filing.revise import FilingRequest, RevisedDocument, revise, stories_of
+from e1brief.pipeline.filing.placing import stories_of
+from e1brief.pipeline.filing.revise import FilingRequest, RevisedDocument, revise
 from e1brief.pipeline.filing.saved import Files
 from e1brief.pipeline.windows import cutoff_on
 from e1brief.schemas.brief import Brief

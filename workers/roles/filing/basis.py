@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Sequence
 
 from e1brief.pipeline.decide import decide
-from e1brief.pipeline.filing.revise import stories_of
+from e1brief.pipeline.filing.placing import stories_of
 from e1brief.pipeline.memory import remember_stored_brief
 from e1brief.pipeline.stories.queries import answers_to
 from e1brief.pipeline.windows import day_of

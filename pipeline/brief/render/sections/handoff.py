@@ -7,12 +7,15 @@ from e1brief.pipeline.brief.render.writer import BriefWriter, Piece
 from e1brief.pipeline.text.display import clip, nickname
 from e1brief.schemas.brief import Carried, Check
 
+_MOST_WAITING = 3
+
 
 def handoff(writer: BriefWriter) -> WordedSection:
     rows = [
         *(_urgent_row(writer, check) for check in open_p0(writer)),
         *(_increment_row(writer, number) for number in _by_section(writer)),
         *_carried_rows(writer),
+        *_waiting_rows(writer),
     ]
     return writer.section(
         "handoff", writer.table("handoff", rows) if rows else Paragraph(writer.line("nothing_tonight"))
@@ -91,3 +94,14 @@ def _carried_rows(writer: BriefWriter) -> list[list[Piece]]:
 def _carried_action(writer: BriefWriter, story: Carried) -> Line:
     action = writer.line("file_carried", date=str(story.first_told))
     return line_of(action, " → ", clip(story.section, writer.detail.title_width)) if story.section else action
+
+
+def _waiting_rows(writer: BriefWriter) -> list[list[Piece]]:
+    if not (waiting := writer.brief.waiting):
+        return []
+    width = writer.detail.short_width
+    entries = [
+        writer.aside(nickname(one.title, width), writer.cites([one])) for one in waiting[:_MOST_WAITING]
+    ]
+    named = writer.join([*entries, writer.more(len(waiting) - len(entries))])
+    return [[writer.say("waiting"), named, writer.line("weed_waiting", date=str(waiting[0].since))]]

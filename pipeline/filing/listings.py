@@ -1,0 +1,107 @@
+"""Finds the list or table of things that a section's new entries continue, and at which of its ends."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from e1brief.pipeline.document.entries import keys_of
+from e1brief.pipeline.document.marks import FILED
+from e1brief.pipeline.filing.editable import EditableFile, EditableSection
+from e1brief.pipeline.markdown.blocks import Block
+from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.short_dates import short_date_in
+
+BULLET = re.compile(r"( {0,3})(?:([-*+])|(\d{1,8})([.)]))([ \t]{1,4})")
+# A heading such as "Paper link" is of the first kind that it names.
+COLUMNS = ("code", "link", "standing", "date", "year", "authors", "venue", "version", "points", "title")
+
+
+def listing_of(place: EditableSection) -> Block | None:
+    """The last list or table, if such things make up most of the section or close it with their links."""
+    file, blocks = place.file, place.written_blocks()
+    found = [
+        block
+        for block in blocks
+        if _can_be_continued(block, place)
+        and (_lists_things(block, file.cues) or _is_alone(block, blocks, file.cues))
+    ]
+    if not found:
+        return None
+    dominant = 2 * sum(map(size_of, found)) >= sum(map(size_of, blocks))
+    closing = found[-1] is blocks[-1] and (found[-1].kind == "table" or bool(_keys(found[-1])))
+    return found[-1] if dominant or closing else None
+
+
+def usual_listing(file: EditableFile) -> Block | None:
+    """The longest list or table, where most of the file's text stands in such lists of things."""
+    blocks = [(block, place) for place in file.sections for block in place.blocks]
+    listings = [
+        block
+        for block, place in blocks
+        if _lists_things(block, file.cues) and _can_be_continued(block, place)
+    ]
+    is_usual = 2 * sum(map(size_of, listings)) > sum(size_of(block) for block, _ in blocks)
+    return max(listings, key=lambda block: len(block.children)) if is_usual else None
+
+
+def members_of(listing: Block) -> list[Block]:
+    """Its items or rows, without a table's header."""
+    return [child for child in listing.children if not child.level]
+
+
+def examples_of(listing: Block, file: EditableFile) -> list[Block]:
+    """The members that its author wrote, or else those that were filed."""
+    members = members_of(listing)
+    return [one for one in members if not FILED.search(file.line(one.first))] or members
+
+
+def is_newest_first(listing: Block, file: EditableFile) -> bool:
+    members = examples_of(listing, file)
+    texts = (" ".join(leaf.text for leaf in member.walk()) for member in members)
+    dates = list(filter(None, map(short_date_in, texts)))
+    falls, rises = (sum(a > b for a, b in pairwise(order)) for order in (dates, dates[::-1]))
+    return falls > 2 * rises and 3 * len(dates) > 2 * len(members)
+
+
+def named_columns(table: Block, cues: Cues) -> dict[int, str]:
+    """What each column holds, as far as its heading says."""
+    headings = (cell.text.lower() for cell in table.children[0].children)
+    kinds = (
+        next((kind for kind in COLUMNS if cue(f"column_{kind}", cues).search(one)), "") for one in headings
+    )
+    return {index: kind for index, kind in enumerate(kinds) if kind}
+
+
+def size_of(block: Block) -> int:
+    return sum(len(leaf.text) for leaf in block.walk())
+
+
+def _lists_things(block: Block, cues: Cues) -> bool:
+    """Whether it lists papers, releases and the like, rather than the steps of an argument or concepts."""
+    if block.kind not in ("list", "table") or not block.children:
+        return False
+    if block.kind == "table" and {"link", "date", "standing"}.intersection(
+        named_columns(block, cues).values()
+    ):
+        return True
+    members = members_of(block)
+    return bool(members) and 2 * sum(bool(_keys(member)) for member in members) >= len(members)
+
+
+def _is_alone(block: Block, blocks: Sequence[Block], cues: Cues) -> bool:
+    """Whether it is a bulleted list or a table of titles, with nothing else in its section."""
+    fits = not block.level if block.kind == "list" else "title" in named_columns(block, cues).values()
+    return fits and len(blocks) == 1
+
+
+def _can_be_continued(block: Block, place: EditableSection) -> bool:
+    """It cannot where it is written in HTML, or stands in an admonition or a component."""
+    if place.is_wrapped(block.first):
+        return False
+    if block.kind == "list" and block.children:
+        return bool(BULLET.match(place.file.line(block.children[-1].first)))
+    return block.kind == "table" and bool(re.fullmatch(r"[-|:\s]+", place.file.line(block.first + 1)))
+
+
+def _keys(block: Block) -> tuple[str, ...]:
+    return keys_of(leaf.body for leaf in block.walk())

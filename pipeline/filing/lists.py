@@ -1,0 +1,71 @@
+"""Writes entries as items of a list that somebody else began."""
+
+from collections.abc import Sequence
+
+from e1brief.pipeline.filing.editable import EditableFile, Insertion
+from e1brief.pipeline.filing.entry_text import EntryText, Statement, run_on
+from e1brief.pipeline.filing.imitation import in_shape, room_like
+from e1brief.pipeline.filing.listings import BULLET, examples_of, is_newest_first
+from e1brief.pipeline.filing.prose import head_of
+from e1brief.pipeline.filing.shapes import shape_of
+from e1brief.pipeline.markdown.blocks import Block
+from e1brief.pipeline.markdown.escaping import escape_opening
+
+
+def continue_list(file: EditableFile, block: Block, entries: Sequence[EntryText]) -> Insertion:
+    """Add to its end or, where bullets have the newest first, to its top."""
+    gap = [""] * (len(block.children) > 1 and not file.line(block.children[-1].first - 1).strip())
+    items = as_items(file, block, entries, counted_on=True)
+    if not block.level and is_newest_first(block, file):
+        return Insertion(block.first - 1, [line for item in items for line in (*item, *gap)])
+    return Insertion(block.last, [line for item in items for line in (*gap, *item)])
+
+
+def as_items(
+    file: EditableFile, model: Block, entries: Sequence[EntryText], *, counted_on: bool
+) -> list[list[str]]:
+    """Give the lines of an item for each entry, shaped like those of the model."""
+    found = BULLET.match(file.line(model.children[-1].first))
+    assert found
+    indent, bullet, number, delimiter, gap = found.groups()
+    examples = examples_of(model, file)
+    shape = shape_of([_lead(file, item) for item in examples], file.cues)
+    nests = 2 * sum(len(item.children) > 1 for item in examples) > len(examples)
+    items = []
+    for place, entry in enumerate(entries, int(number or 0) * counted_on + 1):
+        marker = indent + (bullet or f"{place}{delimiter}") + gap
+        statements = [*entry.change, *entry.points, *entry.doubts]
+        if not (shape.has_link and "title" in shape.widths):
+            items.append([marker + head_of(entry), *nested_under(marker, statements)])
+            continue
+        summary = _summary(entry, room_like(shape.widths["summary"])) if "summary" in shape.widths else ""
+        line = in_shape(entry, shape, file.cues, summary) + ("" if summary or nests else entry.warning)
+        line = line if line.startswith(("[", "**")) else escape_opening(line)
+        comment = entry.comment(line, shows_standing="standing" in shape.widths)
+        items.append(
+            [f"{marker}{line} {comment}", *nested_under(marker, statements if nests and not summary else [])]
+        )
+    return items
+
+
+def nested_under(marker: str, statements: Sequence[Statement]) -> list[str]:
+    nested = " " * len(marker.expandtabs(4)) + (marker.strip() if marker.strip() in "*+" else "-")
+    lines = []
+    for one in statements:
+        # With no blank line above or below the block, the document's list stays as tight as it was.
+        lines.append(f"{nested} {one.lead or one.sentence}")
+        lines += [f"{' ' * len(nested)} {line}" for line in one.block]
+    return lines
+
+
+def _summary(entry: EntryText, width: int) -> str:
+    """Where the neighbours all say something, the shortest point is better than none."""
+    points = entry.summary(width) or min((one.sentence for one in entry.points), key=len, default="")
+    return run_on([points, *(one.sentence for one in entry.doubts)])
+
+
+def _lead(file: EditableFile, item: Block) -> str:
+    """The Markdown of an item's first paragraph."""
+    last = item.children[0].last if item.children else item.first
+    text = " ".join(file.line(number).strip() for number in range(item.first, last + 1))
+    return BULLET.sub("", text, count=1) if BULLET.match(text) else text
