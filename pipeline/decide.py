@@ -3,21 +3,31 @@
 It comes in two halves, so that the world can ask outside services about the shortlist in between.
 """
 
-from collections.abc import Sequence
+import datetime as dt
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from e1brief.pipeline.document.read import read_document
+from e1brief.pipeline.document.waiting import waiting_entries
 from e1brief.pipeline.doubts import carry_checks, find_checks
 from e1brief.pipeline.doubts.primary import apply_primary
 from e1brief.pipeline.editing.full_text import limit_checks
 from e1brief.pipeline.editing.parts import Parts
 from e1brief.pipeline.editing.pool import Pool
-from e1brief.pipeline.editing.selection import arrange, as_one
+from e1brief.pipeline.editing.selection import arrange, as_one, overruled
 from e1brief.pipeline.editing.usage import notices_of, refuse_withheld, usage_of
 from e1brief.pipeline.editing.wording import reworded
 from e1brief.pipeline.memory import as_told, carried, recent_statistics, still_competing, with_day, with_told
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.assess import Assessment, Assessor, Passed
+from e1brief.pipeline.picking.corrections import in_force
+from e1brief.pipeline.picking.lessons import (
+    lesson_of,
+    lessons_of_corrections,
+    lessons_of_moves,
+    lessons_of_staying,
+    with_lessons,
+)
 from e1brief.pipeline.picking.writing.reports import Fates, baseline_report, note_reports, passed_over
 from e1brief.pipeline.picking.writing.shortlist import missed_pins, shortlist_of
 from e1brief.pipeline.stories.gather import tellings_of
@@ -27,9 +37,10 @@ from e1brief.schemas.brief import Brief, Check, Increment, Neighbour, Notice
 from e1brief.schemas.document import Document
 from e1brief.schemas.edits import Refusal
 from e1brief.schemas.inputs import Inputs
-from e1brief.schemas.stories import Candidate, DayStatistics, State
+from e1brief.schemas.stories import Candidate, DayStatistics, Lesson, State
 
 _MOST_NEAR_MISSES = 20
+_MOST_WAITING = 10
 
 
 @dataclass(frozen=True)
@@ -105,6 +116,8 @@ def _finish(draft: Draft, answers: Answers, parts: Parts) -> tuple[Brief, State]
     refuse_withheld(answers, parts, final)
     refused = (Notice(code="edit_refused", text=one.text) for one in parts.refusals)
     entries = [as_one([final[one.story.key] for one in group]) for group in groups]
+    overdue = inputs.date - dt.timedelta(settings.picking.waiting_days)
+    keys = {key for one in chosen for key in one.story.keys}
     brief = Brief(
         topic=inputs.topic,
         date=inputs.date,
@@ -113,6 +126,7 @@ def _finish(draft: Draft, answers: Answers, parts: Parts) -> tuple[Brief, State]
         notes=note_reports(inputs, entries, fates),
         increments=tuple(one.increment for one in entries),
         carried=carried(told, inputs, draft.document),
+        waiting=waiting_entries(draft.document, overdue, keys)[:_MOST_WAITING],
         passed_over=passed_over(fates, {one.story.key: one.increment.title for one in draft.shortlist}),
         to_verify=tonight,
         language=settings.language,
@@ -135,7 +149,19 @@ def _finish(draft: Draft, answers: Answers, parts: Parts) -> tuple[Brief, State]
         near_misses=tuple(near_misses[:_MOST_NEAR_MISSES]),
         checks=still_open,
         statistics=with_day(state, draft.statistics, settings),
+        lessons=with_lessons(state.lessons, _lessons(draft, parts, taken, entries)),
     )
+
+
+def _lessons(draft: Draft, parts: Parts, taken: set[str], told: Sequence[Candidate]) -> Iterator[Lesson]:
+    inputs, stories = draft.inputs, [one.story for one in draft.assessments.values()]
+    added, removed = overruled(parts, taken)
+    yield from (lesson_of("pin", story, inputs.date) for story in added)
+    yield from (lesson_of("drop", story, inputs.date) for story in removed)
+    corrected = [one.story for one in draft.assessments.values() if one.pinned or one.is_dropped]
+    yield from lessons_of_corrections(in_force(inputs), corrected, inputs.date)
+    yield from lessons_of_moves(inputs.edits, stories, draft.document, inputs.date)
+    yield from lessons_of_staying(told, inputs.date)
 
 
 def _verified(

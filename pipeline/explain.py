@@ -60,6 +60,7 @@ def _lines_for_increment(number: int, one: Increment) -> Iterator[str]:
     yield from _field(
         "section", f"{section.title} ({section.path}:{section.line})" if section else "needs a new one"
     )
+    yield from _field("learnt", one.placed_like)
     yield from _field("sources", ", ".join(map(_place, one.sources)))
     for point in one.points:
         yield from _field("point", f"{point.text} ({_place(point)})")
@@ -69,6 +70,7 @@ def _lines_for_passed(one: PassedOver, missing_keyword: Callable[[str], str | No
     yield one.title
     yield from _field("link", one.url)
     yield from _field("fate", f"passed over ({one.reason}): {one.detail}")
+    yield from _field("learnt", one.learnt)
     if one.reason in ("off_topic", "adjacent") and (keyword := missing_keyword(one.key)):
         yield from _field("would be", f"on topic with the keyword “{keyword}”")
     yield from _field("known at", _place(one.known_at) if one.known_at else None)

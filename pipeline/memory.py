@@ -1,13 +1,14 @@
 """What a topic remembers between days, and how it learns from a past that it did not live through."""
 
 import datetime as dt
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from e1brief.pipeline.brief_names import BriefName
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.links.identity import keys_in
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.picking.keywords import keywords_of
+from e1brief.pipeline.picking.lessons import with_lessons
 from e1brief.pipeline.picking.statistics import day_statistics
 from e1brief.pipeline.stories.facts import combined, facts_of, facts_on_record
 from e1brief.pipeline.stories.gather import tellings_of
@@ -23,7 +24,7 @@ from e1brief.schemas.document import Document
 from e1brief.schemas.inputs import Inputs, Note
 from e1brief.schemas.notes import Item
 from e1brief.schemas.settings import Settings
-from e1brief.schemas.stories import Candidate, DayStatistics, State, Telling, Told
+from e1brief.schemas.stories import Candidate, DayStatistics, Lesson, State, Story, Telling, Told
 
 _MOST_OTHER_REPORTS = 6
 
@@ -64,8 +65,18 @@ def remember_stored_brief(state: State, brief: Brief, cues: Cues) -> State:
     return state.model_copy(update={"told": with_told(state.told, told)})
 
 
-def observe_day(state: State, settings: Settings, topic: str, day: dt.date, notes: Iterable[Note]) -> State:
-    """Take in an earlier day's notes: they inform statistics and staleness, and are no candidates."""
+def observe_day(
+    state: State,
+    settings: Settings,
+    topic: str,
+    day: dt.date,
+    notes: Iterable[Note],
+    lessons_in: Callable[[Sequence[Story]], Iterable[Lesson]] = lambda _: (),
+) -> State:
+    """Take in an earlier day's notes: they inform statistics and staleness, and are no candidates.
+
+    `lessons_in` finds what the editor decided of that day's stories.
+    """
     stories = join_stories(tellings_of(notes, settings), settings.cues, state.told)
     keywords = keywords_of(topic, settings.topics[topic])
     statistics = day_statistics(
@@ -81,7 +92,7 @@ def observe_day(state: State, settings: Settings, topic: str, day: dt.date, note
         if (told := index.by_id(story.keys)) and day <= told.last_told
     ]
     update = {"statistics": with_day(state, statistics, settings), "told": with_told(state.told, fuller)}
-    return state.model_copy(update=update)
+    return state.model_copy(update=update | {"lessons": with_lessons(state.lessons, lessons_in(stories))})
 
 
 def recent_statistics(state: State, day: dt.date, settings: Settings) -> tuple[DayStatistics, ...]:

@@ -97,6 +97,8 @@ class Increment(Phrased):
     """Where it belongs. It is null where the document needs a new section."""
     also: tuple[Target, ...] = ()
     """Up to two more sections, the next best first."""
+    placed_like: Words | None = omitted_when_none()
+    """The editor's earlier move that decided the section, if one did."""
     kind: IncrementKind | None = None
     beside: tuple[Neighbour, ...] = ()
     sources: tuple[Cite, ...]
@@ -143,6 +145,13 @@ class Carried(Model):
     section: str | None = None
 
 
+class Waiting(Cite):
+    """A preparatory entry of the living document that has had no new evidence for long."""
+
+    title: str
+    since: dt.date
+
+
 class PassedOver(Phrased):
     title: str
     url: str | None
@@ -152,6 +161,8 @@ class PassedOver(Phrased):
     detail: Words = ""
     discarded: str | None = omitted_when_none()
     """The note's own reason, where it is passed over because its note discards it."""
+    learnt: Words | None = omitted_when_none()
+    """The editor's earlier pin or drop that has moved its score."""
     known_at: Cite | None = omitted_when_none()
     sources: tuple[Cite, ...] = ()
     scores: dict[str, float] = {}
@@ -256,6 +267,8 @@ class Brief(Model):
     notes: tuple[NoteReport, ...]
     increments: tuple[Increment, ...]
     carried: tuple[Carried, ...] = ()
+    waiting: tuple[Waiting, ...] = omitted_when_empty(())
+    """The ten that have waited longest."""
     passed_over: tuple[PassedOver, ...] = ()
     """The other stories, best first. Those whose reason is `overflow` are the near misses."""
     to_verify: tuple[Check, ...] = ()

@@ -3,8 +3,8 @@
 import datetime as dt
 from typing import Literal
 
-from e1brief.schemas.base import Cite, Model
-from e1brief.schemas.brief import Check, Increment
+from e1brief.schemas.base import Cite, Model, omitted_when_empty, omitted_when_none
+from e1brief.schemas.brief import Check, Increment, Target
 from e1brief.schemas.document import Match
 from e1brief.schemas.evidence import Depth, Evidence, Figure
 from e1brief.schemas.notes import Item
@@ -93,6 +93,20 @@ class DayStatistics(Model):
     seen: tuple[str, ...] = ()
 
 
+class Lesson(Model):
+    """One of the editor's decisions on a story, from which later days learn."""
+
+    action: Literal["pin", "drop", "move"]
+    date: dt.date
+    key: str
+    title: str
+    text: str
+    section: Target | None = omitted_when_none()
+    """Where a move put it."""
+    corrected: str | None = omitted_when_none()
+    """The target of the pin or drop that it comes from. It holds only as long as that line does."""
+
+
 class State(Model):
     """What a topic remembers between days. `told` is kept for ever, and the rest for a few days."""
 
@@ -101,3 +115,5 @@ class State(Model):
     near_misses: tuple[Story, ...] = ()
     checks: tuple[Check, ...] = ()
     statistics: tuple[DayStatistics, ...] = ()
+    lessons: tuple[Lesson, ...] = omitted_when_empty(())
+    """The latest few hundred, oldest first."""

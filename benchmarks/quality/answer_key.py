@@ -22,8 +22,8 @@ class Story:
     links: tuple[str, ...]
     chapters: tuple[range, ...] = ()
     """The lines of the living document within which it may be filed."""
-    headings: frozenset[int | None] = frozenset()
-    """The lines of the very headings that are right for it. None stands for no section at all."""
+    headings: tuple[int | None, ...] = ()
+    """The lines of the very headings that are right for it, best first. None stands for no section at all."""
 
     @property
     def is_paper(self) -> bool:
@@ -70,7 +70,7 @@ def read_key(files: Iterable[Path], minor_prefixes: Iterable[str] = ()) -> Answe
         if "grade" in row:
             links = tuple(map(_one_spelling, row["keys"].split()))
             day, chapters = dt.date.fromisoformat(row["date"]), tuple(_ranges(row["lines"]))
-            exact = headings.get(links[0], frozenset())
+            exact = headings.get(links[0], ())
             stories.append(Story(row["name"], day, int(row["grade"]), links, chapters, exact))
     return AnswerKey(stories, minor_prefixes)
 
@@ -102,5 +102,5 @@ def _ranges(cell: str) -> Iterator[range]:
         yield range(int(first), int(last) + 1)
 
 
-def _headings(cell: str) -> frozenset[int | None]:
-    return frozenset(None if line == NOTHING else int(line) for line in cell.split(","))
+def _headings(cell: str) -> tuple[int | None, ...]:
+    return tuple(None if line == NOTHING else int(line) for line in cell.split(","))

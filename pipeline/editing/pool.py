@@ -7,7 +7,7 @@ from e1brief.pipeline.picking.assess import Assessment, Assessor
 from e1brief.pipeline.picking.writing.byline import with_byline
 from e1brief.pipeline.picking.writing.excerpts import MOST_LINES, headings_of, quotables
 from e1brief.pipeline.picking.writing.increment import write_out
-from e1brief.pipeline.stories.queries import keys_of_query
+from e1brief.pipeline.stories.queries import story_named
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.figures import figures_in
 from e1brief.schemas.base import Cite, Quote
@@ -32,20 +32,16 @@ class Pool:
         """The key of the story that has this key or link."""
         if name in self.assessments:
             return name
-        asked = {name, *keys_of_query(name)}
-        stories = [one.story for one in self.assessments.values()]
-        found = [one for one in stories if name == one.url] or [one for one in stories if one.key in asked]
-        found = found or [one for one in stories if name in one.urls or asked.intersection(one.keys)]
-        if not found:
-            raise Refused("unknown_story")
-        return found[0].key
+        if story := story_named(name, [one.story for one in self.assessments.values()]):
+            return story.key
+        raise Refused("unknown_story")
 
     def candidate(self, key: str, by: EditAuthor = "model") -> Candidate:
         """The story as the rules would tell it. Only the editor may repeat one, and nobody a dropped one."""
         if listed := next((one for one in self.shortlist if one.story.key == key), None):
             return listed
         one = self.assessments[key]
-        if one.passed and one.passed[0] == "dropped":
+        if one.is_dropped:
             raise Refused("dropped")
         if one.novelty.verdict in ("known", "reported") and not one.pinned and by != "editor":
             raise Refused("told")

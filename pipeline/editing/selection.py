@@ -6,7 +6,8 @@ from e1brief.pipeline.editing.parts import Parts
 from e1brief.pipeline.editing.pool import Refused
 from e1brief.pipeline.picking.choice import choose
 from e1brief.pipeline.picking.writing.increment import sources_of
-from e1brief.schemas.stories import Candidate
+from e1brief.pipeline.stories.queries import story_named
+from e1brief.schemas.stories import Candidate, Story
 
 MOST_BUNDLED = 2
 
@@ -34,6 +35,21 @@ def arrange(parts: Parts) -> tuple[list[Group], set[str]]:
         group += [_merged(other, _joined(other.story.key, "same", parts, used)) for other in bundled]
         groups.append(group)
     return groups, used
+
+
+def overruled(parts: Parts, told: set[str]) -> tuple[list[Story], list[Story]]:
+    """The stories that the editor's own selection has put in the brief, and those that it has left out."""
+    strongest = next((edit for _, edit in parts.edits if edit.select is not None), None)
+    if strongest is None or strongest.by != "editor":
+        return [], []
+    # What the editor merely kept of a model's selection is not the editor's choice.
+    models = next((edit.select for _, edit in parts.edits if edit.by == "model" and edit.select), None)
+    stories = [one.story for one in parts.pool.assessments.values()]
+    before = [one.story for one in choose(parts.pool.shortlist, parts.inputs.settings)]
+    before = [one for name in models if (one := story_named(name, stories))] if models else before
+    selected = [one for name in strongest.select or () if (one := story_named(name, stories))]
+    keys = {one.key for one in before}
+    return [one for one in selected if one.key in told - keys], [one for one in before if one.key not in told]
 
 
 def _selected(by_rules: Sequence[Candidate], parts: Parts) -> tuple[list[Candidate], int]:

@@ -156,7 +156,9 @@ class _Wording:
         target, before = index.target(places.index((section.path, section.line)), new), self.increment.section
         also = tuple(one for one in self.increment.also if (one.path, one.line) != (target.path, target.line))
         stays = before is not None and (before.path, before.line) == (target.path, target.line)
-        return {"section": target, "also": also} | ({} if stays else {"beside": (), "nearest": None})
+        return {"section": target, "also": also, "placed_like": None} | (
+            {} if stays else {"beside": (), "nearest": None}
+        )
 
     def _relation(self, relation: RelationEdit, _: Part) -> Changes:
         quote = _quote(Cite(path=relation.path, lines=relation.lines), passages_of(self.document))

@@ -12,6 +12,7 @@ from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.corrections import in_force, last_word
 from e1brief.pipeline.picking.discarded import why_discarded
 from e1brief.pipeline.picking.document_terms import document_terms_of
+from e1brief.pipeline.picking.experience import Experience
 from e1brief.pipeline.picking.importance import inputs_of, signals_of, usual_sources, weighed
 from e1brief.pipeline.picking.keywords import keyword_strength, keywords_of
 from e1brief.pipeline.picking.novelty import Baselines, Novelty
@@ -19,6 +20,7 @@ from e1brief.pipeline.picking.relevance import TopicModel
 from e1brief.pipeline.picking.statistics import day_statistics
 from e1brief.pipeline.picking.story_text import StoryText, text_of
 from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.names import coined_names, name_key
 from e1brief.pipeline.text.terms import terms_of, words_in
 from e1brief.pipeline.weights import Signals, log_odds
@@ -58,6 +60,12 @@ class Assessment:
     """Its note's own reason for discarding it, where that decides its fate."""
     weighed_by: Signals | None = None
     """The inputs of the `importance` model, for a story that is near the topic."""
+    learnt: str | None = None
+    """The editor's earlier pin or drop that has moved its score, in words."""
+
+    @property
+    def is_dropped(self) -> bool:
+        return self.passed is not None and self.passed[0] == "dropped"
 
     @property
     def scores(self) -> dict[str, float]:
@@ -78,6 +86,7 @@ class Assessor:
         self.document_terms = document_terms_of(document)
         days = [*state.statistics, self.statistics]
         self.topic = TopicModel(days, document, topics[inputs.topic], self._keywords, inputs.settings.cues)
+        self.experience = Experience(state, inputs, self.topic.rarities)
         self._own_terms = self.topic.stated | self.document_terms.heading_terms
         self.baselines = Baselines(inputs, document, state, stories)
         self._seen = {key: day.day for day in reversed(state.statistics) for key in day.seen}
@@ -110,9 +119,15 @@ class Assessor:
         found = self._signals(story, story_text, novelty, first_seen, gaps) if near else {}
         inputs = inputs_of(found, fit, ahead=len(rivals) - bisect_right(rivals, fit))
         odds, signals = log_odds("importance", inputs), weighed(found)
+        leaning, lesson = self.experience.leaning(story) if near and not word else (0.0, None)
+        learnt = lesson and self._say(f"like_{lesson.action}", title=clip(lesson.title, 60), day=lesson.date)
+        odds, signals = odds + leaning, signals | ({"learnt": leaning} if lesson else {})
         if novelty.decisive:
             odds = max(odds, _DECISIVE)
+        fit += max(leaning, 0.0)  # A pin also shows where the topic's edge lies.
         passed = self._corrected(word) if word else self._passed(story_text, novelty, fit, odds, signals)
+        if learnt and leaning < 0 and passed and passed[0] == "minor":
+            passed = "minor", learnt
         undecided = not word and near and novelty.verdict not in ("known", "reported")
         if discarded := why_discarded(story) if undecided else None:
             passed = "minor", self._say("discarded", reason=discarded)
@@ -129,6 +144,7 @@ class Assessor:
             passed=passed,
             discarded=discarded,
             weighed_by=inputs if near else None,
+            learnt=learnt,
         )
 
     def _signals(
@@ -198,7 +214,9 @@ class Assessor:
         if novelty.decisive or _probability(odds) >= self.inputs.settings.picking.worthy_score:
             return None
         worst = min(signals, key=signals.__getitem__)
-        return "minor", self._say(worst if signals[worst] < 0 and worst != "stale" else "minor")
+        return "minor", self._say(
+            worst if signals[worst] < 0 and worst not in ("stale", "learnt") else "minor"
+        )
 
     def _neighbour(self, story_text: StoryText) -> str | None:
         """Another topic of the workspace whose keywords match the story clearly better, if there is one."""

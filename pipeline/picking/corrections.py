@@ -1,5 +1,7 @@
 """The editor's pins and drops, as they hold for one topic and day."""
 
+import datetime as dt
+from collections.abc import Iterable
 from typing import Literal
 
 from e1brief.pipeline.stories.queries import answers_to
@@ -8,15 +10,17 @@ from e1brief.schemas.stories import Story
 
 
 def in_force(inputs: Inputs) -> list[Correction]:
-    """The pins and drops that apply today. A pin holds on its day, and a drop from its day on."""
+    return holding_on(inputs.corrections, inputs.topic, inputs.date)
+
+
+def holding_on(corrections: Iterable[Correction], topic: str, day: dt.date) -> list[Correction]:
+    """The pins and drops that apply. A pin holds on its day, and a drop from its day on."""
     return [
         one
-        for one in inputs.corrections
+        for one in corrections
         if one.action in ("pin", "drop")
-        and one.topic in (None, inputs.topic)
-        and (
-            one.date in (None, inputs.date) or (one.action == "drop" and one.date and one.date < inputs.date)
-        )
+        and one.topic in (None, topic)
+        and (one.date in (None, day) or (one.action == "drop" and one.date and one.date < day))
     ]
 
 

@@ -46,14 +46,14 @@ class TopicModel:
         self._papers = TermWeights([day.papers for day in days], expected)
         self._others = TermWeights([day.others for day in days], expected)
         self._stories = self._papers.stories + self._others.stories
-        self._stated = self._rarities(list(stated))
+        self._stated = self.rarities(list(stated))
         uses = Counter(term for keyword in keywords for term in keyword.terms)
         self._field = {
             term for term, count in uses.items() if count >= max(_FEWEST_SHARING, len(keywords) / 3)
         }
         """The words that many keywords share, as "water" in "water law", "water rights" and "water rates"."""
         self._entries = index_of(document).by_name
-        self._names = self._rarities(list(_terms_of_names(document) - stated))
+        self._names = self.rarities(list(_terms_of_names(document) - stated))
         # Any story may report a launch, so that word in the settings says nothing of the topic.
         self._happenings = happenings_in("\n".join([topic.description, *topic.keywords]), cues)
         self._happenings -= {"event_launch"}
@@ -93,7 +93,7 @@ class TopicModel:
 
     def salience(self, terms: Sequence[str]) -> dict[str, float]:
         """How much each term says about where in the topic a story belongs."""
-        return {term: rarity * (0.5 + self.weight(term)) for term, rarity in self._rarities(terms).items()}
+        return {term: rarity * (0.5 + self.weight(term)) for term, rarity in self.rarities(terms).items()}
 
     def opens_with_entry(self, title: str) -> bool:
         """Whether the title opens with a name that the document has an entry for."""
@@ -126,7 +126,7 @@ class TopicModel:
         """Whether it has any word for a happening that the settings name, as 起诉 or "sues" for "lawsuit"."""
         return bool(self._happenings and self._happenings & happenings_in(title, self._cues))
 
-    def _rarities(self, terms: Sequence[str]) -> dict[str, float]:
+    def rarities(self, terms: Sequence[str]) -> dict[str, float]:
         counts = zip(terms, self._papers.counts(terms), self._others.counts(terms), strict=True)
         return {term: math.log((self._stories + 400) / (one + other + 1)) for term, one, other in counts}
 

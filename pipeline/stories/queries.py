@@ -1,12 +1,13 @@
 """Tells which story a user means by the link, id or name that they typed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from e1brief.pipeline.links.arxiv import ANY_ARXIV_ID
 from e1brief.pipeline.links.identity import current_key, key_with_fragment, keys_in
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.text.terms import fold
+from e1brief.schemas.stories import Story
 
 
 def keys_of_query(query: str) -> list[str]:
@@ -17,6 +18,15 @@ def keys_of_query(query: str) -> list[str]:
     if Key(query).host:
         return list(dict.fromkeys(map(current_key, (query, query.lower()))))
     return keys_in(f"arXiv:{query}" if ANY_ARXIV_ID.match(query) else query) or [query, query.lower()]
+
+
+def story_named(name: str, stories: Sequence[Story]) -> Story | None:
+    """The story that has this key or link. Its main one counts before another story's further ones."""
+    asked = {name, *keys_of_query(name)}
+    found = [one for one in stories if name == one.key] or [one for one in stories if name == one.url]
+    found = found or [one for one in stories if one.key in asked]
+    found = found or [one for one in stories if name in one.urls or asked.intersection(one.keys)]
+    return found[0] if found else None
 
 
 def answers_to(query: str, title: str, keys: Iterable[str]) -> bool:

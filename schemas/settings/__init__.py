@@ -34,6 +34,8 @@ class TopicSettings(SettingsTable):
     description: str = ""
     keywords: tuple[str, ...] = ()
     auto_apply: bool = False
+    filed_points: StrictInt = Field(default=2, ge=0, le=6)
+    """The most points of an increment that E2 files."""
     formerly: tuple[FileName, ...] | None = None
     """The topic's earlier names. What was told under them is not told again."""
 

@@ -1,20 +1,25 @@
 """Assembles the state that a topic starts a day with, from the folder or the ledger."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from e1brief.pipeline.brief.render.recovery import recover_checks
+from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.memory import observe_day, remember_brief, remember_stored_brief, with_told
+from e1brief.pipeline.picking.corrections import holding_on
+from e1brief.pipeline.picking.lessons import lessons_of_corrections, lessons_of_moves
 from e1brief.pipeline.windows import DAY
 from e1brief.schemas.base import Cite, Quote
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.inputs import Note
 from e1brief.schemas.settings import Settings
-from e1brief.schemas.stories import State, Telling
+from e1brief.schemas.stories import Lesson, State, Story, Telling
 from e1brief.workers.days.archive import Archive, StoredBrief
 from e1brief.workers.days.notes import in_order, is_candidate, is_ours, told_on
 from e1brief.workers.days.store import DayStore, Wanted
+from e1brief.workers.workspace.edits import edits_path
 
 Cited = TypeVar("Cited", Cite, Quote, Telling)
 
@@ -33,8 +38,17 @@ def states_before(store: DayStore, topics: Sequence[str], day: dt.date) -> dict[
             notes = sorted(store.earlier_notes(earlier), key=in_order)
             for topic in learning:
                 if seen := [note for note in notes if is_candidate(note, topic, settings)]:
-                    states[topic] = observe_day(states[topic], settings, topic, earlier, seen)
+                    lessons_in = partial(_lessons, store, topic, earlier)
+                    states[topic] = observe_day(states[topic], settings, topic, earlier, seen, lessons_in)
     return states
+
+
+def _lessons(store: DayStore, topic: str, day: dt.date, stories: Sequence[Story]) -> Iterator[Lesson]:
+    files = store.side_files
+    yield from lessons_of_corrections(holding_on(files.corrections, topic, day), stories, day)
+    if edited := files.edits.get(edits_path(topic, day)):
+        document = read_document(store.document(topic, day), store.settings.cues)
+        yield from lessons_of_moves(edited.edits, stories, document, day)
 
 
 def state_after_deciding(store: DayStore, topic: str, day: dt.date, state: State) -> State:

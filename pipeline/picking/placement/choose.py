@@ -1,16 +1,21 @@
 """Chooses a story's chapter, then its section, and up to two other sections to offer."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from e1brief.pipeline.picking.experience import Precedent
 from e1brief.pipeline.picking.placement.signals import Comparison
+from e1brief.pipeline.picking.placement.votes import NO_VOTE, votes_of
 from e1brief.pipeline.weights import Signals, log_odds
+from e1brief.schemas.stories import Lesson
 
 _SURE_ENOUGH = 0.3
 """A section with a lesser chance within its chapter is only offered, and a new one is proposed."""
 _WORTH_OFFERING = 0.03
 _MOST_OFFERED = 2
+_OUTSIDE_CHANCE = 0.003
+"""Added to each section's chance, so that the editor can overrule the rules anywhere."""
 
 
 class Placement(NamedTuple):
@@ -19,9 +24,29 @@ class Placement(NamedTuple):
     needs_new: bool = False
     """The section is a chapter, none of whose sections fits."""
     also: tuple[int, ...] = ()
+    lesson: Lesson | None = None
+    """The editor's move that has overruled the rules."""
 
 
-def place(comparison: Comparison) -> Placement:
+def place(comparison: Comparison, moves: Sequence[Precedent] = ()) -> Placement:
+    """The rules' choice, unless the editor's placing of similar stories outweighs it."""
+    placement, chances = _by_rules(comparison)
+    if not (votes := votes_of(moves, comparison.index)):
+        return placement
+    scores = {
+        number: round(
+            math.log(chances.get(number, 0.0) + _OUTSIDE_CHANCE) + votes.get(number, NO_VOTE).odds, 6
+        )
+        for number in (*chances, *votes)
+    }
+    ranked = sorted((n for n in scores if scores[n] >= math.log(_WORTH_OFFERING)), key=lambda n: -scores[n])
+    if ranked and ranked[0] in votes and ranked[0] != placement.section:
+        placement = Placement(ranked[0], lesson=votes[ranked[0]].lesson)
+    return placement._replace(also=tuple(n for n in ranked if n != placement.section)[:_MOST_OFFERED])
+
+
+def _by_rules(comparison: Comparison) -> tuple[Placement, dict[int, float]]:
+    """Give the rules' choice, and each section's chance."""
     index = comparison.index
     fitting = {
         head: [number for number in numbers if comparison.has_evidence(number)]
@@ -29,7 +54,7 @@ def place(comparison: Comparison) -> Placement:
     }
     chapters = _chances({head: comparison.chapter_signals(head) for head in fitting if fitting[head]})
     if not chapters:
-        return Placement(None)
+        return Placement(None), {}
     within = {
         head: _chances({n: comparison.section_signals(n, head) for n in (head, *fitting[head])})
         for head in chapters
@@ -40,14 +65,10 @@ def place(comparison: Comparison) -> Placement:
     section = _best(within[head])
     if within[head][section] < _SURE_ENOUGH:
         section = head
-    others = {
-        number: chapters[chapter] * chance
-        for chapter in chapters
-        for number, chance in within[chapter].items()
-        if number != section and chapters[chapter] * chance >= _WORTH_OFFERING
-    }
-    also = sorted(others, key=lambda number: -others[number])[:_MOST_OFFERED]
-    return Placement(section, section == head and len(index.chapters[head]) > 1, tuple(also))
+    chances = {n: chapters[chapter] * chance for chapter in chapters for n, chance in within[chapter].items()}
+    others = (number for number, chance in chances.items() if number != section and chance >= _WORTH_OFFERING)
+    also = sorted(others, key=lambda number: -chances[number])[:_MOST_OFFERED]
+    return Placement(section, section == head and len(index.chapters[head]) > 1, tuple(also)), chances
 
 
 def _chapter_of_release(comparison: Comparison) -> int | None:

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from e1brief.pipeline.document.cache import per_document
 from e1brief.pipeline.text.cues import Cues, cue
@@ -119,6 +120,19 @@ class SectionIndex:
         found = [number for number, section in enumerate(self.sections) if section.title == title]
         return found if len(found) == 1 else []
 
+    def found(self, target: Target) -> int | None:
+        """The section that a target of an earlier day names, or the one it proposed if that now exists."""
+        names = [(target.trail, target.title)]
+        names += [((*target.trail, target.title), target.new)] if target.new else []
+        numbers = (self._by_headings.get(name) for name in reversed(names))
+        return next((n for n in (*numbers, *self.sections_titled(target.title)) if n is not None), None)
+
+    @cached_property
+    def _by_headings(self) -> dict[tuple[tuple[str, ...], str], int]:
+        return {
+            (one.trail, one.title): n for n, one in enumerate(map(self.target, range(len(self.sections))))
+        }
+
     def target(self, number: int, new: str | None = None) -> Target:
         section = self.sections[number]
         trail = tuple(self.sections[above].title for above in self.parts[number].trail)
@@ -126,8 +140,7 @@ class SectionIndex:
 
     def _indexed(self, section: Section, repeated: bool) -> IndexedSection:
         entries = self.entries.get(len(self.parts), [])
-        filed = {line for one in entries if one.filed for line in range(one.lines[0], one.lines[1] + 1)}
-        written = [passage.text for passage in section.passages if passage.line not in filed]
+        written = [passage.text for passage in section.written]
         trail = () if section.parent is None else (*self.parts[section.parent].trail, section.parent)
         above = [self.parts[number] for number in trail]
         heading, name = terms_of(in_english(section.title)), _PROPER_NAME.match(section.title)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 
+from e1brief.pipeline.document.language import language_of
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.evidence.rubric import rate
 from e1brief.pipeline.links.key import Key
@@ -11,12 +12,14 @@ from e1brief.pipeline.picking.assess import Assessment, Assessor
 from e1brief.pipeline.picking.placement.beside import entries_beside
 from e1brief.pipeline.picking.placement.choose import Placement, place
 from e1brief.pipeline.picking.placement.index import SectionIndex, section_index_of
+from e1brief.pipeline.picking.placement.naming import has_no_outline, short_subtitle, subject_of, subjects_of
 from e1brief.pipeline.picking.placement.nearest import nearest_sentence
 from e1brief.pipeline.picking.placement.signals import Comparison
 from e1brief.pipeline.picking.writing.kinds import kind_of
 from e1brief.pipeline.picking.writing.points import key_points
 from e1brief.pipeline.picking.writing.titles import title_of
-from e1brief.pipeline.text.display import NAME, clip
+from e1brief.pipeline.text.display import clip
+from e1brief.pipeline.text.terms import terms_of
 from e1brief.schemas.base import Cite, Language
 from e1brief.schemas.brief import Increment
 from e1brief.schemas.stories import Candidate, Story
@@ -24,7 +27,6 @@ from e1brief.schemas.stories import Candidate, Story
 _IMPORTANCE_STEPS = (0.53, 0.66, 0.82, 0.88)
 """The scores at which importance becomes 2, 3, 4 and 5. Only a day's best story gets 5."""
 _CENTRAL = 0.88
-_LONGEST_HEADING = 80
 _MOST_SOURCES = 12
 
 
@@ -37,11 +39,14 @@ def write_out(one: Assessment, assessor: Assessor, *, best: bool) -> Candidate |
     comparison = comparison_of(story, assessor)
     index = comparison.index
     home = _home(one, index)
-    number, needs_new, also = place(comparison) if home is None else Placement(home)
+    placement = place(comparison, assessor.experience.moves(story)) if home is None else Placement(home)
+    number, needs_new, also, lesson = placement
     verdict = "new" if novelty.verdict in ("known", "reported") else novelty.verdict
     if verdict == "new" and novelty.where:
         verdict = "update"  # Only a pin brings a known story this far, and it is not called new again.
     title = title_of(story, points[0].text, settings.language, settings.cues)
+    if home is None and number is not None and _outgrows(title, number, assessor):
+        number, also = None, (number,)
     increment = Increment(
         title=title,
         url=story.url,
@@ -49,8 +54,12 @@ def write_out(one: Assessment, assessor: Assessor, *, best: bool) -> Candidate |
         verdict=verdict,
         importance=min(1 + bisect_right(_IMPORTANCE_STEPS, one.score), 5 if best else 4),
         credibility=rate(story, settings),
-        section=None if number is None else index.target(number, _heading_for(title) if needs_new else None),
+        section=None
+        if number is None
+        else index.target(number, _heading_for(title, number, assessor) if needs_new else None),
         also=tuple(map(index.target, also)),
+        placed_like=lesson
+        and say(settings.language, "picking.like_move", title=clip(lesson.title, 60), day=lesson.date),
         kind=kind_of(story, settings.cues),
         beside=() if number is None else entries_beside(story, comparison, number),
         sources=sources_of(story),
@@ -76,10 +85,34 @@ def write_out(one: Assessment, assessor: Assessor, *, best: bool) -> Candidate |
     return Candidate(story=story, increment=increment)
 
 
-def _heading_for(title: str) -> str:
-    """A new section is named for the subject: "Tree drafting" for "PRESTO: Tree drafting"."""
-    named = NAME.match(title)
-    return clip(title[named.end() :].strip() or title if named else title, _LONGEST_HEADING)
+def _outgrows(title: str, section: int, assessor: Assessor) -> bool:
+    """In an outline that filing has grown, a story on another subject gets a heading of its own."""
+    inputs = assessor.inputs
+    document = read_document(inputs.document, inputs.settings.cues)
+    if not (document.sections[section].passages and has_no_outline(document)):
+        return False
+    subjects = subjects_of(inputs.topic, inputs.settings.topics[inputs.topic], inputs.settings.language)
+    return bool(subject_of(title, (), subjects)) and not subject_of(
+        title, (), [document.sections[section].title]
+    )
+
+
+def _heading_for(title: str, chapter: int, assessor: Assessor) -> str:
+    """A subject of the settings that has no heading in the chapter yet, or else the place for recent work."""
+    inputs = assessor.inputs
+    document = read_document(inputs.document, inputs.settings.cues)
+    index, language = section_index_of(document), language_of(document) or inputs.settings.language
+    headed = [
+        terms_of(section.title)
+        for number, section in enumerate(index.sections)
+        if section.written and chapter in (number, *index.parts[number].trail)
+    ]
+    subjects = [
+        one
+        for one in subjects_of(inputs.topic, inputs.settings.topics[inputs.topic], language)
+        if not any(terms_of(one) <= terms for terms in (index.parts[chapter].heading, *headed))
+    ]
+    return subject_of(title, (), subjects) or short_subtitle(title) or str(say(language, "filing.recent"))
 
 
 def comparison_of(story: Story, assessor: Assessor) -> Comparison:
@@ -105,7 +138,10 @@ def _reasons(one: Assessment, language: Language) -> tuple[str, ...]:
     if "post" in names and ("forum" in names or "press" in names):
         names.remove("post")  # The other says more exactly what it is.
     values = {"gaps": ", ".join(one.gaps), "day": one.first_seen}
-    return tuple(say(language, f"picking.{name}", **values) for name in names)
+    return tuple(
+        one.learnt if one.learnt and name == "learnt" else say(language, f"picking.{name}", **values)
+        for name in names
+    )
 
 
 @by_identity

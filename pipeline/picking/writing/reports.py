@@ -27,6 +27,7 @@ def passed_over(fates: Fates, titles: Mapping[str, str]) -> tuple[PassedOver, ..
             keys=one.story.keys[1:],
             detail=detail,
             discarded=one.discarded if reason == "minor" else None,
+            learnt=one.learnt if one.learnt != detail else None,
             known_at=one.novelty.where,
             sources=sources_of(one.story)[:3],
             scores=one.scores,

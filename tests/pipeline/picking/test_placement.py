@@ -42,8 +42,28 @@ def test_a_new_section_is_proposed_where_only_the_chapter_fits(language, said):
     document = "# Bloom filters\n\n## Hashing\n\nTwo hashes do.\n\n# Logs\n\n## Commits\n\nOne fsync each.\n"
     brief = Days(document, language=language)(FILTERS)
     section = brief.increments[0].section
-    assert (section.title, section.new) == ("Bloom filters", "Bloom Filter Tuning in a Storage Engine")
+    assert (section.title, section.new) == (
+        "Bloom filters",
+        {"en": "Recent work", "zh": "近期进展"}[language],
+    )
     assert said in to_markdown(brief)
+
+
+@pytest.mark.parametrize(
+    ("subject", "name"),
+    [
+        ("Bloom Filter Tuning During Compaction of Large Runs", "Compaction"),
+        ("Bloom Filter Tuning", "Bloom Filter Tuning"),
+    ],
+)
+def test_a_new_section_is_named_for_a_subject_and_not_for_one_story(subject, name):
+    document = "# Bloom filters\n\n## Hashing\n\nTwo hashes do.\n\n# Logs\n\n## Commits\n\nOne fsync each.\n"
+    assert told(paper("Sift", 1, subject), document).section.new == name
+
+
+def test_in_an_outline_that_filing_grew_another_subject_gets_its_own_heading():
+    grown = "## Lazy tuning\n\n**Fold** arXiv:2601.00009 <!-- e1brief 2026-03-01 -->\n"
+    assert told(FILTERS, grown).section is None
 
 
 def test_an_english_note_finds_its_section_in_a_chinese_document():

@@ -1,0 +1,92 @@
+"""Compares a story with those that the editor has pinned, dropped or moved on earlier days."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from e1brief.pipeline.picking.corrections import in_force
+from e1brief.pipeline.picking.lessons import lesson_of
+from e1brief.pipeline.picking.placement.index import bilingual_counts, damped
+from e1brief.pipeline.stories.queries import keys_of_query
+from e1brief.pipeline.stories.told import told_index
+from e1brief.pipeline.text.terms import fold
+from e1brief.schemas.inputs import Inputs
+from e1brief.schemas.stories import Lesson, State, Story
+
+_IN_TITLE = 2.0
+ALIKE = 0.35
+"""Two stories of one topic are seldom more alike than this, unless they share their subject."""
+_LEANING = 8.0
+"""The log odds that each unit of likeness beyond that adds or takes away."""
+_MOST_LEANING = 1.5
+
+
+class Precedent(NamedTuple):
+    likeness: float
+    """From 0 to 1."""
+    lesson: Lesson
+
+
+class Experience:
+    def __init__(
+        self, state: State, inputs: Inputs, rarities: Callable[[Sequence[str]], dict[str, float]]
+    ) -> None:
+        self._date, self._rarities = inputs.date, rarities
+        self._lessons = list(_holding(state, inputs)) if inputs.settings.picking.learn else []
+        self._postings: dict[str, list[tuple[int, float]]] = {}
+        for number, lesson in enumerate(self._lessons):
+            for term, value in self._vector(lesson).items():
+                self._postings.setdefault(term, []).append((number, value))
+
+    def leaning(self, story: Story) -> tuple[float, Lesson | None]:
+        """What the most similar pin and drop add to the story's log odds, and the one that weighs more."""
+        precedents = self._precedents(story)
+        nearest = [
+            next((one for one in precedents if one.lesson.action == act), None) for act in ("pin", "drop")
+        ]
+        pin, drop = (max(one.likeness, ALIKE) if one else ALIKE for one in nearest)
+        odds = round(max(-_MOST_LEANING, min(_MOST_LEANING, _LEANING * (pin - drop))), 2)
+        stronger = nearest[odds < 0]
+        return (odds, stronger.lesson) if odds and stronger else (0.0, None)
+
+    def moves(self, story: Story) -> list[Precedent]:
+        """The editor's moves, of the most similar story first."""
+        return [one for one in self._precedents(story) if one.lesson.action == "move"]
+
+    def _precedents(self, story: Story) -> list[Precedent]:
+        if not self._lessons:
+            return []
+        likeness: dict[int, float] = {}
+        for term, value in self._vector(lesson_of("pin", story, self._date)).items():
+            for number, share in self._postings.get(term, ()):
+                likeness[number] = likeness.get(number, 0.0) + value * share
+        found = (Precedent(round(likeness[n], 6), self._lessons[n]) for n in sorted(likeness, reverse=True))
+        return sorted(found, key=lambda one: -one.likeness)
+
+    def _vector(self, lesson: Lesson) -> dict[str, float]:
+        counts = _weighted_counts(lesson.title, lesson.text)
+        vector = {term: rarity * counts[term] for term, rarity in self._rarities(list(counts)).items()}
+        norm = math.hypot(*vector.values()) or 1.0
+        return {term: value / norm for term, value in vector.items()}
+
+
+@lru_cache(maxsize=1024)
+def _weighted_counts(title: str, text: str) -> dict[str, float]:
+    titled, counts = bilingual_counts(fold(title)), bilingual_counts(fold(f"{title}\n{text}"))
+    return {term: damped(counts[term]) * (_IN_TITLE if term in titled else 1) for term in sorted(counts)}
+
+
+def _holding(state: State, inputs: Inputs) -> Iterator[Lesson]:
+    """The lessons whose corrections still stand, and the drops of stories that were told before the drop."""
+    lines = {(one.action, one.target) for one in inputs.corrections}
+    yield from (one for one in state.lessons if not one.corrected or (one.action, one.corrected) in lines)
+    yield from _late_drops(state, inputs, [one.corrected for one in state.lessons])
+
+
+def _late_drops(state: State, inputs: Inputs, learnt: Sequence[str | None]) -> Iterator[Lesson]:
+    for drop in in_force(inputs):
+        is_new = drop.action == "drop" and drop.target not in learnt
+        if is_new and (told := told_index(state.told).by_id(tuple(keys_of_query(drop.target)))):
+            date = drop.date or told.last_told
+            yield Lesson(action="drop", date=date, key=told.keys[0], title=told.title, text=told.text)

@@ -1,0 +1,52 @@
+"""Names a new section for what its story is about, so that later stories can join it."""
+
+import re
+from collections.abc import Sequence
+
+from e1brief.pipeline.text.display import NAME, width_of
+from e1brief.pipeline.text.terms import is_chinese, terms_of
+from e1brief.schemas.base import Language
+from e1brief.schemas.brief import Point
+from e1brief.schemas.document import Document
+from e1brief.schemas.settings import TopicSettings
+
+_WIDEST = 32
+"""A heading that is wider describes one story rather than a subject."""
+
+
+def has_no_outline(document: Document) -> bool:
+    """Whether its author has written nothing but a title and an introduction."""
+    below_the_title = (
+        document.sections[1:] if document.sections and document.sections[0].level < 2 else document.sections
+    )
+    return not any(section.written for section in below_the_title)
+
+
+def subjects_of(name: str, topic: TopicSettings, language: Language) -> list[str]:
+    """The keywords and what the description lists, those in this language first."""
+    listed = re.split(r"[,，、;；]| and ", re.split("[:：]", topic.description)[-1])
+    stated = [one.strip(" .。") for one in (*topic.keywords, *listed) if width_of(one) <= _WIDEST]
+    # One that holds the topic's own name would head every story.
+    subjects = [one for one in stated if terms_of(one) and not terms_of(name) <= terms_of(one)]
+    return sorted(subjects, key=lambda one: is_chinese(one) != (language == "zh"))
+
+
+def subject_of(title: str, points: Sequence[Point], subjects: Sequence[str]) -> str | None:
+    """The fullest subject that the title names, or else the points."""
+    for text in (title, " ".join(point.text for point in points)):
+        terms = terms_of(text)
+        if found := [one for one in subjects if terms_of(one) <= terms]:
+            return as_heading(max(found, key=lambda one: len(terms_of(one))))
+    return None
+
+
+def short_subtitle(title: str) -> str | None:
+    """Give "Tree drafting" for "PRESTO: Tree drafting"."""
+    named = NAME.match(title)
+    subtitle = title[named.end() :].strip() if named else ""
+    return as_heading(subtitle) if 0 < width_of(subtitle) <= _WIDEST else None
+
+
+def as_heading(words: str) -> str:
+    first = words.split()[0]
+    return words[0].upper() + words[1:] if first.islower() and first.replace("-", "").isalpha() else words
