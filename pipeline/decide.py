@@ -29,7 +29,7 @@ from e1brief.pipeline.picking.lessons import (
     with_lessons,
 )
 from e1brief.pipeline.picking.writing.reports import Fates, baseline_report, note_reports, passed_over
-from e1brief.pipeline.picking.writing.shortlist import missed_pins, shortlist_of
+from e1brief.pipeline.picking.writing.shortlist import displaced_by_pins, missed_pins, shortlist_of
 from e1brief.pipeline.stories.gather import tellings_of
 from e1brief.pipeline.stories.join import join_stories
 from e1brief.schemas.answers import Answers
@@ -109,7 +109,11 @@ def _finish(draft: Draft, answers: Answers, parts: Parts) -> tuple[Brief, State]
         state.told, (as_told(one, draft.assessments[one.story.key].novelty.told, inputs) for one in chosen)
     )
     final = {
-        one.story.key: one.model_copy(update={"increment": _checked(one.increment, tonight, draft.document)})
+        one.story.key: one.model_copy(
+            update={
+                "increment": _with_displaced(_checked(one.increment, tonight, draft.document), draft, taken)
+            }
+        )
         for one in chosen
     }
     parts.refuse_absent(final)
@@ -137,7 +141,7 @@ def _finish(draft: Draft, answers: Answers, parts: Parts) -> tuple[Brief, State]
         sources=inputs.sources,
         notices=(
             *inputs.notices,
-            *missed_pins(chosen, inputs),
+            *missed_pins(chosen, [one for one, reason, _ in fates if reason == "overflow"], inputs),
             *notices_of(answers.replies, settings.language),
             *refused,
         ),
@@ -190,6 +194,16 @@ def _checked(increment: Increment, checks: Sequence[Check], document: Document) 
     return increment.model_copy(
         update={"standing": "anchored" if anchored else "preparatory", "beside": beside}
     )
+
+
+def _with_displaced(increment: Increment, draft: Draft, taken: set[str]) -> Increment:
+    if not increment.pinned:
+        return increment
+    most = draft.inputs.settings.max_increments
+    other = displaced_by_pins(draft.shortlist, draft.assessments, most).get(increment.key)
+    if other is None or other.story.key in taken or len(taken) < most:
+        return increment
+    return increment.model_copy(update={"displaces": other.increment.title})
 
 
 def _fates(draft: Draft, taken: set[str]) -> Fates:

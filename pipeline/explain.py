@@ -51,6 +51,7 @@ def _lines_for_increment(number: int, one: Increment) -> Iterator[str]:
     yield one.title
     yield from _field("link", one.url)
     yield from _field("fate", f"increment {number} ({one.verdict})")
+    yield from _field("displaces", one.displaces)
     yield from _field("changed", one.change)
     yield from _field("known at", _place(one.known_at) if one.known_at else None)
     yield from _field("importance", f"{one.importance}/5: " + "; ".join(one.importance_reasons))

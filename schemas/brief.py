@@ -131,6 +131,8 @@ class Increment(Phrased):
     """How E2 should file it."""
     first_seen: dt.date | None = None
     pinned: bool = False
+    displaces: str | None = omitted_when_none()
+    """The title of the story that had this place before the pin."""
     card: str | None = None
 
 
@@ -281,3 +283,12 @@ class Brief(Model):
     sources: tuple[SourceReport, ...] = ()
     notices: tuple[Notice, ...] = ()
     model_usage: ModelUsage | None = None
+
+    @property
+    def stories(self) -> tuple[Increment | PassedOver, ...]:
+        """All of the day's stories: the increments, those bundled with them, and those passed over."""
+        return (
+            *self.increments,
+            *(other for one in self.increments for other in one.bundled),
+            *self.passed_over,
+        )

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field
 
-from e1brief.schemas.base import Cite, Lines, Model, Quote
+from e1brief.schemas.base import Cite, Lines, Model, Quote, omitted_when_none
 from e1brief.schemas.brief import IncrementKind, Priority, Reason, RelationKind, Target, Verdict
 from e1brief.schemas.phrases import Phrased, Words
 
@@ -61,6 +61,8 @@ class Edit(Written):
     select: tuple[str, ...] | None = None
     """The whole brief, in order."""
     increments: dict[str, StoryEdit] = Field(default_factory=dict)
+    was: tuple[str, ...] | None = omitted_when_none()
+    """The brief's stories just before. The web page records them, to name the edit and to undo it."""
 
 
 class Refusal(Phrased):

@@ -4,17 +4,20 @@ import datetime as dt
 
 from e1brief.schemas.base import Cite, Model
 from e1brief.schemas.brief import Reason, Verdict
+from e1brief.schemas.phrases import Phrased, Words
 
 
-class Appearance(Model):
+class Appearance(Phrased):
     """A story in one topic's brief."""
 
+    key: str = ""
+    """Its key on that day."""
     topic: str
     date: dt.date
     fate: Verdict | Reason
     increment: int | None = None
     """Its 1-based number, where it was told."""
-    detail: str = ""
+    detail: Words = ""
     source: Cite | None = None
     draft: bool = False
     """The brief is tonight's, and may still change."""

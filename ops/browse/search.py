@@ -9,17 +9,23 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache, partial
 
+from e1brief.ops.browse.cited import cited_text
 from e1brief.ops.browse.previews import Previews, past_ranges
+from e1brief.ops.browse.query import bare, searchable, words_of
 from e1brief.ops.browse.store import open_store
+from e1brief.pipeline.filing.placing import stories_of
+from e1brief.pipeline.markdown.comments import without_comments
 from e1brief.pipeline.stories.queries import keys_of_query
+from e1brief.pipeline.text.decode import Unreadable
 from e1brief.pipeline.text.display import one_line
-from e1brief.pipeline.text.terms import fold
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.base import Cite
 from e1brief.schemas.brief import Brief, Increment, PassedOver
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.history import Appearance, StoryHistory
+from e1brief.schemas.phrases import Phrase, Said
 from e1brief.workers.clock import now
 from e1brief.workers.days.archive import StoredBrief
 from e1brief.workers.days.folder import FolderStore
@@ -27,12 +33,14 @@ from e1brief.workers.workspace.settings import Workspace
 
 MOST_QUERY_CHARACTERS = 500
 MOST_APPEARANCES = 12
+MOST_TEXT = 3_000
+"""How many characters of a story's fullest account are searched."""
 # `story` is narrow, and holds a story once however many days and topics repeat it: it is what is scanned.
 # A full-text index would need words, and Chinese words are often two characters with no space around.
 TABLES = """
 CREATE TABLE story (key TEXT, text TEXT, PRIMARY KEY (key, text)) WITHOUT ROWID;
 CREATE TABLE alias (alias TEXT, key TEXT, PRIMARY KEY (alias, key)) WITHOUT ROWID;
-CREATE TABLE seen (topic, date, draft, key, increment, fate, title, url, detail, path, first, last);
+CREATE TABLE seen (topic, date, draft, key, increment, fate, title, url, detail, phrase, path, first, last);
 CREATE INDEX seen_key ON seen (key, topic, date, increment, fate);
 CREATE INDEX seen_day ON seen (topic, date);
 CREATE INDEX alias_key ON alias (key);
@@ -42,7 +50,8 @@ SELECT key FROM seen
 WHERE key IN (SELECT key FROM story WHERE {words} UNION SELECT key FROM alias WHERE alias IN ({keys}))
   AND topic = coalesce(?, topic)
 GROUP BY key
-ORDER BY key IN ({keys}) DESC, count(increment) > 0 DESC, max(fate != 'off_topic') DESC, max(date) DESC, key
+ORDER BY key IN ({keys}) DESC, max(instr(lower(title), ?) > 0) DESC, count(increment) > 0 DESC,
+  max(fate != 'off_topic') DESC, max(date) DESC, key
 """
 # A story's main key can change from day to day, as when a repository gains a paper.
 HISTORY = """
@@ -68,13 +77,13 @@ class StoryIndex:
     def search(
         self, workspace: Workspace, query: str, topic: str | None = None, limit: int = 30
     ) -> list[StoryHistory]:
-        """Find the stories that hold every word of the query, or that it names. Told ones come first."""
+        """Find the stories that hold every word of the query, or that it names. Titles count most."""
         if len(query) > MOST_QUERY_CHARACTERS:
             raise UsageError(f"a search is limited to {MOST_QUERY_CHARACTERS} characters")
         query = one_line(query)
-        if not (words := list(dict.fromkeys(fold(query).split()))):
+        if not (words := words_of(query) or searchable(query).split()):
             return []
-        keys = keys_of_query(query)
+        keys = list(dict.fromkeys([*keys_of_query(query), *keys_of_query(bare(query))]))
         matches = MATCHES.format(
             words=" AND ".join(["instr(text, ?)"] * len(words)), keys=",".join("?" * len(keys))
         )
@@ -82,7 +91,7 @@ class StoryIndex:
         found: list[StoryHistory] = []
         shown: set[str] = set()
         with self._lock:
-            for (key,) in self._db.execute(matches, [*words, *keys, topic, *keys]).fetchall():
+            for (key,) in self._db.execute(matches, [*words, *keys, topic, *keys, words[0]]).fetchall():
                 if key not in shown and len(found) < limit:
                     rows = self._db.execute(HISTORY, {"key": key, "topic": topic}).fetchall()
                     shown.update(row["key"] for row in rows)
@@ -103,6 +112,7 @@ class StoryIndex:
                     one = wanted[day]
                     self._add(
                         one if isinstance(one, Brief) else store.archive.load(one),
+                        store,
                         draft=isinstance(one, Brief),
                     )
                     self._held[day] = one
@@ -117,27 +127,46 @@ class StoryIndex:
                     if not store.archive.find(topic, day):
                         yield (topic, day), self._previews.brief(store, topic, day)
 
-    def _add(self, brief: Brief, *, draft: bool) -> None:
+    def _add(self, brief: Brief, store: FolderStore, *, draft: bool) -> None:
         texts, aliases, seen = [], [], []
         where = brief.topic, brief.date.isoformat(), draft
+        lines_of = cache(partial(_lines_of, store, brief))
         for story, increment, fate, detail, said in _stories(brief):
+            noted = [
+                line
+                for one in story.sources[:1]
+                for line in lines_of(one.path)[one.lines[0] - 1 : one.lines[1]]
+            ]
             key = story.key or story.url or story.title
-            texts.append((key, fold(f"{story.title} {story.url or ''} {said}")))
+            texts.append(
+                (key, searchable(f"{story.title} {story.url or ''} {said} {' '.join(noted)[:MOST_TEXT]}"))
+            )
             aliases += [(alias, key) for alias in (key, *story.keys)]
             cited = (story.sources[0].path, *story.sources[0].lines) if story.sources else (None, None, None)
-            seen.append((*where, key, increment, fate, story.title, story.url, detail, *cited))
+            phrase = detail.phrase.model_dump_json() if isinstance(detail, Said) else None
+            seen.append((*where, key, increment, fate, story.title, story.url, str(detail), phrase, *cited))
         self._db.executemany("INSERT OR IGNORE INTO story VALUES (?, ?)", texts)
         self._db.executemany("INSERT OR IGNORE INTO alias VALUES (?, ?)", aliases)
-        self._db.executemany("INSERT INTO seen VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", seen)
+        self._db.executemany("INSERT INTO seen VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", seen)
 
 
 def _stories(brief: Brief) -> Iterator[tuple[Increment | PassedOver, int | None, str, str, str]]:
     """Yield each story with its number, its outcome, a line about that, and its other searchable text."""
-    for number, told in enumerate(brief.increments, 1):
+    for number, told in stories_of(brief):
         points = [point.text for point in told.points]
         yield told, number, told.verdict, told.change or "".join(points[:1]), " ".join(points)
     for passed in brief.passed_over:
         yield passed, None, passed.reason, passed.detail, ""
+
+
+def _lines_of(store: FolderStore, brief: Brief, path: str | None) -> list[str]:
+    """A note's lines. The stories of one that is gone are still found by their titles."""
+    with suppress(Unreadable):
+        if brief.topic in store.settings.topics and (
+            note := cited_text(store, brief.topic, brief.date, path or "")
+        ):
+            return without_comments(note.text).split("\n")
+    return []
 
 
 def _history(key: str, rows: list[sqlite3.Row]) -> StoryHistory:
@@ -148,7 +177,10 @@ def _history(key: str, rows: list[sqlite3.Row]) -> StoryHistory:
     kept = on_topic[: max(MOST_APPEARANCES, sum(row["increment"] is not None for row in rows))]
     appearances = [
         Appearance(
-            **{name: row[name] for name in ("topic", "date", "fate", "increment", "detail", "draft")},
+            **{name: row[name] for name in ("key", "topic", "date", "fate", "increment", "draft")},
+            detail=Said.of(row["detail"], Phrase.model_validate_json(row["phrase"]))
+            if row["phrase"]
+            else row["detail"],
             source=Cite(path=row["path"], lines=(row["first"], row["last"])) if row["path"] else None,
         )
         for row in sorted(kept, key=lambda row: row["date"], reverse=True)

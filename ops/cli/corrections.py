@@ -92,6 +92,8 @@ def _correct(
         _name_targets(workspace, correction)
         added = add_correction(workspace.root, correction)
         typer.echo(f"{'Added to' if added else 'Already in'} {CORRECTIONS}: {line}")
+        if action == "pin":
+            _name_effects(workspace, correction)
     elif remove_corrections(workspace.root, correction):
         typer.echo(f"Removed from {CORRECTIONS}: {line}")
     else:
@@ -115,3 +117,11 @@ def _name_targets(workspace: "Workspace", correction: "Correction") -> None:
             typer.echo(
                 f'warning: nothing in {where} matches "{correction.target}"; --undo takes it back', err=True
             )
+
+
+def _name_effects(workspace: "Workspace", pin: "Correction") -> None:
+    from e1brief.ops.browse.targets import effects_of_pin
+
+    with suppress(E1briefError):
+        for effect in effects_of_pin(workspace, pin):
+            typer.echo(printable(effect), err=True)

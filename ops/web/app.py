@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
+from urllib.parse import quote
 
 from fastapi import Depends, FastAPI, Request
 from fastapi.concurrency import run_in_threadpool
@@ -10,7 +11,7 @@ from fastapi.responses import Response
 from starlette.exceptions import HTTPException
 
 from e1brief.ops.web.guards import HEADERS, PageError
-from e1brief.ops.web.pages import actions, briefs, feed, operations, public, search, source
+from e1brief.ops.web.pages import actions, briefs, editing, feed, filing, operations, public, search, source
 from e1brief.ops.web.state import AppState, app_state
 from e1brief.ops.web.view import View
 from e1brief.schemas.errors import E1briefError, UsageError
@@ -21,7 +22,7 @@ def create_app(root: Path) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.shared = AppState(root)
     app.include_router(public.router)
-    for part in (briefs, source, search, operations, feed, actions):
+    for part in (briefs, editing, filing, source, search, operations, feed, actions):
         app.include_router(part.router, dependencies=[Depends(_admitted)])
     app.middleware("http")(_guarded)
     for failure in (HTTPException, RequestValidationError, E1briefError, OSError):
@@ -51,12 +52,18 @@ def _explain(request: Request, failure: Exception) -> Response:
     view, refusal = View(request), _as_page_error(failure)
     if refusal.status_code != 401:
         text = view.say(refusal.reason, **refusal.values)
-        return view.page("error", refusal.status_code, code=refusal.status_code, text=text)
+        back = _day_of(request) if refusal.status_code in (409, 422) else None
+        return view.page("error", refusal.status_code, code=refusal.status_code, text=text, back=back)
     response = view.page("sign_in", 401, back=view.here() if request.method == "GET" else "/", wrong=False)
     # Feed readers answer this challenge. A browser would put its own dialog over the form.
     if request.url.path.endswith(".atom"):
         response.headers["WWW-Authenticate"] = 'Basic realm="e1brief", charset="UTF-8"'
     return response
+
+
+def _day_of(request: Request) -> str:
+    """The address of the day that a refused change was meant for."""
+    return "/".join(quote(request.scope["path"]).split("/")[:4])
 
 
 def _as_page_error(failure: Exception) -> PageError:

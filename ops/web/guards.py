@@ -2,6 +2,7 @@
 
 import base64
 import hmac
+import re
 import secrets
 from contextlib import suppress
 from urllib.parse import urlsplit
@@ -13,7 +14,10 @@ from e1brief.schemas.settings.environment import Environment
 
 MOST_ADDRESS_BYTES = 8_192
 MOST_BODY_BYTES = 16_384
+MOST_STORY_BYTES = 131_072
+"""The form that rewords a story sends its points, at nine bytes a Chinese character."""
 SESSION_COOKIE = "e1brief_session"
+FORM_COOKIE = "e1brief_form"
 HEADERS = {
     # No script runs on any page, so markup that slipped through from a note could do nothing.
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; "
@@ -49,8 +53,9 @@ class Guard:
             raise PageError(414, "long_address", limit=MOST_ADDRESS_BYTES)
         if "transfer-encoding" in request.headers:
             raise PageError(411, "long_body", limit=MOST_BODY_BYTES)
-        if int(request.headers.get("content-length", 0)) > MOST_BODY_BYTES:
-            raise PageError(413, "long_body", limit=MOST_BODY_BYTES)
+        limit = MOST_STORY_BYTES if request.url.path.endswith("/story") else MOST_BODY_BYTES
+        if int(request.headers.get("content-length", 0)) > limit:
+            raise PageError(413, "long_body", limit=limit)
 
     def check_site(self, request: Request) -> None:
         host = request.headers.get("host", "")
@@ -65,13 +70,21 @@ class Guard:
         if not self.admits(request):
             raise PageError(401, "token_needed")
 
-    def check_form(self, key: str) -> None:
-        if not _same(key, self.form_key):
+    def check_form(self, request: Request, key: str) -> None:
+        if not (_same(key, self.form_key) or _same(key, self.form_key_for(request))):
             raise PageError(403, "stale_form")
+
+    def form_key_for(self, request: Request) -> str:
+        """Without a token each start has a new key, so a browser keeps its first one in a cookie."""
+        kept = request.cookies.get(FORM_COOKIE, "")
+        return kept if not self.has_token and re.fullmatch("[0-9a-f]{64}", kept) else self.form_key
+
+    def is_signed_in(self, request: Request) -> bool:
+        return self.has_token and _same(request.cookies.get(SESSION_COOKIE, ""), self.session)
 
     def admits(self, request: Request) -> bool:
         """Accept the cookie from signing in, a bearer token, or the token as a feed reader's password."""
-        if not self.has_token or _same(request.cookies.get(SESSION_COOKIE, ""), self.session):
+        if not self.has_token or self.is_signed_in(request):
             return True
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "basic":

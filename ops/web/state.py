@@ -1,5 +1,6 @@
 """What the page keeps between requests."""
 
+import threading
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,8 @@ class AppState(WorkspaceReader):
     def __init__(self, root: Path) -> None:
         super().__init__(root)
         self.guard = Guard()
+        self.changing = threading.Lock()
+        """It is held from checking that a day is as its page showed it until the change is stored."""
 
 
 def app_state(request: Request) -> AppState:

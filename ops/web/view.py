@@ -15,7 +15,7 @@ from e1brief.ops.browse.store import open_store
 from e1brief.ops.status.gather import gather_status
 from e1brief.ops.status.spans import ago, span
 from e1brief.ops.web import routes
-from e1brief.ops.web.guards import PageError
+from e1brief.ops.web.guards import FORM_COOKIE, PageError
 from e1brief.ops.web.state import app_state
 from e1brief.pipeline.links.sites import label_of
 from e1brief.pipeline.phrases import say, translated
@@ -45,6 +45,10 @@ class View:
     def store(self) -> FolderStore:
         return open_store(self.workspace)
 
+    @property
+    def form_key(self) -> str:
+        return self.shared.guard.form_key_for(self.request)
+
     def require_topic(self, topic: str) -> None:
         if topic not in self.workspace.settings.topics:
             raise PageError(404, "no_topic")
@@ -56,12 +60,18 @@ class View:
         """Give a phrase in the reader's language. A name without a dot is looked up in `web.toml`."""
         return say(self.language, phrase if "." in phrase else f"web.{phrase}", **values)
 
+    def in_language(self, text: str) -> str:
+        """Templates say a stored phrase again by themselves, unless they first cut or mark it."""
+        return translated(text, self.language)
+
     def page(self, name: str, status_code: int = 200, /, **context: object) -> HTMLResponse:
         response = HTMLResponse(
             self.render(f"{name}.html", **context), status_code, {"Cache-Control": "no-cache"}
         )
         if self.request.query_params.get("lang") == self.language:
             response.set_cookie(LANGUAGE_COOKIE, self.language, YEAR_SECONDS, samesite="lax", httponly=True)
+        if not self.shared.guard.has_token:
+            response.set_cookie(FORM_COOKIE, self.form_key, YEAR_SECONDS, samesite="lax", httponly=True)
         return response
 
     def render(self, template: str, /, **context: object) -> str:

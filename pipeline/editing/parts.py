@@ -12,6 +12,8 @@ from e1brief.schemas.edits import Edit, EditAuthor, Refusal, StoryEdit
 MODELS_OWN = 0
 """The number of the edit that the configured model's replies make. Those of the day's file count from 1."""
 _LONGEST_TITLE = 60
+_OVERTAKEN = ("dropped", "absent", "too_many")
+"""The page stores only edits that hold, so these reasons mean that the editor has decided otherwise since."""
 
 
 class Part(NamedTuple):
@@ -57,6 +59,8 @@ class Parts:
                 self.refuse(part.number, "increments", "absent", key)
 
     def refuse(self, number: int, part: str, reason: str, key: str | None = None) -> None:
+        if reason in _OVERTAKEN and any(n == number and edit.was is not None for n, edit in self.edits):
+            return
         if number == MODELS_OWN and reason in ("absent", "dropped"):  # Others have overruled the model.
             return
         language = self.inputs.settings.language

@@ -62,8 +62,8 @@ def _selected(by_rules: Sequence[Candidate], parts: Parts) -> tuple[list[Candida
                 picked[key] = parts.pool.candidate(key, edit.by)
         if not picked and edit.select != ():
             continue
-        # An author may choose a thin brief, but a refusal does not make one.
-        least = min(len(edit.select or ()), parts.inputs.settings.min_increments)
+        # An author may choose a thin brief, but a refusal does not make one. The page's edits had none.
+        least = min(len(edit.select or ()), parts.inputs.settings.min_increments) if edit.was is None else 0
         for one in by_rules:
             if one.increment.pinned or len(picked) < least:
                 picked.setdefault(one.story.key, one)

@@ -48,7 +48,7 @@ def insert_stories(
     for place, story in enumerate(stories):
         old = existing_entry(story.increment, prior, current)
         section = None if old else _section(story, prior, current)
-        new = story.increment.section and story.increment.section.new
+        new = story.increment.section.new if story.increment.section else None
         if grown and not story.increment.edited.get("section") and (not section or section.level < 2):
             section, new = None, headings[place]
         path = old.path if old else section.path if section else unplaced_file(current)

@@ -12,7 +12,7 @@ from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.corrections import in_force, last_word
 from e1brief.pipeline.picking.discarded import why_discarded
 from e1brief.pipeline.picking.document_terms import document_terms_of
-from e1brief.pipeline.picking.experience import Experience
+from e1brief.pipeline.picking.experience import Experience, in_words
 from e1brief.pipeline.picking.importance import inputs_of, signals_of, usual_sources, weighed
 from e1brief.pipeline.picking.keywords import keyword_strength, keywords_of
 from e1brief.pipeline.picking.novelty import Baselines, Novelty
@@ -20,7 +20,6 @@ from e1brief.pipeline.picking.relevance import TopicModel
 from e1brief.pipeline.picking.statistics import day_statistics
 from e1brief.pipeline.picking.story_text import StoryText, text_of
 from e1brief.pipeline.text.cues import cue
-from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.names import coined_names, name_key
 from e1brief.pipeline.text.terms import terms_of, words_in
 from e1brief.pipeline.weights import Signals, log_odds
@@ -120,7 +119,7 @@ class Assessor:
         inputs = inputs_of(found, fit, ahead=len(rivals) - bisect_right(rivals, fit))
         odds, signals = log_odds("importance", inputs), weighed(found)
         leaning, lesson = self.experience.leaning(story) if near and not word else (0.0, None)
-        learnt = lesson and self._say(f"like_{lesson.action}", title=clip(lesson.title, 60), day=lesson.date)
+        learnt = in_words(lesson, self.inputs.settings.language)
         odds, signals = odds + leaning, signals | ({"learnt": leaning} if lesson else {})
         if novelty.decisive:
             odds = max(odds, _DECISIVE)

@@ -5,15 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.corrections import in_force
 from e1brief.pipeline.picking.lessons import lesson_of
 from e1brief.pipeline.picking.placement.index import bilingual_counts, damped
 from e1brief.pipeline.stories.queries import keys_of_query
 from e1brief.pipeline.stories.told import told_index
+from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.terms import fold
+from e1brief.schemas.base import Language
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.stories import Lesson, State, Story
 
+_TITLE_WIDTH = 60
 _IN_TITLE = 2.0
 ALIKE = 0.35
 """Two stories of one topic are seldom more alike than this, unless they share their subject."""
@@ -69,6 +73,14 @@ class Experience:
         vector = {term: rarity * counts[term] for term, rarity in self._rarities(list(counts)).items()}
         norm = math.hypot(*vector.values()) or 1.0
         return {term: value / norm for term, value in vector.items()}
+
+
+def in_words(lesson: Lesson | None, language: Language) -> str | None:
+    if lesson is None:
+        return None
+    return say(
+        language, f"picking.like_{lesson.action}", title=clip(lesson.title, _TITLE_WIDTH), day=lesson.date
+    )
 
 
 @lru_cache(maxsize=1024)

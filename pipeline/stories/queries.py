@@ -9,12 +9,17 @@ from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.text.terms import fold
 from e1brief.schemas.stories import Story
 
+LINK = re.compile(r"(?P<scheme>https?://)?(?P<rest>(?:[\w-]+\.)+[a-z]{2,}/(?:(?!://).)+)", re.IGNORECASE)
+"""One link, as people type it: perhaps without its scheme, or with a space in its path."""
+
 
 def keys_of_query(query: str) -> list[str]:
     """The identities in what a user typed: a link, an id or one of our keys."""
     query = query.strip()
     if found := re.fullmatch(r"([\w.-]+)/([\w.-]+(?:[#@]\S+)?)", query.lower()):
         return [*keys_in(f"https://{query}"), Key.of("github_repository", owner=found[1], name=found[2])]
+    if found := LINK.fullmatch(query):
+        return keys_in(f"{found['scheme'] or 'https://'}{found['rest'].replace(' ', '%20')}") or [query]
     if Key(query).host:
         return list(dict.fromkeys(map(current_key, (query, query.lower()))))
     return keys_in(f"arXiv:{query}" if ANY_ARXIV_ID.match(query) else query) or [query, query.lower()]

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 from lxml import html
@@ -18,12 +19,19 @@ def texts(page, path):
     return [" ".join(element.text_content().split()) for element in page.xpath(path)]
 
 
-def press(client, page, button, **headers):
-    """Submit the form of the first button at this XPath."""
+def press(client, page, button, typed=(), **headers):
+    """Submit the form of the first button at this XPath, with what was typed in its fields."""
     pressed = page.xpath(button)[0]
-    form = page.get_element_by_id(pressed.get("form")) if pressed.get("form") else pressed.getparent()
-    fields = dict(form.form_values()) | {pressed.get("name"): pressed.get("value")}
-    return client.post(form.action, data=fields, headers=headers)
+    form = (
+        page.get_element_by_id(pressed.get("form"))
+        if pressed.get("form")
+        else next(pressed.iterancestors("form"))
+    )
+    fields = defaultdict(list)
+    for name, value in (*form.form_values(), (pressed.get("name", "pressed"), pressed.get("value", ""))):
+        fields[name].append(value)
+    fields.update(typed)
+    return client.post(pressed.get("formaction") or form.action, data=fields, headers=headers)
 
 
 def start_web(cluster):

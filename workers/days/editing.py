@@ -1,4 +1,4 @@
-"""Gives a day's dossier, and takes an edit."""
+"""Gives a day's dossier, takes an edit, and takes one back."""
 
 import datetime as dt
 
@@ -8,7 +8,7 @@ from e1brief.schemas.edits import Dossier, Edit, Refusal
 from e1brief.workers.days.folder import FolderStore
 from e1brief.workers.days.replay import inputs_to_replay
 from e1brief.workers.days.state import states_before
-from e1brief.workers.workspace.edits import add_edit, edits_path
+from e1brief.workers.workspace.edits import Edits, add_edit, edits_path
 from e1brief.workers.workspace.settings import Workspace
 
 
@@ -23,6 +23,32 @@ def submit_edit(workspace: Workspace, topic: str, day: dt.date, edit: Edit) -> l
     draft = _draft(workspace, topic, day)
     numbers = [number for number, one in enumerate(draft.inputs.edits, 1) if one == edit]
     return [one for one in refusals_of(draft) if one.edit in numbers[-1:]]
+
+
+def without_edit(edits: Edits, number: int) -> Edits:
+    """Take out the edit with this number, from 1, and what later selections only repeat of it."""
+    undone = edits[number - 1]
+    if undone.was is None or undone.select is None:
+        return edits[: number - 1] + edits[number:]
+    before, after = undone.was, undone.select
+
+    def reverted(keys: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        if keys is None:
+            return None
+        if len(before) == len(after):
+            former = dict(zip(after, before, strict=True))
+            return tuple(dict.fromkeys(former.get(key, key) for key in keys))
+        kept = [key for key in keys if key in before or key not in after]
+        for place, key in enumerate(before):
+            if key not in after and key not in kept:
+                kept.insert(place, key)
+        return tuple(kept)
+
+    later = (
+        one.model_copy(update={"was": reverted(one.was), "select": reverted(one.select)}) if one.was else one
+        for one in edits[number:]
+    )
+    return (*edits[: number - 1], *later)
 
 
 def _draft(workspace: Workspace, topic: str, day: dt.date) -> Draft:

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from e1brief.pipeline.links.identity import keys_in
+from e1brief.pipeline.stories.queries import LINK, keys_of_query
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.inputs import Correction
 from e1brief.workers.workspace.correction_lines import format_line, parse_line
@@ -53,12 +54,16 @@ def add_correction(root: Path, correction: Correction) -> bool:
 
 
 def remove_corrections(root: Path, correction: Correction) -> int:
-    """Take out the lines that match it, on any topic and date where it names none. Returns how many."""
+    """Take out the lines that say just this, and return how many.
+
+    Only if there are none does a correction without a topic or a date stand for those with any.
+    """
     removed = 0
 
     def take_out(text: str) -> str:
         nonlocal removed
-        kept = [line for line in _lines(text) if not _says(line, correction, widely=True)]
+        widely = not any(_says(line, correction) for line in _lines(text))
+        kept = [line for line in _lines(text) if not _says(line, correction, widely=widely)]
         removed = len(_lines(text)) - len(kept)
         return "".join(kept)
 
@@ -86,4 +91,5 @@ def _says(line: str, wanted: Correction, *, opposite: bool = False, widely: bool
 
 
 def _identity(target: str) -> str:
-    return next(iter(keys_in(target)), " ".join(target.replace("”", '"').casefold().split()))
+    keys = keys_of_query(target) if LINK.fullmatch(target) else keys_in(target)
+    return next(iter(keys), " ".join(target.replace("”", '"').casefold().split()))

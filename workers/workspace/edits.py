@@ -1,6 +1,7 @@
 """Reads and changes the days' files in `edits/`. Each is a JSON list of edits."""
 
 import datetime as dt
+from collections.abc import Callable
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -8,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.base import Model
 from e1brief.schemas.edits import Edit
+from e1brief.schemas.errors import E1briefError
 from e1brief.workers.workspace.files import SMALL_FILE, read_text
 from e1brief.workers.workspace.layout import EDITS, is_litter
 from e1brief.workers.workspace.text_changes import change_text
@@ -38,13 +40,29 @@ def read_edits(root: Path, path: str) -> EditsFile:
 
 
 def add_edit(root: Path, path: str, edit: Edit) -> None:
-    """Append the edit, unless it is the last one already. A damaged file is left alone."""
+    """Append the edit, unless it is the last one already."""
+    _change(root, path, lambda edits: edits if edits[-1:] == (edit,) else (*edits, edit))
+
+
+def replace_edits(root: Path, path: str, seen: Edits, edits: Edits) -> None:
+    """Raises E1briefError unless the file still holds the edits that the caller has seen."""
+
+    def replace(found: Edits) -> Edits:
+        if found != seen:
+            raise E1briefError(f"{path} was changed just now, so nothing was saved: try again")
+        return edits
+
+    _change(root, path, replace)
+
+
+def _change(root: Path, path: str, change: Callable[[Edits], Edits]) -> None:
+    """A damaged file is left alone."""
 
     def rewrite(text: str) -> str:
         before = _parse(text)
-        if before[-1:] == (edit,):
+        if (after := change(before)) == before:
             return text
-        written = TypeAdapter(Edits).dump_json((*before, edit), indent=2, exclude_defaults=True)
+        written = TypeAdapter(Edits).dump_json(after, indent=2, exclude_defaults=True)
         if len(written) >= SMALL_FILE:
             raise Unreadable("it would grow too large to be read")
         return written.decode() + "\n"

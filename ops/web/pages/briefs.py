@@ -1,24 +1,22 @@
 """Briefs by topic and day, tonight's draft, and the stories that were passed over."""
 
 import datetime as dt
-from functools import partial
 from typing import NamedTuple
 
 from fastapi import APIRouter
 from fastapi.responses import RedirectResponse, Response
 from markupsafe import Markup
 
-from e1brief.ops.browse.previews import first_day, past_ranges
+from e1brief.ops.browse.previews import first_day
 from e1brief.ops.web import routes
 from e1brief.ops.web.funnel import funnel_of
-from e1brief.ops.web.guards import PageError
+from e1brief.ops.web.review.changes import changes_of
+from e1brief.ops.web.review.day import Review
 from e1brief.ops.web.view import CurrentView, View
 from e1brief.pipeline.brief.render import brief_body, to_json
-from e1brief.pipeline.stories.queries import answers_to
-from e1brief.schemas.brief import Brief, Increment, PassedOver, Reason
-from e1brief.schemas.inputs import Correction
+from e1brief.schemas.base import Cite
+from e1brief.schemas.brief import Increment, Reason
 from e1brief.workers.days.archive import StoredBrief
-from e1brief.workers.workspace.corrections import read_corrections
 
 DAYS_IN_STRIP = 7
 LATER_DAYS_IN_STRIP = 2
@@ -65,50 +63,49 @@ def tonight(view: CurrentView, topic: str) -> Response:
 
 @router.get("/briefs/{topic}/{day}.json")
 def one_day_as_json(view: CurrentView, topic: str, day: dt.date) -> Response:
-    text = to_json(_brief_of(view, topic, day))
+    text = to_json(Review(view, topic, day).issued)
     return Response(text, headers={"Cache-Control": "no-cache"}, media_type="application/json")
 
 
 @router.get("/briefs/{topic}/{day}")
 def one_day(view: CurrentView, topic: str, day: dt.date) -> Response:
-    brief, context = _open_day(view, topic, day)
+    review = Review(view, topic, day)
+    context, address = _around(view, review), routes.brief(topic, day)
+    checks = {check.id: check for check in review.brief.to_verify}
 
     def actions(increment: Increment) -> Markup:
-        return Markup(view.render("actions.html", increment=increment))
+        return Markup(view.render("actions.html", increment=increment, **context))
 
-    link = partial(routes.cited, view.workspace, topic, day)
-    body = brief_body(brief, language=view.language, link=link, actions=actions)
+    def check_actions(name: str) -> Markup:
+        return Markup(view.render("resolve.html", check=checks[name], **context) if name in checks else "")
+
+    def link(cite: Cite, part: str) -> str | None:
+        return routes.cited(view.workspace, topic, day, cite, f"{address}#{part}")
+
+    body = brief_body(
+        review.brief, language=view.language, link=link, actions=actions, check_actions=check_actions
+    )
     return view.page("brief", body=body, **context)
 
 
 @router.get("/briefs/{topic}/{day}/passed-over/{reason}")
 def passed_over(view: CurrentView, topic: str, day: dt.date, reason: Reason) -> Response:
-    return view.page("passed_over", reason=reason, **_open_day(view, topic, day)[1])
+    return view.page("passed_over", reason=reason, **_around(view, Review(view, topic, day)))
 
 
-def _brief_of(view: View, topic: str, day: dt.date) -> Brief:
-    """Give the stored brief, or else the preview or tonight's draft."""
-    view.require_topic(topic)
-    if stored := view.store.archive.find(topic, day):
-        return view.store.archive.load(stored)
-    if day != view.today and not any(day in days for days in past_ranges(view.store)):
-        raise PageError(404, "no_brief", topic=topic, date=day)
-    return view.shared.previews.brief(view.store, topic, day)
-
-
-def _open_day(view: View, topic: str, day: dt.date) -> tuple[Brief, dict[str, object]]:
-    """Give the day's brief, and what every page about it shows around it."""
-    brief, days = _brief_of(view, topic, day), _days(view, topic)
-    at = next((index for index, each in enumerate(days) if each.date == day), 0)
+def _around(view: View, review: Review) -> dict[str, object]:
+    """Give what every page about a day shows around its content."""
+    days = _days(view, review.topic)
+    at = next((index for index, each in enumerate(days) if each.date == review.day), 0)
     first = max(at - LATER_DAYS_IN_STRIP, 0)
-    return brief, {
-        "topic": topic,
-        "brief": brief,
-        "stored": view.store.archive.find(topic, day),
-        "first_day": first_day(view.store, topic, day),
+    return {
+        "topic": review.topic,
+        "review": review,
+        "brief": review.brief,
+        "first_day": first_day(view.store, review.topic, review.day),
         "days": days[first : first + DAYS_IN_STRIP],
-        "funnel": funnel_of(brief),
-        "corrections": _corrections(view, brief),
+        "funnel": funnel_of(review.brief),
+        "changes": changes_of(view, review),
     }
 
 
@@ -117,17 +114,3 @@ def _days(view: View, topic: str) -> list[ListedDay]:
     stored = {one.date: one for one in view.store.archive.briefs(topic)}
     dates = stored.keys() | {date for date in view.store.days_with_notes if date < view.today}
     return [ListedDay(date, stored.get(date)) for date in sorted(dates, reverse=True)]
-
-
-def _corrections(view: View, brief: Brief) -> list[tuple[Correction, str]]:
-    """The pins and drops that were made for this day or that took a story out of it, each with its title."""
-    stories: tuple[Increment | PassedOver, ...] = (*brief.increments, *brief.passed_over)
-    dropped = [story for story in brief.passed_over if story.reason == "dropped"]
-    listed: list[tuple[Correction, str]] = []
-    for one in read_corrections(view.workspace.root)[0]:
-        if one.action != "resolve" and one.topic in (None, brief.topic):
-            among = stories if one.date in (None, brief.date) else dropped if one.action == "drop" else ()
-            title = next((s.title for s in among if answers_to(one.target, s.title, (s.key, *s.keys))), None)
-            if title or one.date == brief.date:
-                listed.append((one, title or one.why or one.target))
-    return listed

@@ -1,4 +1,4 @@
-"""Serves what needs no token: signing in, the stylesheet, the icon and the health check."""
+"""Serves what needs no token: signing in and out, the stylesheet, the icon and the health check."""
 
 import hashlib
 from functools import cache
@@ -40,9 +40,16 @@ def sign_in(
     return response
 
 
+@router.post("/sign-out")
+def sign_out() -> Response:
+    response = RedirectResponse("/", 303)
+    response.delete_cookie(SESSION_COOKIE)
+    return response
+
+
 @router.get("/site.css")
 async def style(request: Request) -> Response:
-    return _unchanging(request, stylesheet() + _static("site.css"), "text/css")
+    return _unchanging(request, stylesheet() + _static("site.css") + _static("review.css"), "text/css")
 
 
 @router.get("/icon.svg")

@@ -5,6 +5,7 @@ import re
 from fastapi import APIRouter
 from fastapi.responses import Response
 
+from e1brief.ops.browse.query import words_of
 from e1brief.ops.browse.search import MOST_QUERY_CHARACTERS
 from e1brief.ops.web.guards import PageError
 from e1brief.ops.web.view import CurrentView
@@ -19,7 +20,8 @@ def search(view: CurrentView, q: str = "", topic: str = "") -> Response:
     if len(q) > MOST_QUERY_CHARACTERS:
         raise PageError(400, "long_query", limit=MOST_QUERY_CHARACTERS)
     found = view.shared.stories.search(view.workspace, q, topic or None, MOST_RESULTS + 1)
-    words = re.compile(f"({'|'.join(map(re.escape, q.split()))})", re.IGNORECASE)
+    spelt = (" ?".join(map(re.escape, word.split())) for word in words_of(q) or q.split())
+    words = re.compile(f"({'|'.join(spelt)})", re.IGNORECASE)
     return view.page(
         "search",
         query=q.strip(),

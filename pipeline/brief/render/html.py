@@ -12,7 +12,7 @@ from e1brief.pipeline.brief.render.detail import LEVELS
 from e1brief.pipeline.brief.render.writer import BriefWriter
 from e1brief.pipeline.phrases import translated
 from e1brief.pipeline.text.display import one_line
-from e1brief.schemas.base import Language, Lines
+from e1brief.schemas.base import Cite, Language
 from e1brief.schemas.brief import Brief, Increment
 from e1brief.schemas.phrases import Said
 
@@ -29,19 +29,25 @@ def brief_body(
     brief: Brief,
     *,
     language: Language | None = None,
-    link: Callable[[str, Lines], str | None] | None = None,
+    link: Callable[[Cite, str], str | None] | None = None,
     actions: Callable[[Increment], Markup] | None = None,
+    check_actions: Callable[[str], Markup] | None = None,
 ) -> Markup:
     """An `<article>` with no script and no inline style.
 
-    `link` gives the address of cited lines, `actions` what goes in each increment's header, and
-    `language` overrides the brief's own.
+    `link` gives the address of cited lines, from the citation and the id of the part that it stands in.
+    `actions` gives what goes in each increment's header, and `check_actions` what follows the id of a thing
+    to verify. `language` overrides the brief's own.
     """
     if language and language != brief.language:
         brief = translated(brief, language)
     writer = BriefWriter(brief, LEVELS[0], language or brief.language)
     template = _templates().get_template("brief.html")
-    return Markup(template.render(writer=writer, worded=compose(writer), link=link, actions=actions))
+    return Markup(
+        template.render(
+            writer=writer, worded=compose(writer), link=link, actions=actions, check_actions=check_actions
+        )
+    )
 
 
 @cache

@@ -31,7 +31,7 @@ NO_VOTE = Vote(0.0, None)
 
 def votes_of(moves: Sequence[Precedent], index: SectionIndex) -> dict[int, Vote]:
     """`moves` has the most similar story first. Those whose section is gone have no vote."""
-    found = ((one.lesson.section and index.found(one.lesson.section), one) for one in moves)
+    found = ((index.found(one.lesson.section), one) for one in moves if one.lesson.section)
     voters = [(number, one) for number, one in found if number is not None]
     if not voters:
         return {}

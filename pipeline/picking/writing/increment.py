@@ -9,6 +9,7 @@ from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.assess import Assessment, Assessor
+from e1brief.pipeline.picking.experience import in_words
 from e1brief.pipeline.picking.placement.beside import entries_beside
 from e1brief.pipeline.picking.placement.choose import Placement, place
 from e1brief.pipeline.picking.placement.index import SectionIndex, section_index_of
@@ -18,7 +19,6 @@ from e1brief.pipeline.picking.placement.signals import Comparison
 from e1brief.pipeline.picking.writing.kinds import kind_of
 from e1brief.pipeline.picking.writing.points import key_points
 from e1brief.pipeline.picking.writing.titles import title_of
-from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.terms import terms_of
 from e1brief.schemas.base import Cite, Language
 from e1brief.schemas.brief import Increment
@@ -46,7 +46,7 @@ def write_out(one: Assessment, assessor: Assessor, *, best: bool) -> Candidate |
         verdict = "update"  # Only a pin brings a known story this far, and it is not called new again.
     title = title_of(story, points[0].text, settings.language, settings.cues)
     if home is None and number is not None and _outgrows(title, number, assessor):
-        number, also = None, (number,)
+        also, number = (number,), None
     increment = Increment(
         title=title,
         url=story.url,
@@ -58,8 +58,7 @@ def write_out(one: Assessment, assessor: Assessor, *, best: bool) -> Candidate |
         if number is None
         else index.target(number, _heading_for(title, number, assessor) if needs_new else None),
         also=tuple(map(index.target, also)),
-        placed_like=lesson
-        and say(settings.language, "picking.like_move", title=clip(lesson.title, 60), day=lesson.date),
+        placed_like=in_words(lesson, settings.language),
         kind=kind_of(story, settings.cues),
         beside=() if number is None else entries_beside(story, comparison, number),
         sources=sources_of(story),

@@ -1,11 +1,19 @@
 """The page as a reader meets it: the real command, in a real browser."""
 
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from e1brief.ops.example import FIRST_DAY, copy_example
+from e1brief.pipeline.document.read import read_document
+from e1brief.pipeline.filing.own_entries import section_of
+from e1brief.pipeline.phrases import say
+from e1brief.pipeline.text.cues import NO_CUES
+from e1brief.workers.workspace.documents import read_snapshot
+from e1brief.workers.workspace.settings import open_workspace
 from tests.support.pages import start_web
 from tests.support.servers import require_program
 from tests.support.tonight import TOPIC
@@ -73,13 +81,16 @@ def test_an_editor_signs_in_checks_a_claim_and_drops_the_story(visit, cluster, t
     expect(page.locator(".lines")).to_contain_text("<script>document.title='run'</script>")
     assert page.locator("main img, script").count() == 0
 
-    page.go_back()
+    page.locator(".back a").click()
+    expect(story).to_be_in_viewport()
     story.get_by_role("button", name="Drop").click()
     expect(page.locator("#corrections")).to_contain_text("KV cache eviction")
     expect(story).to_have_count(0)
     assert "drop arxiv:2609.99999" in (tonight.root / "corrections.txt").read_text(encoding="utf-8")
-    page.get_by_role("button", name="Undo").click()
+    page.locator(".bar").get_by_role("button", name="Undo").click()
     expect(story).to_have_count(1)
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_label("E1BRIEF_TOKEN")).to_be_visible()
     assert cluster.stop("web") == 0
     assert TOKEN not in cluster.log("web")
 
@@ -111,6 +122,7 @@ def test_every_page_fits_a_phone_in_both_languages_and_follows_its_colours(visit
         "/",
         day,
         f"{day}/passed-over/off_topic",
+        f"{day}/filing",
         f"{day}/source/knowledge/inference.md",
         "/search",
         "/operations",
@@ -126,3 +138,64 @@ def test_every_page_fits_a_phone_in_both_languages_and_follows_its_colours(visit
             assert (path, width, spoken) == (path, 360, language)
         backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
     assert len(backgrounds) == 2
+
+
+@pytest.mark.parametrize(("width", "language"), [(1280, "en"), (1280, "zh"), (360, "en"), (360, "zh")])
+def test_a_night_is_corrected_filed_corrected_again_and_undone(visit, tonight, width, language):
+    def click(within, phrase):
+        label = say(language, phrase)
+        within.get_by_role("button", name=label, exact=True).or_(
+            within.get_by_role("link", name=label)
+        ).first.click()
+        page.wait_for_load_state()
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+
+    def reword(number, title, section=None):
+        click(page.locator(f"#increment-{number}"), "review.edit")
+        page.locator("#title").fill(title)
+        if section:
+            page.locator("select").select_option(
+                page.locator("option", has_text=section).get_attribute("value")
+            )
+        click(page, "review.save")
+        expect(page.locator(f"#increment-{number} h3")).to_have_text(title)
+        expect(page.locator(f"#increment-{number} h3")).to_be_in_viewport()
+
+    def file(phrase):
+        click(page, "review.to_filing")
+        click(page, phrase)
+        expect(page.locator("#filed")).to_have_text(say(language, "review.filed"))
+        told = page.request.get(f"{day}.json").json()["increments"]
+        read = read_document(read_snapshot(open_workspace(tonight.root), TOPIC), NO_CUES)
+        entries = {one.keys[0]: (one.title, section_of(one, read).title) for one in read.entries if one.filed}
+        assert sorted(one.keys[0] for one in read.entries if one.filed) == sorted(one["key"] for one in told)
+        return [entries[one["key"]] for one in told]
+
+    shutil.copytree(
+        copy_example(tonight.root.parent / "example") / "inbox", tonight.root / "inbox", dirs_exist_ok=True
+    )
+    day, document = f"/briefs/{TOPIC}/{FIRST_DAY}", tonight.root / "knowledge" / "inference.md"
+    before = document.read_bytes()
+    page = visit(f"{day}?lang={language}", viewport={"width": width, "height": 740})
+    assert page.locator(".kicker").first.bounding_box()["height"] < 30
+    dropped, _, replaced, *_ = page.locator(".increment h3").all_inner_texts()
+    click(page.locator("#increment-1"), "web.drop")
+    page.locator(".reasons a[href$='off_topic']").click()
+    click(page.locator(".reading"), "review.bring_in")
+    swapped = page.locator("h1").inner_text()
+    click(page.locator("#arrange li", has_text=replaced), "review.swap")
+    expect(page.locator("#increment-2 h3")).to_have_text(swapped)
+    reword(1, "My title", "3.3")
+    assert file("review.publish_and_file")[0] == ("My title", "3.3 多副本路由")
+    assert not any(title[:8] in document.read_text("utf-8") for title in (dropped, replaced))
+
+    click(page, "review.back")
+    click(page.locator("#increment-2"), "web.drop")
+    reword(1, "A better title", "2.2")
+    expect(page.locator("#filed")).to_have_text(say(language, "review.out_of_line"))
+    expect(page.locator(".bar .last")).to_contain_text(say(language, "review.pending"))
+    assert file("review.reissue_and_file")[0] == ("A better title", "2.2 权重量化")
+    assert not any(title[:8] in document.read_text("utf-8") for title in ("My title", swapped))
+    click(page, "review.unfile")
+    expect(page.locator("#filed")).to_have_text(say(language, "review.unfiled"))
+    assert document.read_bytes() == before

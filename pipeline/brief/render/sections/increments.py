@@ -14,7 +14,7 @@ from e1brief.pipeline.links.identity import key_of
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.links.sites import label_of
 from e1brief.pipeline.text.display import clip, is_web_address
-from e1brief.schemas.base import Cite
+from e1brief.schemas.base import Cite, Quote
 from e1brief.schemas.brief import Author, Increment, Point, Target
 
 
@@ -36,7 +36,9 @@ def _increment(writer: BriefWriter, number: int, increment: Increment) -> Worded
         writer.field("importance", _importance(writer, increment)),
         writer.field("credibility", _credibility(writer, increment)),
         writer.field("relation", _relation(writer, increment)),
-        writer.field("section", _section(writer, increment)),
+        writer.field(
+            "section", writer.join([_section(writer, increment), increment.placed_like or ""], "dot")
+        ),
         writer.field("also", writer.join(_heading(writer, target) for target in increment.also)),
         writer.field("action", _written(writer, increment, "action", increment.action)),
         writer.field("bundled", nested=(_bundled(writer, one) for one in increment.bundled)),
@@ -105,7 +107,10 @@ def _point(writer: BriefWriter, point: Point) -> Line:
     more = writer.line("more_rows", count=excerpt.more) if excerpt and excerpt.more else ""
     text = line_of(_mark(writer, point.by), under, words)
     original = (writer.say("original"), point.original) if point.original else None
-    return writer.aside(text, cite._replace(excerpt=excerpt, original=original), more, *verdicts)
+    quoted = Quote(path=point.path, lines=point.lines, text=point.original or point.text)
+    return writer.aside(
+        text, cite._replace(cite=cite.cite and quoted, excerpt=excerpt, original=original), more, *verdicts
+    )
 
 
 def model_mark(writer: BriefWriter) -> Line:
@@ -117,10 +122,12 @@ def _mark(writer: BriefWriter, by: Author) -> Line:
 
 
 def _importance(writer: BriefWriter, increment: Increment) -> Line:
-    reasons = increment.importance_reasons[: writer.detail.reasons]
-    return writer.join([writer.line("pinned") if increment.pinned else "", *reasons]) or line_of(
-        f"{increment.importance}/5"
-    )
+    pin = writer.line("pinned") if increment.pinned else ""
+    if increment.displaces:
+        pin = writer.line("pinned_over", title=clip(increment.displaces, writer.detail.title_width))
+    # The rules give the pin as their first reason too.
+    reasons = increment.importance_reasons[increment.pinned :][: writer.detail.reasons]
+    return writer.join([pin, *reasons]) or line_of(f"{increment.importance}/5")
 
 
 def _credibility(writer: BriefWriter, increment: Increment) -> Line:
