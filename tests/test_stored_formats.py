@@ -11,6 +11,7 @@ import jsonschema
 import pytest
 
 from e1brief.pipeline.brief.render.data import json_schema
+from e1brief.pipeline.document.read import read_document
 from e1brief.schemas.brief import Brief
 from e1brief.workers.days.replay import replay
 from e1brief.workers.ledger import states
@@ -27,6 +28,7 @@ from e1brief.workers.ledger.connection import (
 from e1brief.workers.ledger.documents import document_at
 from e1brief.workers.ledger.filings import filings_since
 from e1brief.workers.ledger.frozen import load_document, load_inputs, load_state
+from e1brief.workers.workspace.documents import read_snapshot
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.servers import postgres_server, postgres_url
 
@@ -169,3 +171,25 @@ def test_what_was_told_is_not_told_again(root, memory):
     fates = {story.key: story.reason for story in day.brief.passed_over}
     assert [fates[key] for key in TOLD] == ["known" if memory == "document" else "reported"] * 2
     assert len(day.brief.to_verify) == (memory != "document")
+
+
+def test_a_night_that_was_reviewed_on_the_page_keeps_its_edits_lessons_and_entries(tmp_path):
+    root = shutil.copytree(Path(__file__).parent / "samples" / "reviewed-on-the-page", tmp_path / "workspace")
+    restore_ledger(root)
+    workspace = open_workspace(root)
+    [day] = replay(workspace, ["storage"], DAY, DAY)
+    assert [(one.key, one.section.title) for one in day.brief.increments] == [
+        (TOLD[1], "Log"),
+        (TOLD[0], "Reading"),
+    ]
+    assert [edit.was for edit in day.inputs.edits] == [tuple(TOLD), tuple(TOLD[::-1])]
+    with open_ledger(root) as ledger, ledger.reading() as db:
+        lessons = load_state(db, find_brief(db, "storage", DAY), "after").lessons
+    assert {one.key: one.section.title for one in lessons} == {TOLD[0]: "Reading", TOLD[1]: "Log"}
+    entries = read_document(read_snapshot(workspace, "storage"), workspace.settings.cues).entries
+    filed = {(one.keys[0], one.standing, one.is_update) for one in entries if one.filed}
+    assert filed == {
+        (TOLD[0], "preparatory", False),
+        (TOLD[1], "preparatory", False),
+        (TOLD[1], "preparatory", True),
+    }

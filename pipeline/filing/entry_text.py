@@ -17,6 +17,7 @@ from e1brief.pipeline.markdown.escaping import escape, escape_address, escape_la
 from e1brief.pipeline.markdown.excerpts import excerpt_lines, on_one_line
 from e1brief.pipeline.markdown.inline import is_wide
 from e1brief.pipeline.phrases import say, translated
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.display import NAME, width_of
 from e1brief.pipeline.text.short_dates import ShortDate
 from e1brief.schemas.base import Language
@@ -46,6 +47,7 @@ class EntryText:
     """All of the brief's open things to verify."""
     language: Language
     most_points: int
+    cues: Cues
 
     @property
     def title(self) -> str:
@@ -159,6 +161,9 @@ class EntryText:
         language = self.language
         under = say(language, "brief.under", headings=" › ".join(point.under)) if point.under else ""
         if not (excerpt := point.excerpt):
+            # Without quotation marks, the source's "we" would read as the document's author.
+            if point.by == "e1brief" and cue("own_voice", self.cues).search(point.text.lower()):
+                return Statement(_sentence(f"{under}“{point.text.strip()}”"))
             return Statement(_sentence(self._credited(under + point.text, point.by)))
         lead = under + (
             excerpt.lead or say(language, f"brief.form_{excerpt.form}") + say(language, "brief.colon")

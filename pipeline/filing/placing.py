@@ -59,7 +59,7 @@ def insert_stories(
         spoken = file.language_for(language)
         placed = [
             Placed(
-                EntryText(increment, brief.date, brief.to_verify, spoken, topic.filed_points),
+                EntryText(increment, brief.date, brief.to_verify, spoken, topic.filed_points, settings.cues),
                 section,
                 new if section or new else say(spoken, "filing.unplaced"),
                 old,

@@ -3,15 +3,55 @@
 import re
 from collections.abc import Sequence
 
+from e1brief.pipeline.document.language import language_of
+from e1brief.pipeline.document.read import read_document
+from e1brief.pipeline.phrases import say
+from e1brief.pipeline.picking.placement.index import section_index_of
 from e1brief.pipeline.text.display import NAME, width_of
+from e1brief.pipeline.text.glosses import in_english
 from e1brief.pipeline.text.terms import is_chinese, terms_of
 from e1brief.schemas.base import Language
 from e1brief.schemas.brief import Point
 from e1brief.schemas.document import Document
+from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.settings import TopicSettings
 
+_MANY_SECTIONS = 8
 _WIDEST = 32
 """A heading that is wider describes one story rather than a subject."""
+
+
+def heading_for(title: str, chapter: int, inputs: Inputs) -> str:
+    """A subject of the settings that has no heading in the chapter yet, or else the place for recent work."""
+    document = read_document(inputs.document, inputs.settings.cues)
+    index, language = section_index_of(document), language_of(document) or inputs.settings.language
+    headed = [
+        part.heading
+        for number, part in enumerate(index.parts)
+        if number == chapter or (chapter in part.trail and index.sections[number].written)
+    ]
+
+    def sets_apart(subject: str) -> bool:
+        terms = terms_of(in_english(subject))
+        sections = min((index.section_texts.spread[term] for term in terms), default=0)
+        is_everywhere = sections > max(_MANY_SECTIONS, len(index.sections) / 4)
+        return not is_everywhere and not any(terms <= heading for heading in headed)
+
+    subjects = list(
+        filter(sets_apart, subjects_of(inputs.topic, inputs.settings.topics[inputs.topic], language))
+    )
+    return subject_of(title, (), subjects) or _short_subtitle(title) or str(say(language, "filing.recent"))
+
+
+def outgrows(title: str, section: int, inputs: Inputs) -> bool:
+    """In an outline that filing has grown, a story on another subject gets a heading of its own."""
+    document = read_document(inputs.document, inputs.settings.cues)
+    if not (document.sections[section].passages and has_no_outline(document)):
+        return False
+    subjects = subjects_of(inputs.topic, inputs.settings.topics[inputs.topic], inputs.settings.language)
+    return bool(subject_of(title, (), subjects)) and not subject_of(
+        title, (), [document.sections[section].title]
+    )
 
 
 def has_no_outline(document: Document) -> bool:
@@ -40,7 +80,7 @@ def subject_of(title: str, points: Sequence[Point], subjects: Sequence[str]) -> 
     return None
 
 
-def short_subtitle(title: str) -> str | None:
+def _short_subtitle(title: str) -> str | None:
     """Give "Tree drafting" for "PRESTO: Tree drafting"."""
     named = NAME.match(title)
     subtitle = title[named.end() :].strip() if named else ""

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 
-from e1brief.pipeline.document.language import language_of
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.evidence.rubric import rate
 from e1brief.pipeline.links.key import Key
@@ -13,13 +12,12 @@ from e1brief.pipeline.picking.experience import in_words
 from e1brief.pipeline.picking.placement.beside import entries_beside
 from e1brief.pipeline.picking.placement.choose import Placement, place
 from e1brief.pipeline.picking.placement.index import SectionIndex, section_index_of
-from e1brief.pipeline.picking.placement.naming import has_no_outline, short_subtitle, subject_of, subjects_of
+from e1brief.pipeline.picking.placement.naming import heading_for, outgrows
 from e1brief.pipeline.picking.placement.nearest import nearest_sentence
 from e1brief.pipeline.picking.placement.signals import Comparison
 from e1brief.pipeline.picking.writing.kinds import kind_of
 from e1brief.pipeline.picking.writing.points import key_points
 from e1brief.pipeline.picking.writing.titles import title_of
-from e1brief.pipeline.text.terms import terms_of
 from e1brief.schemas.base import Cite, Language
 from e1brief.schemas.brief import Increment
 from e1brief.schemas.stories import Candidate, Story
@@ -45,7 +43,7 @@ def write_out(one: Assessment, assessor: Assessor, *, best: bool) -> Candidate |
     if verdict == "new" and novelty.where:
         verdict = "update"  # Only a pin brings a known story this far, and it is not called new again.
     title = title_of(story, points[0].text, settings.language, settings.cues)
-    if home is None and number is not None and _outgrows(title, number, assessor):
+    if home is None and number is not None and outgrows(title, number, assessor.inputs):
         also, number = (number,), None
     increment = Increment(
         title=title,
@@ -56,7 +54,7 @@ def write_out(one: Assessment, assessor: Assessor, *, best: bool) -> Candidate |
         credibility=rate(story, settings),
         section=None
         if number is None
-        else index.target(number, _heading_for(title, number, assessor) if needs_new else None),
+        else index.target(number, heading_for(title, number, assessor.inputs) if needs_new else None),
         also=tuple(map(index.target, also)),
         placed_like=in_words(lesson, settings.language),
         kind=kind_of(story, settings.cues),
@@ -82,36 +80,6 @@ def write_out(one: Assessment, assessor: Assessor, *, best: bool) -> Candidate |
         ),
     )
     return Candidate(story=story, increment=increment)
-
-
-def _outgrows(title: str, section: int, assessor: Assessor) -> bool:
-    """In an outline that filing has grown, a story on another subject gets a heading of its own."""
-    inputs = assessor.inputs
-    document = read_document(inputs.document, inputs.settings.cues)
-    if not (document.sections[section].passages and has_no_outline(document)):
-        return False
-    subjects = subjects_of(inputs.topic, inputs.settings.topics[inputs.topic], inputs.settings.language)
-    return bool(subject_of(title, (), subjects)) and not subject_of(
-        title, (), [document.sections[section].title]
-    )
-
-
-def _heading_for(title: str, chapter: int, assessor: Assessor) -> str:
-    """A subject of the settings that has no heading in the chapter yet, or else the place for recent work."""
-    inputs = assessor.inputs
-    document = read_document(inputs.document, inputs.settings.cues)
-    index, language = section_index_of(document), language_of(document) or inputs.settings.language
-    headed = [
-        terms_of(section.title)
-        for number, section in enumerate(index.sections)
-        if section.written and chapter in (number, *index.parts[number].trail)
-    ]
-    subjects = [
-        one
-        for one in subjects_of(inputs.topic, inputs.settings.topics[inputs.topic], language)
-        if not any(terms_of(one) <= terms for terms in (index.parts[chapter].heading, *headed))
-    ]
-    return subject_of(title, (), subjects) or short_subtitle(title) or str(say(language, "filing.recent"))
 
 
 def comparison_of(story: Story, assessor: Assessor) -> Comparison:

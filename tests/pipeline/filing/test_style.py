@@ -256,3 +256,7 @@ def test_preparatory_entries_wait_from_their_last_news():
         ("Mine", "2026-01-05"),
         ("Late", "2026-01-20"),
     ]
+
+
+def test_the_sources_own_voice_stands_in_quotation_marks():
+    assert filed("## Compaction\n", points=[a_point("We propose Tier1.")]).endswith("\n“We propose Tier1.”\n")

@@ -110,3 +110,10 @@ def test_a_p0_is_aimed_only_at_a_statement_of_what_is_refuted(statement, lines):
     note = entry("Compaction stalls in a storage engine", "https://arxiv.org/abs/2603.00007", text)
     brief = Days(f"# Storage\n\n## Compaction\n\n{statement}\n")(note)
     assert [check.sides[1].lines for check in brief.to_verify if check.priority == "P0"] == lines
+
+
+def test_the_brief_names_a_preparatory_entry_that_has_waited_long():
+    waiting = "- **Stale** arXiv:2601.00009 <!-- e1brief 2026-01-05 preparatory -->\n"
+    brief = Days(f"{DOCUMENT}\n{waiting}")(FILTERS)
+    assert [one.title for one in brief.waiting] == ["Stale"]
+    assert "| Long waiting | Stale (doc:" in to_markdown(brief)
