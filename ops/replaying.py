@@ -22,6 +22,9 @@ from e1brief.workers.workspace.files import write_atomic
 from e1brief.workers.workspace.layout import CARDS, INBOX, KNOWLEDGE, STATE_FOLDER
 from e1brief.workers.workspace.settings import Workspace
 
+ALLOCATIONS_IN_A_REPLAY = 1_000_000
+"""It keeps several days in memory, which every collection would search in vain."""
+
 
 def run_replay(
     workspace: Workspace,
@@ -34,7 +37,7 @@ def run_replay(
 ) -> None:
     if out:
         _check_folder(out, workspace)
-    collect_garbage_rarely()
+    collect_garbage_rarely(ALLOCATIONS_IN_A_REPLAY)
     ask = partial(consult, recordings=out / ".replies" if out else None)
     total = ((last - first).days + 1) * len(topics)
     warned: set[str] = set()

@@ -1,4 +1,4 @@
-"""Caches what is derived from immutable values that are too large to hash or compare."""
+"""Caches for what `lru_cache` suits badly: values too large to hash or compare, and millions of words."""
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
@@ -29,3 +29,16 @@ def by_identity(derive: Callable[[*Values], Derived]) -> Callable[[*Values], Der
 def slot(derive: object, *ids: int) -> list[Any]:
     """The place for one result. It is empty at first, and is dropped once it is the least recently used."""
     return []
+
+
+class WordCache(dict[str, Derived]):
+    """Derives a value for each word that it is asked for. A hit costs half of what `lru_cache` takes."""
+
+    def __init__(self, derive: Callable[[str], Derived], most: int) -> None:
+        self._derive, self._most = derive, most
+
+    def __missing__(self, word: str) -> Derived:
+        if len(self) >= self._most:
+            self.clear()
+        derived = self[word] = self._derive(word)
+        return derived

@@ -1,6 +1,8 @@
 """What flyp finds in one item, before any story is rated."""
 
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import GetPydanticSchema, WrapSerializer, WrapValidator
 
 from e1brief.schemas.base import Model
 
@@ -33,3 +35,38 @@ class Evidence(Model):
     refuted: bool = False
     blocked: bool = False
     """The note says that its writer could not open the source, or saw only a snippet of it."""
+
+
+class PendingEvidence:
+    """Stands in for `Evidence`, and works out each field when it is first read."""
+
+    kind: SourceKind
+    depth: Depth
+    figures: tuple[Figure, ...]
+    code: bool
+    venue: str | None
+    withdrawn: bool
+    refuted: bool
+    blocked: bool
+
+    def settled(self) -> Evidence:
+        return Evidence.model_validate(self, from_attributes=True)
+
+    def __eq__(self, other: object) -> bool:
+        return self.settled() == _settled(other)
+
+    def __hash__(self) -> int:
+        return hash(self.settled())
+
+
+def _settled(evidence: object) -> object:
+    return evidence.settled() if isinstance(evidence, PendingEvidence) else evidence
+
+
+AnyEvidence = Annotated[
+    Evidence | PendingEvidence,
+    GetPydanticSchema(lambda _, schema_of: schema_of(Evidence)),
+    WrapValidator(lambda value, check: value if isinstance(value, PendingEvidence) else check(value)),
+    WrapSerializer(lambda value, write: write(_settled(value))),
+]
+"""A field that may hold pending evidence. It is always stored and read back as `Evidence`."""

@@ -8,7 +8,7 @@ from e1brief.schemas.base import Lines, Model, omitted_when_empty
 from e1brief.schemas.brief import Notice, SourceReport, TimeSource, Window
 from e1brief.schemas.document import Match, Snapshot
 from e1brief.schemas.edits import Edit
-from e1brief.schemas.evidence import Evidence
+from e1brief.schemas.evidence import AnyEvidence
 from e1brief.schemas.notes import Reading
 from e1brief.schemas.settings import Settings
 
@@ -28,7 +28,7 @@ class Note(Model):
     unchanged: tuple[Lines, ...] = ()
     """For an old note that was edited: the lines of the items that had their day, and are no candidates."""
     reading: Reading
-    evidence: tuple[Evidence, ...] | None = None
+    evidence: tuple[AnyEvidence, ...] | None = None
     """flyp's result, one for each item."""
     matches: tuple[Match | None, ...] | None = None
     """spark's result against this topic's document, one for each item."""

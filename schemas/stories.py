@@ -6,7 +6,7 @@ from typing import Literal
 from e1brief.schemas.base import Cite, Model
 from e1brief.schemas.brief import Check, Increment
 from e1brief.schemas.document import Match
-from e1brief.schemas.evidence import Depth, Evidence, Figure
+from e1brief.schemas.evidence import AnyEvidence, Depth, Figure
 from e1brief.schemas.notes import Item
 
 
@@ -16,7 +16,7 @@ class Telling(Model):
     path: str
     day: dt.date
     item: Item
-    evidence: Evidence
+    evidence: AnyEvidence
     match: Match | None = None
     relay: bool = False
     """It comes from another topic's E1 brief."""

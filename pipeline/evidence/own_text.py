@@ -1,7 +1,7 @@
 """Gives the text that an item has about its own subject."""
 
 from e1brief.pipeline.memo import by_identity
-from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.cues import Cues, cue, may_hold
 from e1brief.pipeline.text.figures import figures_in
 from e1brief.pipeline.text.sentences import sentences
 from e1brief.schemas.notes import Item, Passage
@@ -20,15 +20,15 @@ def body_of(item: Item) -> str:
 
 def side_remarks(item: Item, cues: Cues) -> list[str]:
     """The sentences that report an ablation, or a problem that the next sentence or paragraph mends."""
-    passages, remedy = own_passages(item), cue("remedy", cues)
+    passages, remedy, ablation = own_passages(item), cue("remedy", cues), cue("ablation", cues)
     remarks: list[str] = []
     for at, passage in enumerate(passages):
-        lower, ablation = passage.text.lower(), cue("ablation", cues)
-        if ablation.search(lower):
+        lower = passage.text.lower()
+        if may_hold(lower, "ablation", cues) and ablation.search(lower):
             remarks += [
                 one.text for one in sentences(passage) if ablation.search(one.text[:_OPENING].lower())
             ]
-        if not remedy.search(lower):
+        if not (may_hold(lower, "remedy", cues) and remedy.search(lower)):
             continue
         own = [sentence.text for sentence in sentences(passage)]
         mends = next((n for n, text in enumerate(own) if remedy.search(text.lower())), 0)

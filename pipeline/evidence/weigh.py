@@ -1,14 +1,16 @@
 """flyp's stage: what each item of a note offers as evidence."""
 
-from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal
 
 from e1brief.pipeline.evidence.own_text import body_of, results_of
 from e1brief.pipeline.evidence.statements import obstacle, refutation, tagged_venue, venue, withdrawal
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.links.sites import host_of, hosts_code, listed_tier, publisher_of, tier_of
+from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.figures import MONEY_UNITS, figures_in
-from e1brief.pipeline.text.prose import Prose, Statement, prose_of
-from e1brief.schemas.evidence import Depth, Evidence, Figure, SourceKind
+from e1brief.pipeline.text.prose import Prose, prose_of
+from e1brief.schemas.evidence import Depth, Evidence, Figure, PendingEvidence, SourceKind
 from e1brief.schemas.notes import Item, Reading
 from e1brief.schemas.settings import Settings
 
@@ -24,62 +26,102 @@ _MOST_FIGURES = 60
 
 def weigh_note(reading: Reading, settings: Settings) -> tuple[Evidence, ...]:
     """Gives the evidence of each of the note's items, in their order."""
-    asides = Prose("\n".join(passage.text for passage in reading.asides), settings.cues)
-    blanket = obstacle(asides)
-    return tuple(
-        _weigh(item, settings, blocked=bool(blanket and _covers(blanket, asides, item, reading, settings)))
-        for item in reading.items
-    )
+    return tuple(one.settled() for one in weigh_on_demand(reading, settings))
 
 
-def _covers(blanket: Statement, asides: Prose, item: Item, reading: Reading, settings: Settings) -> bool:
-    """Whether a remark outside the items, that sources could not be read, is about this one."""
-    remark = blanket.sentence.lower()
-    site = publisher_of(host_of(item.url), settings.rating) if item.url else ""
-    return (
-        len(reading.items) == 1
-        or (len(site) > 2 and site in remark)
-        or asides.holds("evidence_every", remark)
-    )
+def weigh_on_demand(reading: Reading, settings: Settings) -> tuple[PendingEvidence, ...]:
+    """The same, put off until it is read. Most items are off the topic, and are asked very little."""
+    asides = _Asides(reading, settings)
+    return tuple(_Weighing(item, asides, settings) for item in reading.items)
 
 
-def _weigh(item: Item, settings: Settings, *, blocked: bool) -> Evidence:
-    prose = prose_of(item, settings)
-    body = body_of(item)
-    # In a table, a short cell is read as a field even where it is the result.
-    cells = [p.text for p in item.passages if p.role == "field"] if item.shape == "row" else []
-    results = results_of(item, settings.cues)
-    figures = figures_in("\n".join((item.title, results, *cells)), settings.cues)[:_MOST_FIGURES]
-    kind = _kind(item, figures, prose, settings)
-    # In an issue, "cannot reproduce" and "returns 403" are about the bug.
-    about_itself = kind != "issue" and not item.roundup
-    blocked = blocked or (about_itself and obstacle(prose) is not None)
-    accepted = (venue(prose) or (tagged_venue(prose) if kind in PAPERS else None)) if about_itself else None
-    return Evidence(
-        kind="reviewed" if accepted and kind == "preprint" else kind,
-        depth="snippet" if blocked else _depth(item, body, prose),
-        figures=figures,
-        code=any(map(hosts_code, item.urls)) and kind != "issue",
-        venue=accepted,
-        withdrawn=about_itself and withdrawal(prose) is not None,
-        refuted=about_itself and refutation(prose) is not None,
-        blocked=blocked,
-    )
+class _Asides:
+    """What a note says outside its items."""
+
+    def __init__(self, reading: Reading, settings: Settings) -> None:
+        self._passages, self._has_one_item, self._settings = reading.asides, len(reading.items) == 1, settings
+
+    def blocks(self, item: Item) -> bool:
+        """Whether a remark that sources could not be read is about this item."""
+        if self._remark is None:
+            return False
+        site = publisher_of(host_of(item.url), self._settings.rating) if item.url else ""
+        return (
+            self._has_one_item
+            or (len(site) > 2 and site in self._remark)
+            or cue("evidence_every", self._settings.cues).search(self._remark) is not None
+        )
+
+    @cached_property
+    def _remark(self) -> str | None:
+        found = obstacle(Prose("\n".join(passage.text for passage in self._passages), self._settings.cues))
+        return found.sentence.lower() if found else None
 
 
-def _kind(item: Item, figures: Sequence[Figure], prose: Prose, settings: Settings) -> SourceKind:
+class _Weighing(PendingEvidence):
+    def __init__(self, item: Item, asides: _Asides, settings: Settings) -> None:
+        self._item, self._asides, self._settings = item, asides, settings
+        self._source = _source_of(item, settings)
+        # In an issue, "cannot reproduce" and "returns 403" are about the bug.
+        self._about_itself = self._source != "issue" and not item.roundup
+
+    @cached_property
+    def kind(self) -> SourceKind:
+        source = self._source
+        if source == "vendor":
+            boasts = any(figure.unit not in MONEY_UNITS for figure in self.figures)
+            return "claim" if boasts or _is_claim(self._prose) else "official"
+        if source in {"engineering", "news", "official"} and _is_claim(self._prose):
+            return "claim"
+        return "reviewed" if source == "preprint" and self.venue else source
+
+    @cached_property
+    def depth(self) -> Depth:
+        return "snippet" if self.blocked else _depth(self._item, body_of(self._item), self._prose)
+
+    @cached_property
+    def figures(self) -> tuple[Figure, ...]:
+        item, cues = self._item, self._settings.cues
+        # In a table, a short cell is read as a field even where it is the result.
+        cells = [p.text for p in item.passages if p.role == "field"] if item.shape == "row" else []
+        return figures_in("\n".join((item.title, results_of(item, cues), *cells)), cues)[:_MOST_FIGURES]
+
+    @cached_property
+    def code(self) -> bool:
+        return self._source != "issue" and any(map(hosts_code, self._item.urls))
+
+    @cached_property
+    def venue(self) -> str | None:
+        if not self._about_itself:
+            return None
+        return venue(self._prose) or (tagged_venue(self._prose) if self._source in PAPERS else None)
+
+    @cached_property
+    def withdrawn(self) -> bool:
+        return self._about_itself and withdrawal(self._prose) is not None
+
+    @cached_property
+    def refuted(self) -> bool:
+        return self._about_itself and refutation(self._prose) is not None
+
+    @cached_property
+    def blocked(self) -> bool:
+        return self._asides.blocks(self._item) or (self._about_itself and obstacle(self._prose) is not None)
+
+    @property
+    def _prose(self) -> Prose:
+        return prose_of(self._item, self._settings)
+
+
+def _source_of(item: Item, settings: Settings) -> SourceKind | Literal["vendor"]:
+    """The kind of source as far as the link alone tells it."""
     link = item.url or next(iter(item.urls), None)
     tier = tier_of(link, settings.rating) if link else None
     listed = link and listed_tier(link, settings.rating)
     kind = Key(item.keys[0]).kind_with(settings.cues) if item.keys else "unlinked"
     if not listed and tier not in PAPERS and kind == "paper":
         return "preprint"
-    if tier is None:
-        return "issue" if kind == "ticket" else "none"
-    if tier == "vendor":
-        boasts = any(figure.unit not in MONEY_UNITS for figure in figures)
-        return "claim" if boasts or _is_claim(prose) else "official"
-    return "claim" if tier in {"engineering", "news", "official"} and _is_claim(prose) else tier
+    return tier or ("issue" if kind == "ticket" else "none")
 
 
 def _is_claim(prose: Prose) -> bool:

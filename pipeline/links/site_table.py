@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Generic, TypeVar
 
+from e1brief.pipeline.memo import A_DAY
+
 Value = TypeVar("Value")
 
 _ADDRESS = re.compile(r"(?:[a-z]+://)?(?:[^/@]*@)?(?:www\.)?([^/:?#]*)(?::\d*)?([^?#]*)")
@@ -25,8 +27,9 @@ class SiteTable(Generic[Value]):
         sites.sort(key=lambda site: (-len(site[1]), -len(site[0].replace("*", ""))))
         self._sites = [(host.split(".")[::-1], _path_pattern(path), value) for host, path, value in sites]
         self._sites_of = lru_cache(maxsize=2048)(self._on_host)
+        self.get = lru_cache(maxsize=A_DAY)(self._look_up)
 
-    def get(self, url: str) -> Value | None:
+    def _look_up(self, url: str) -> Value | None:
         host, path = split_site(url)
         below = "/".join(path) + "/"
         return next((value for pattern, value in self._sites_of(host) if pattern.match(below)), None)

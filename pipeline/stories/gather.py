@@ -3,12 +3,12 @@
 import datetime as dt
 from collections.abc import Iterable, Iterator
 
-from e1brief.pipeline.evidence.weigh import weigh_note
+from e1brief.pipeline.evidence.weigh import weigh_on_demand
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.notes.file_names import titled_by_name
 from e1brief.pipeline.stories.known import match_note
 from e1brief.schemas.document import Document, Match
-from e1brief.schemas.evidence import Evidence
+from e1brief.schemas.evidence import AnyEvidence
 from e1brief.schemas.inputs import Note
 from e1brief.schemas.notes import Item
 from e1brief.schemas.settings import Settings
@@ -26,7 +26,7 @@ def tellings_of(
         if (named := titled_by_name(note.reading, note.path, settings.cues)) is not note.reading:
             note = note.model_copy(update={"reading": named, "evidence": None, "matches": None})  # noqa: PLW2901
         items = note.reading.items
-        evidence = note.evidence or weigh_note(note.reading, settings)
+        evidence = note.evidence or weigh_on_demand(note.reading, settings)
         matches = note.matches or (match_note(note.reading, document) if document else [None] * len(items))
         relay = note.reading.brief is not None
         digest = not relay and sum(bool(item.keys) for item in items) >= _DIGEST_LINKS
@@ -41,7 +41,7 @@ def _telling(
     path: str,
     day: dt.date,
     item: Item,
-    evidence: Evidence,
+    evidence: AnyEvidence,
     match: Match | None,
     relay: bool,
     commentary: bool,

@@ -2,12 +2,13 @@
 
 import re
 from functools import cache
+from itertools import groupby
 
 from e1brief.pipeline.catalogue import catalogue
 from e1brief.pipeline.text.scripts import LOWER_CASE
 from e1brief.schemas.settings.cues import NO_CUES, Cues
 
-__all__ = ["NEVER", "NO_CUES", "Cues", "built_in_cues", "cue"]
+__all__ = ["NEVER", "NO_CUES", "Cues", "built_in_cues", "cue", "may_hold"]
 
 NEVER = re.compile(r"(?!)")
 
@@ -27,14 +28,34 @@ def cue(name: str, added: Cues) -> re.Pattern[str]:
     return _compile(name, added.get(name, ()))
 
 
+def may_hold(lower: str, name: str, added: Cues) -> bool:
+    """Whether the cue's pattern could match. On a long text, this search for substrings is far quicker."""
+    for stem, words in _stems(name, added.get(name, ()), lower.isascii()):
+        if stem in lower and any(word in lower for word in words):
+            return True
+    return False
+
+
+@cache
+def _stems(name: str, added: tuple[str, ...], ascii_only: bool) -> list[tuple[str, list[str]]]:
+    """The cue's words, under a few strings of which each holds one."""
+    words = {word.lower().strip("* ") for word in built_in_cues()[name] + added} - {""}
+    stems: dict[str, list[str]] = {}
+    for word in sorted(words, key=lambda word: (len(word), word)):
+        if word.isascii() or not ascii_only:
+            stem = next((stem for stem in stems if stem in word), max(word.split(), key=len)[:7])
+            stems.setdefault(stem, []).append(word)
+    return list(stems.items())
+
+
 @cache
 def _compile(name: str, added: tuple[str, ...]) -> re.Pattern[str]:
     words = built_in_cues()[name] + added
     longest_first = sorted({word.lower() for word in words if word.strip("* ")}, key=lambda w: (-len(w), w))
     by_first_letter: dict[str, list[str]] = {}
     for word in longest_first:
-        by_first_letter.setdefault(word[0], []).append(_rest(word))
-    branches = [f"{_opening(letter)}(?:{'|'.join(rests)})" for letter, rests in by_first_letter.items()]
+        by_first_letter.setdefault(word[0], []).append(word)
+    branches = [f"{_opening(letter)}(?:{_rests(alike)})" for letter, alike in by_first_letter.items()]
     return re.compile("|".join(branches)) if branches else NEVER
 
 
@@ -44,13 +65,19 @@ def _opening(letter: str) -> str:
     return re.escape(letter) + (f"(?<![{letters}0-9].)" if letters else "")
 
 
-def _rest(word: str) -> str:
-    """The pattern for a word after its first letter."""
-    stem = word.removesuffix("*")
-    letters = _letters_beside(stem[-1])
+def _rests(words: list[str]) -> str:
+    """The pattern for words after their first letter. Neighbours share an ending, which compiles faster."""
+    return "|".join(
+        f"(?:{'|'.join(re.escape(word.removesuffix('*')[1:]) for word in alike)}){ending}"
+        for ending, alike in groupby(words, _ending)
+    )
+
+
+def _ending(word: str) -> str:
+    letters = _letters_beside(word.removesuffix("*")[-1])
     if word.endswith("*"):
-        return f"{re.escape(stem[1:])}[{letters or 'a-z'}]*"
-    return re.escape(stem[1:]) + (f"(?![{letters}0-9])" if letters else "")
+        return f"[{letters or 'a-z'}]*"
+    return f"(?![{letters}0-9])" if letters else ""
 
 
 def _letters_beside(character: str) -> str:

@@ -1,24 +1,17 @@
 """Turns the bytes of a user's file into text, and remembers how to save it in the same way."""
 
+import codecs
 import logging
 import re
+from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
-from bs4.dammit import UnicodeDammit
-from chardet.registry import REGISTRY
-
 from e1brief.pipeline.text.limits import Unreadable
+from e1brief.pipeline.text.scripts import beyond_ascii
 
 __all__ = ["Decoded", "Unreadable", "decode"]
 
-# Nearly any bytes are valid in a one-byte encoding, so UTF-8 with one damaged byte would be read as Greek.
-# Windows-1252 stays, as the library's last try.
-NEVER_GUESSED = {
-    name.lower()
-    for encoding in REGISTRY.values()
-    if not (encoding.is_multibyte_cjk or encoding.name.startswith("utf-"))
-    for name in (encoding.name, *encoding.aliases)
-} - {"windows-1252"} | {"ibm855", "ibm866"}
 SIGNATURES = {
     b"%PDF-": "a PDF file",
     b"PK\x03\x04": "a ZIP archive or an office document",
@@ -63,21 +56,57 @@ def decode(data: bytes) -> Decoded:
     for signature, kind in SIGNATURES.items():
         if data.startswith(signature):
             raise Unreadable(f"it is {kind}, not text")
-    read = UnicodeDammit(data, user_encodings=["utf-8", "gb18030"], exclude_encodings=NEVER_GUESSED)
+    raw, encoding, bom, damaged = _characters(data)
+    if _is_junk(raw[:SAMPLE].replace("\0", "")) or (raw and not raw.strip("\0")):
+        raise Unreadable("it is binary data, not text")
+    return Decoded(_for_reading(raw), encoding, bom, raw, damaged)
+
+
+def _characters(data: bytes) -> tuple[str, str, bytes, bool]:
+    """The characters, their encoding, the byte order mark, and whether some bytes were invalid."""
+    if not data.startswith(codecs.BOM_UTF8):
+        with suppress(UnicodeDecodeError):
+            return data.decode(), "utf-8", b"", False
+    # Nearly every file is plain UTF-8, and the libraries for the rest are slow to import.
+    from bs4.dammit import UnicodeDammit
+
+    read = UnicodeDammit(data, user_encodings=["utf-8", "gb18030"], exclude_encodings=_never_guessed())
     marked, encoding = read.unicode_markup or "", read.original_encoding or "utf-8"
     # The library takes off the byte order mark of every encoding but GB18030.
     raw = marked.removeprefix("\ufeff")
     bom = data[: len(data) - len(read.markup)] + marked[: len(marked) - len(raw)].encode(encoding)
-    sample = raw[:SAMPLE].replace("\0", "")
-    if len(JUNK.findall(sample)) > max(2, MOST_JUNK * len(sample)) or (raw and not raw.strip("\0")):
-        raise Unreadable("it is binary data, not text")
-    return Decoded(_for_reading(raw), encoding, bom, raw, read.contains_replacement_characters and bool(raw))
+    return raw, encoding, bom, read.contains_replacement_characters and bool(raw)
+
+
+@cache
+def _never_guessed() -> set[str]:
+    """Nearly any bytes are valid in a one-byte encoding, so UTF-8 with one damaged byte would read as Greek.
+
+    Windows-1252 stays, as the library's last try.
+    """
+    from chardet.registry import REGISTRY
+
+    return {
+        name.lower()
+        for encoding in REGISTRY.values()
+        if not (encoding.is_multibyte_cjk or encoding.name.startswith("utf-"))
+        for name in (encoding.name, *encoding.aliases)
+    } - {"windows-1252"} | {"ibm855", "ibm866"}
+
+
+def _is_junk(sample: str) -> bool:
+    suspect = sample if _has_control_bytes(sample) else beyond_ascii(sample)
+    return len(JUNK.findall(suspect)) > max(2, MOST_JUNK * len(sample))
+
+
+def _has_control_bytes(text: str) -> bool:
+    encoded = text.encode(errors="surrogatepass")
+    return len(encoded.translate(None, CONTROL_BYTES)) < len(encoded)
 
 
 def _for_reading(raw: str) -> str:
     text = raw if "\n" in raw else raw.replace("\r", "\n")
-    encoded = text.encode()
     # Three quick scans spare most files the far slower pattern.
-    if len(encoded.translate(None, CONTROL_BYTES)) < len(encoded) or "\ufeff" in text or "\u200b" in text:
+    if _has_control_bytes(text) or "\ufeff" in text or "\u200b" in text:
         return INVISIBLE.sub("", text)
     return text

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from e1brief.pipeline.memo import by_identity
-from e1brief.pipeline.text.cues import Cues, built_in_cues, cue
+from e1brief.pipeline.text.cues import Cues, cue, may_hold
 from e1brief.pipeline.text.negation import is_negated
 from e1brief.pipeline.text.sentences import sentence_around
 from e1brief.schemas.notes import Item
@@ -56,10 +55,7 @@ class Prose:
         return self._statements[name]
 
     def _search(self, name: str) -> list[Statement]:
-        # Substring search is far quicker than the pattern, and most items hold no cue at all.
-        holds = self.lower.__contains__
-        stems = _stems(name, self.cues.get(name, ()), ascii_only=self.lower.isascii())
-        if not any(any(map(holds, stems[stem])) for stem in filter(holds, stems)):
+        if not may_hold(self.lower, name, self.cues):
             return []
         matches = islice(cue(name, self.cues).finditer(self.lower), _MOST_HITS)
         return [self._around(*match.span()) for match in matches]
@@ -94,15 +90,3 @@ def _prose_of(item: Item, cues: Cues) -> Prose:
         f"{p.label}: {p.text}" if p.label else p.text for p in item.passages if p.role != "background"
     ]
     return Prose("\n".join((item.title, *passages)), cues)
-
-
-@cache
-def _stems(name: str, added: tuple[str, ...], *, ascii_only: bool) -> dict[str, list[str]]:
-    """The cue's words, under a few strings of which each holds one."""
-    words = {word.lower().strip("* ") for word in built_in_cues()[name] + added} - {""}
-    stems: dict[str, list[str]] = {}
-    for word in sorted(words, key=lambda word: (len(word), word)):
-        if word.isascii() or not ascii_only:
-            stem = next((stem for stem in stems if stem in word), max(word.split(), key=len)[:7])
-            stems.setdefault(stem, []).append(word)
-    return stems

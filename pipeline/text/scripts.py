@@ -7,3 +7,11 @@ LOWER_CASE = (
 """For a character class: the lower-case letters and marks of scripts that put spaces between words."""
 UNSPACED = "\u0e01-\u0edf\u1000-\u109f\u1780-\u17d3\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 """For a character class: Chinese, Japanese, Thai and the like, and Korean, which attaches particles."""
+
+_ASCII_TO_SPACE = bytes.maketrans(bytes(range(128)), b" " * 128)
+
+
+def beyond_ascii(text: str) -> str:
+    """The runs of other characters than ASCII, between spaces. Finding them is quicker than any pattern."""
+    runs = text.encode(errors="surrogatepass").translate(_ASCII_TO_SPACE).split()
+    return b" ".join(runs).decode(errors="surrogatepass")

@@ -1,26 +1,31 @@
 """Turns text into terms: the stems of words, or pairs of characters where a script has no spaces."""
 
 import re
+import threading
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import chain, filterfalse
 from sys import intern
+from typing import Any
 
 import snowballstemmer
 
 from e1brief.pipeline.catalogue import catalogue
+from e1brief.pipeline.memo import WordCache
 from e1brief.pipeline.text.cues import Cues, built_in_cues
-from e1brief.pipeline.text.scripts import LOWER_CASE, UNSPACED
+from e1brief.pipeline.text.scripts import LOWER_CASE, UNSPACED, beyond_ascii
 
 _WORD = re.compile(f"[{LOWER_CASE}][{LOWER_CASE}0-9]+")
+_LETTER = re.compile(f"[{LOWER_CASE}]")
 _UNSPACED = re.compile(f"[{UNSPACED}]{{2,}}")
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
 _BRITISH_ENDING = re.compile(r"(?<=...)is(?=ation|ed$|ing$)")
 _PLURAL_OF_INITIALS = re.compile(r"[^\Waeiouy\d]+[^\Waeiouys]s")
-_DASHES = re.compile("[\u2010-\u2013]")
+_DASHES = "\u2010\u2011\u2012\u2013"
+_MARKS_TO_SPACE = re.sub(rb"[^a-z0-9]", b" ", bytes(range(256)))
 _PLAIN_MARKS = tuple(zip("，：（）；！？｜", ",:();!?|", strict=True))
 _SHORTEST_STEM = 3
 
@@ -32,7 +37,10 @@ def fold(text: str) -> str:
     # Without these marks most text is normal already, and `normalize` is then ten times as quick.
     for wide, plain in _PLAIN_MARKS:
         text = text.replace(wide, plain)
-    return _DASHES.sub("-", unicodedata.normalize("NFKC", text)).lower()
+    text = unicodedata.normalize("NFKC", text)
+    for dash in _DASHES:
+        text = text.replace(dash, "-")
+    return text.lower()
 
 
 def count_terms(folded: str) -> Counter[str]:
@@ -69,9 +77,14 @@ def stem(word: str) -> str:
     language = languages.get(unicodedata.name(word[0], "").partition(" ")[0].lower())
     if language is None:
         return word
-    # A stemmer keeps state while it works, so threads cannot share one.
-    short: str = snowballstemmer.stemmer(language).stemWord(_respelt(word))
+    short: str = _stemmer(language, threading.get_ident()).stemWord(_respelt(word))
     return short if len(short) >= _SHORTEST_STEM else word
+
+
+@lru_cache(maxsize=64)
+def _stemmer(language: str, thread: int) -> Any:
+    """A stemmer keeps state while it works, so threads cannot share one."""
+    return snowballstemmer.stemmer(language)
 
 
 def _respelt(word: str) -> str:
@@ -88,18 +101,32 @@ def added_filler(terms: Iterable[str], cues: Cues) -> set[str]:
 
 
 def _terms(folded: str) -> Iterator[str]:
-    stems = filter(None, map(_term, _WORD.findall(folded)))
     if folded.isascii():
-        return stems
-    pairs = _pair().findall(" ".join(_UNSPACED.findall(folded)))
+        return _stems(_ascii_runs(folded))
+    foreign = beyond_ascii(folded)
+    stems = _stems(_WORD.findall(folded) if _LETTER.search(foreign) else _ascii_runs(folded))
+    pairs = _pair().findall(" ".join(_UNSPACED.findall(foreign)))
     return chain(stems, map(intern, filterfalse(_filler().__contains__, pairs)))
 
 
-@lru_cache(maxsize=1 << 17)
-def _term(word: str) -> str:
-    """The word's stem, or nothing for filler."""
-    term = stem(word)
-    return "" if word in _filler() or term in _filler() else intern(term)
+def _ascii_runs(folded: str) -> list[str]:
+    """The runs of ASCII letters and digits. This is several times as quick as a pattern."""
+    return folded.encode("ascii", "replace").translate(_MARKS_TO_SPACE).decode().split()
+
+
+def _stems(runs: list[str]) -> Iterator[str]:
+    return filter(None, map(_TERMS.__getitem__, runs))
+
+
+def _term(run: str) -> str:
+    """The stem of the word in a run of letters and digits, or nothing for filler and numbers."""
+    word = run.lstrip("0123456789")
+    if len(word) < 2 or word in _filler():
+        return ""
+    return "" if (term := stem(word)) in _filler() else intern(term)
+
+
+_TERMS = WordCache(_term, most=1 << 17)
 
 
 @cache

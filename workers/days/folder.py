@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 from cachetools import TTLCache
 
 from e1brief.pipeline.brief_parser.mark import mark_in
-from e1brief.pipeline.evidence.weigh import weigh_note
+from e1brief.pipeline.evidence.weigh import weigh_on_demand
 from e1brief.pipeline.markdown.front_matter import front_matter
 from e1brief.pipeline.notes.note import read_note
 from e1brief.pipeline.notes.times import is_timed_by_name, note_time, stamp_of
@@ -158,7 +158,8 @@ class FolderStore:
     def weighed(self, note: Note, settings: Settings) -> Note:
         """Add the note's evidence. `settings` may be those that were frozen with a published day."""
         key = "weigh", note.digest, repr((settings.cues, settings.rating))
-        evidence = self._kept(key, lambda: weigh_note(note.reading, settings)) if note.reading.items else ()
+        reading = note.reading
+        evidence = self._kept(key, lambda: weigh_on_demand(reading, settings)) if reading.items else ()
         return note.model_copy(update={"evidence": evidence})
 
     def end_day(self) -> None:

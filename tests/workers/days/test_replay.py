@@ -109,7 +109,7 @@ def test_unreadable_notes_are_reported_and_stop_nothing(root):
 
 
 def test_each_note_is_read_and_weighed_once_and_only_where_needed(root, monkeypatch):
-    calls = {"read_note": [], "weigh_note": []}
+    calls = {"read_note": [], "weigh_on_demand": []}
     for name, seen in calls.items():
         real = getattr(folder, name)
         monkeypatch.setattr(
@@ -122,7 +122,7 @@ def test_each_note_is_read_and_weighed_once_and_only_where_needed(root, monkeypa
     assert (
         len(calls["read_note"]) == len(set(calls["read_note"])) == len(in_windows) + 1
     )  # The earlier brief.
-    assert len(calls["weigh_note"]) == len(set(calls["weigh_note"])) > 0
+    assert len(calls["weigh_on_demand"]) == len(set(calls["weigh_on_demand"])) > 0
 
 
 def test_a_long_replay_lets_go_of_the_notes_of_earlier_days(root, monkeypatch):
