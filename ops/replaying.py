@@ -9,7 +9,6 @@ from pathlib import Path
 
 import typer
 
-from e1brief.ops.garbage import collect_garbage_rarely
 from e1brief.pipeline.brief.audit import audit
 from e1brief.pipeline.brief.render import to_html, to_json, to_markdown
 from e1brief.pipeline.brief_names import BriefName
@@ -21,9 +20,6 @@ from e1brief.workers.outside.consult import consult
 from e1brief.workers.workspace.files import write_atomic
 from e1brief.workers.workspace.layout import CARDS, INBOX, KNOWLEDGE, STATE_FOLDER
 from e1brief.workers.workspace.settings import Workspace
-
-ALLOCATIONS_IN_A_REPLAY = 1_000_000
-"""It keeps several days in memory, which every collection would search in vain."""
 
 
 def run_replay(
@@ -37,7 +33,6 @@ def run_replay(
 ) -> None:
     if out:
         _check_folder(out, workspace)
-    collect_garbage_rarely(ALLOCATIONS_IN_A_REPLAY)
     ask = partial(consult, recordings=out / ".replies" if out else None)
     total = ((last - first).days + 1) * len(topics)
     warned: set[str] = set()

@@ -16,13 +16,15 @@ def say(language: Language, phrase: str, /, **values: object) -> str:
 
     The result remembers its phrase as long as it is passed on whole, also as a value of another phrase.
     """
+    if not values:
+        return _without_blanks(language, phrase)
     template = _template(language, phrase)
     used = {
         name: value.phrase if isinstance(value, Said) else str(value)
         for name, value in values.items()
         if f"{{{name}}}" in template
     }
-    return Said.of(template.format(**values), Phrase(code=phrase, values=used) if used else _bare(phrase))
+    return Said.of(template.format(**values), Phrase(code=phrase, values=used))
 
 
 def say_all(language: Language, phrases: Iterable[str]) -> str:
@@ -58,6 +60,6 @@ def _template(language: Language, phrase: str) -> str:
 
 
 @cache
-def _bare(code: str) -> Phrase:
+def _without_blanks(language: Language, phrase: str) -> str:
     """Thousands of stories are passed over with the same few phrases."""
-    return Phrase(code=code)
+    return Said.of(_template(language, phrase).format(), Phrase(code=phrase))

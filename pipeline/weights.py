@@ -18,4 +18,4 @@ def fitted_weights() -> dict[str, dict[str, float]]:
 
 def log_odds(model: str, signals: Signals) -> float:
     weights = fitted_weights()[model]
-    return math.fsum(weights[name] * value for name, value in signals.items())
+    return math.fsum([weights[name] * value for name, value in signals.items()])

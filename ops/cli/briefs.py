@@ -17,6 +17,7 @@ from e1brief.ops.cli.options import (
 )
 from e1brief.ops.output import json_text
 from e1brief.pipeline.plurals import counted
+from e1brief.ops.garbage import ALLOCATIONS_IN_A_REPLAY, collect_garbage_rarely
 from e1brief.schemas.errors import E1briefError, UsageError
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ def replay(
     ] = False,
 ) -> None:
     """Write the briefs of a day, or of a range of days."""
+    collect_garbage_rarely(ALLOCATIONS_IN_A_REPLAY)
     from e1brief.ops.replaying import run_replay
     from e1brief.workers.workspace.settings import open_workspace
 

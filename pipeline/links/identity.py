@@ -92,7 +92,7 @@ def key_of(url: str) -> Key | None:
 def key_with_fragment(url: str) -> Key | None:
     """The key, with the link's fragment if that may name one of several things on a plain page."""
     key, fragment = key_of(url), unquote((clean_url(url) or "").partition("#")[2]).lower()
-    if key and key.host and fragment[:1] not in "/!" and not _ARTICLE_PART.fullmatch(fragment):
+    if fragment[:1] not in "/!" and key and key.host and not _ARTICLE_PART.fullmatch(fragment):
         return Key(f"{key}#{fragment}")
     return key
 
@@ -124,17 +124,19 @@ def urls_in(text: str) -> Iterator[Occurrence]:
         yield Occurrence(url, found.start(), found.start() + len(written))
 
 
-def ids_in(text: str) -> Iterator[Occurrence]:
+def ids_in(text: str) -> list[Occurrence]:
     """The keys of the identifiers that are written without a link, such as `arXiv:2401.00001`, in order."""
     hinted = {id_type: None for occurs_in, id_type in _HINTS if occurs_in(text)}
+    if not hinted:
+        return []
     matches = [(found, one) for one in hinted for pattern in one.written for found in pattern.finditer(text)]
-    end = 0
+    ids: list[Occurrence] = []
     for found, id_type in sorted(matches, key=lambda match: match[0].start()):
         # The key comes through the address, because the DOI of an arXiv paper has that paper's key.
         key = key_of(id_type.address.format_map(found.groupdict()))
-        if key and key.url and found.start() >= end:
-            end = found.end()
-            yield Occurrence(key, *found.span())
+        if key and key.url and (not ids or found.start() >= ids[-1].end):
+            ids.append(Occurrence(key, *found.span()))
+    return ids
 
 
 def keys_in(text: str) -> list[str]:

@@ -76,10 +76,14 @@ def _has_notes(task: Node) -> bool:
     return any(child.kind != "field" for child in task.children)
 
 
+def _has_placeholder(text: str) -> bool:
+    return ("{" in text or "<%" in text) and PLACEHOLDER.search(text) is not None
+
+
 def is_template(note: Node, text: str) -> bool:
     """Whether a note links nothing real, and has a placeholder for its title or little else but blanks."""
     if note.linked and (
-        not PLACEHOLDER.search(text)
+        not _has_placeholder(text)
         or any(not re.search(r"[{<$]|%7B|[/=]$", ref.url) for node in note.walk() for ref in node.part.refs)
     ):
         return False

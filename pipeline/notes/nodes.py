@@ -32,14 +32,12 @@ class Node:
     """The code as it was written, or the row with its empty cells."""
     header: Block | None = None
     """The header of a row's table."""
+    cues: Cues = field(init=False)
+    is_heading: bool = field(init=False)
 
-    @property
-    def cues(self) -> Cues:
-        return self.part.cues
-
-    @property
-    def is_heading(self) -> bool:
-        return self.shape in ("section", "details")
+    def __post_init__(self) -> None:
+        # These never change, and are read too often to be properties.
+        self.cues, self.is_heading = self.part.cues, self.shape in ("section", "details")
 
     @property
     def kind(self) -> LabelKind | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from e1brief.pipeline.markdown.inline import Text
@@ -92,6 +93,7 @@ def _placed(
             lead, led = own_label, None
 
 
+@lru_cache(maxsize=1024)
 def is_side_experiment(headings: tuple[str, ...], cues: Cues) -> bool:
     """Whether one of the headings stands over an ablation or over other people's work."""
     return any(cue("experiment_aside", cues).match(heading.lower()) for heading in headings)
@@ -166,7 +168,7 @@ def _piece(place: PlacedNode, passage: Passage) -> Piece | None:
 
 
 def _words_of(place: PlacedNode) -> Passage | None:
-    node, label, role, *_ = place
+    node, label, role = place.node, place.label, place.role
     part = node.part
     if node.shape == "code":  # Of code, only a formula or the command of a step says something.
         code = node.block.text if node.block else ""

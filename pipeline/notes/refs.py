@@ -67,16 +67,14 @@ class Projects:
 
     def refs_in(self, text: Text, project: Key | None) -> list[Ref]:
         """List a text's references in order. An id or number within a link's words counts as that link."""
-        refs = [ref for url, *span in text.links if (ref := ref_to(url, self._cues, *span))]
-        bare = [
-            Ref(key, url, key.kind_with(self._cues), start, end, "id")
-            for written, start, end in ids_in(text.text)
-            if (url := (key := Key(written)).url)
-        ]
-        # Reports name a vulnerability's id in passing. It stands for the item only where it opens the text.
-        bare = [
-            ref for ref in bare if ref.kind != "page" or not (refs or WORD.search(text.text, 0, ref.start))
-        ]
+        refs = [ref for url, start, end in text.links if (ref := ref_to(url, self._cues, start, end))]
+        bare = []
+        for written, start, end in ids_in(text.text):
+            key = Key(written)
+            kind = key.kind_with(self._cues)
+            # Reports name a vulnerability's id in passing. It stands for the item only where it comes first.
+            if (url := key.url) and (kind != "page" or not (refs or WORD.search(text.text, 0, start))):
+                bare.append(Ref(key, url, kind, start, end, "id"))
         if _has_bare_number(text):
             repos = {ref.key.project for ref in refs if ref.kind in ("ticket", "release")}
             bare += self._numbers(text.text, repos.pop() if len(repos) == 1 and not project else project)

@@ -33,6 +33,8 @@ def without_template_lines(items: Sequence[Item]) -> tuple[Item, ...]:
 
     A line that alone gives one of its entry's numbers is a measurement, and stays.
     """
+    if len(items) < 2:
+        return tuple(items)
     places: defaultdict[str, dict[str, list[tuple[int, int]]]] = defaultdict(dict)
     for number, item in enumerate(items):
         name = item.title.partition(":")[0].partition("：")[0]

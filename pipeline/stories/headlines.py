@@ -112,9 +112,11 @@ def opening_of(text: str) -> str:
 
 def happenings_in(text: str, cues: Cues) -> frozenset[str]:
     """The names of the `event_` and `turn_` cues that a text uses."""
-    return frozenset(
-        name for word in _any_happening(cues).findall(fold(text)) for name in _cues_of(word, cues)
-    )
+    return _happenings_named(_any_happening(cues).findall(fold(text)), cues)
+
+
+def _happenings_named(words: list[str], cues: Cues) -> frozenset[str]:
+    return frozenset(name for word in words for name in _cues_of(word, cues))
 
 
 def turns_in(text: str, cues: Cues) -> frozenset[str]:
@@ -125,7 +127,7 @@ def turns_in(text: str, cues: Cues) -> frozenset[str]:
 def _any_happening(cues: Cues) -> re.Pattern[str]:
     """One pattern for all the lists, which is many times as quick as a search for each."""
     words = tuple(word for name in HAPPENINGS for word in (*built_in_cues()[name], *cues.get(name, ())))
-    return cue("event_launch", Cues(event_launch=words))
+    return re.compile(f"({cue('event_launch', Cues(event_launch=words)).pattern})")
 
 
 @lru_cache(maxsize=1 << 12)
@@ -135,8 +137,10 @@ def _cues_of(word: str, cues: Cues) -> list[str]:
 
 def _read(text: str, cues: Cues) -> tuple[frozenset[str], frozenset[str], frozenset[str]]:
     """The terms, happenings and amounts. A word that names a happening counts only as that."""
-    folded, pattern = fold(text), _any_happening(cues)
-    return terms_of(pattern.sub(" ", folded)), happenings_in(folded, cues), _amounts_in(folded)
+    folded = fold(text)
+    pieces = _any_happening(cues).split(folded)
+    others, happenings = pieces[::2], pieces[1::2]
+    return terms_of(" ".join(others)), _happenings_named(happenings, cues), _amounts_in(folded)
 
 
 def _amounts_in(folded: str) -> frozenset[str]:

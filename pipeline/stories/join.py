@@ -158,8 +158,11 @@ def _join_by_words(groups: _Groups, by_key: dict[str, list[Telling]], cues: Cues
 
 @by_identity
 def _story(cues: Cues, *group: Telling) -> Story:
-    by_key, tellings = _by_main_key(group), sorted(group, key=_fullest_first)
-    key = min(by_key, key=lambda key: (_primacy(key, cues), _fullest_first(by_key[key][0])))
+    by_key, tellings = _by_main_key(group), list(group)
+    key = next(iter(by_key))
+    if len(group) > 1:
+        tellings.sort(key=_fullest_first)
+        key = min(by_key, key=lambda key: (_primacy(key, cues), _fullest_first(by_key[key][0])))
     lead = by_key[key][0].item
     url = None if lead.roundup else lead.url or Key(key).url
     links: dict[str | None, str] = {

@@ -13,7 +13,7 @@ from typing import Any
 import snowballstemmer
 
 from e1brief.pipeline.catalogue import catalogue
-from e1brief.pipeline.memo import WordCache
+from e1brief.pipeline.memo import A_DAY, WordCache
 from e1brief.pipeline.text.cues import Cues, built_in_cues
 from e1brief.pipeline.text.scripts import LOWER_CASE, UNSPACED, beyond_ascii
 
@@ -28,6 +28,7 @@ _DASHES = "\u2010\u2011\u2012\u2013"
 _MARKS_TO_SPACE = re.sub(rb"[^a-z0-9]", b" ", bytes(range(256)))
 _PLAIN_MARKS = tuple(zip("，：（）；！？｜", ",:();!?|", strict=True))
 _SHORTEST_STEM = 3
+_LONGEST_LINE = 200
 
 
 def fold(text: str) -> str:
@@ -48,6 +49,12 @@ def count_terms(folded: str) -> Counter[str]:
 
 
 def terms_of(text: str) -> frozenset[str]:
+    return _terms_of_line(text) if len(text) <= _LONGEST_LINE else frozenset(_terms(fold(text)))
+
+
+@lru_cache(maxsize=A_DAY)
+def _terms_of_line(text: str) -> frozenset[str]:
+    """Joining, matching and ranking all ask for the terms of the same titles and headings."""
     return frozenset(_terms(fold(text)))
 
 
@@ -58,7 +65,8 @@ def terms_in_order(words: str) -> tuple[str, ...]:
 
 def is_chinese(text: str) -> bool:
     """Whether a text is Chinese. Such prose is often full of English terms, so a fair share is enough."""
-    return not text.isascii() and 2 * len(_HAN.findall(text)) > len(_LATIN_WORD.findall(text))
+    han = 0 if text.isascii() else len(_HAN.findall(beyond_ascii(text)))
+    return han > 0 and 2 * han > len(_LATIN_WORD.findall(text))
 
 
 def overlap(one: frozenset[str], other: frozenset[str]) -> float:

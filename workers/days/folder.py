@@ -1,5 +1,6 @@
 """Reads days from the workspace folder. It times every note, but parses only the days at hand."""
 
+import codecs
 import datetime as dt
 import hashlib
 import math
@@ -210,7 +211,15 @@ def _read_head(root: Path, file: NoteFile, cues: Cues) -> tuple[str | None, Brie
         return None if is_timed_by_name(file.path) else converted_stamp(root, file.path), None
     head, stamp = "", None
     with suppress(Unreadable):
-        head = decode(read_start(locate(root, file.path), HEAD_BYTES)).text
+        head = decode(_whole_characters(read_start(locate(root, file.path), HEAD_BYTES))).text
         if head.lstrip().startswith(("---", "+++")) and not is_timed_by_name(file.path):
             stamp = stamp_of(read_text(root, file.path))
     return stamp, mark_in(head, front_matter(head).get("title", ""), cues)
+
+
+def _whole_characters(start: bytes) -> bytes:
+    """UTF-8 that is cut within a character would send `decode` on a slow search for another encoding."""
+    try:
+        return codecs.getincrementaldecoder("utf-8")().decode(start).encode()
+    except UnicodeDecodeError:
+        return start

@@ -103,6 +103,7 @@ def _options(
         item.shape in ("bullet", "paragraph") and len(cited) > 1 and not _NUMBERED.search(item.title)
     )
     second_hand = item.shape == "clause" or telling.relay or among_others
+    numbers = {number for key in keys for number in _NUMBERED.findall(key)}
     is_first = True
     for position, one, standing, opens in standings(item, cues):
         quoted = one.text if one.excerpt else without_tex(trimmed(one.text, item.title, cues))
@@ -118,7 +119,8 @@ def _options(
             and len(terms - title) <= len(terms) // 8
             and set(figures) <= set(figures_in(headline, cues))
         )
-        empty |= standing == SIDE_EXPERIMENT or _is_about_others(quoted, keys)
+        about_others = _is_about_others(quoted, numbers)
+        empty |= standing == SIDE_EXPERIMENT or about_others
         is_scrap = len(terms) <= FEWEST_TERMS and has <= {"own_voice"} and terms.isdisjoint(title)
         empty |= is_scrap and not (figures or one.excerpt or is_result(one, cues))
         own = standing > ASIDE and not empty
@@ -154,7 +156,7 @@ def _options(
             + 5.0 * is_news
             - 0.6 * leans
             - 1.5 * second_hand
-            - 3.0 * _is_about_others(quoted, keys)
+            - 3.0 * about_others
             - 6.0 * is_label
             - 0.1 * number
         )
@@ -178,9 +180,8 @@ def _options(
         )
 
 
-def _is_about_others(sentence: str, keys: Sequence[str]) -> bool:
+def _is_about_others(sentence: str, own: set[str]) -> bool:
     """Whether the sentence gives the number of another ticket or paper, and not the story's own."""
-    own = {number for key in keys for number in _NUMBERED.findall(key)}
     return bool(own) and bool(cited := _NUMBERED.findall(sentence)) and own.isdisjoint(cited)
 
 
