@@ -1,5 +1,6 @@
 """What flyp finds in one item, before any story is rated."""
 
+from abc import ABC, abstractmethod
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import GetPydanticSchema, WrapSerializer, WrapValidator
@@ -37,17 +38,40 @@ class Evidence(Model):
     """The note says that its writer could not open the source, or saw only a snippet of it."""
 
 
-class PendingEvidence:
+class PendingEvidence(ABC):
     """Stands in for `Evidence`, and works out each field when it is first read."""
 
-    kind: SourceKind
-    depth: Depth
-    figures: tuple[Figure, ...]
-    code: bool
-    venue: str | None
-    withdrawn: bool
-    refuted: bool
-    blocked: bool
+    @property
+    @abstractmethod
+    def kind(self) -> SourceKind: ...
+
+    @property
+    @abstractmethod
+    def depth(self) -> Depth: ...
+
+    @property
+    @abstractmethod
+    def figures(self) -> tuple[Figure, ...]: ...
+
+    @property
+    @abstractmethod
+    def code(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def venue(self) -> str | None: ...
+
+    @property
+    @abstractmethod
+    def withdrawn(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def refuted(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def blocked(self) -> bool: ...
 
     def settled(self) -> Evidence:
         return Evidence.model_validate(self, from_attributes=True)

@@ -15,9 +15,9 @@ from e1brief.ops.cli.options import (
     WorkspaceArgument,
     date_option,
 )
+from e1brief.ops.garbage import ALLOCATIONS_IN_A_REPLAY, collect_garbage_rarely
 from e1brief.ops.output import json_text
 from e1brief.pipeline.plurals import counted
-from e1brief.ops.garbage import ALLOCATIONS_IN_A_REPLAY, collect_garbage_rarely
 from e1brief.schemas.errors import E1briefError, UsageError
 
 if TYPE_CHECKING:

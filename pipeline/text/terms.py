@@ -113,8 +113,9 @@ def _terms(folded: str) -> Iterator[str]:
         return _stems(_ascii_runs(folded))
     foreign = beyond_ascii(folded)
     stems = _stems(_WORD.findall(folded) if _LETTER.search(foreign) else _ascii_runs(folded))
-    pairs = _pair().findall(" ".join(_UNSPACED.findall(foreign)))
-    return chain(stems, map(intern, filterfalse(_filler().__contains__, pairs)))
+    if runs := _UNSPACED.findall(foreign):
+        return chain(stems, filterfalse(_filler().__contains__, _pair().findall(" ".join(runs))))
+    return stems
 
 
 def _ascii_runs(folded: str) -> list[str]:
