@@ -87,7 +87,7 @@ def tenfold(workspace: Path) -> Iterator[bool]:
     growth = large.seconds / small.seconds
     print(f"{10 * DAYS} days, all topics, tenfold documents: {described(large)}")
     print(f"that is {growth:.1f}x the {small.seconds:.1f} s of {DAYS} days")
-    yield growth <= 12 and large.megabytes < 1500
+    yield growth <= 11 and large.megabytes < 1500
 
 
 def start(workspace: Path) -> Iterator[bool]:

@@ -37,7 +37,8 @@ class Block:
         while pending:
             block = pending.pop()
             yield block
-            pending.extend(reversed(block.children))
+            if block.children:
+                pending += block.children[::-1]
 
 
 class TreeBuilder:

@@ -55,7 +55,7 @@ class Part:
 
     @property
     def label(self) -> str:
-        return self.text.text[slice(*self.lead)].strip(" :：") if self.lead else ""
+        return self.text.text[self.lead[0] : self.lead[1]].strip(" :：") if self.lead else ""
 
     @property
     def words(self) -> str:

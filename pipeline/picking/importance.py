@@ -132,7 +132,7 @@ def _of_work(kind: str, own: list[Telling], story_text: StoryText, cues: Cues) -
     """The signals of a paper, a release or a ticket."""
     text = f"{story_text.title}\n{story_text.body}"
     if kind == "paper":
-        if any(_compares(telling, least=0.0) for telling in own) and cue("gain", cues).search(text):
+        if cue("gain", cues).search(text) and any(_compares(telling, least=0.0) for telling in own):
             yield "result"
         return
     # Most papers report a gain. In a project's own work it is rare, and so says more.
@@ -186,8 +186,9 @@ def _is_personal(story_text: StoryText, cues: Cues) -> bool:
 
 def _shows_a_gain(own: list[Telling], text: str, cues: Cues) -> bool:
     """A figure that only one of many tellings gives is likely to be a neighbour's."""
-    giving = sum(_compares(telling, least=_LEAST_EFFECT) for telling in own)
-    return giving > (len(own) >= _MANY_TELLINGS) and cue("gain", cues).search(text) is not None
+    if not cue("gain", cues).search(text):  # Reading the figures costs far more.
+        return False
+    return sum(_compares(telling, least=_LEAST_EFFECT) for telling in own) > (len(own) >= _MANY_TELLINGS)
 
 
 def _compares(telling: Telling, least: float) -> bool:

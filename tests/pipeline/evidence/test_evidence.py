@@ -1,8 +1,9 @@
 import pytest
 
-from e1brief.pipeline.evidence.weigh import weigh_note
+from e1brief.pipeline.evidence.weigh import weigh_note, weigh_on_demand
 from e1brief.schemas.notes import Passage, Reading
 from e1brief.schemas.settings import Settings
+from e1brief.schemas.stories import Telling
 from tests.support.tellings import ENGLISH, telling
 
 SUMMARY = "The index keeps its hot keys in one page and rebuilds the others in the background. " * 4
@@ -121,3 +122,12 @@ def test_a_remark_on_the_whole_note_blocks_the_site_that_it_names():
     )
     reading = Reading(status="read", items=items, asides=(Passage("Walled 返回 521，原文无法抓取。", 1),))
     assert [evidence.blocked for evidence in weigh_note(reading, ENGLISH)] == [True, False]
+
+
+def test_evidence_on_demand_is_compared_and_stored_like_any_other():
+    weighed = telling("Accepted at ICML 2026. It is 2.5x faster.", url="https://arxiv.org/abs/2609.90130")
+    [pending] = weigh_on_demand(Reading(status="read", items=(weighed.item,)), ENGLISH)
+    put_off = Telling(**dict(weighed) | {"evidence": pending})
+    assert put_off.evidence is pending
+    assert put_off.model_dump_json() == weighed.model_dump_json()
+    assert put_off == weighed == Telling.model_validate_json(put_off.model_dump_json())

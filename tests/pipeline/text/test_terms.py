@@ -1,8 +1,10 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from e1brief.pipeline.picking.keywords import keyword
 from e1brief.pipeline.text.cues import Cues, cue
-from e1brief.pipeline.text.terms import fold, terms_of
+from e1brief.pipeline.text.terms import count_terms, fold, terms_of, words_in
 
 
 @pytest.mark.parametrize(
@@ -40,3 +42,9 @@ def test_words_of_any_script_give_terms_and_match_as_keywords(words, text):
 def test_a_cue_matches_whole_words_in_any_script_with_spaces(word, text, found):
     match = cue("domain", Cues(domain=(word,))).search(text)
     assert (match and match[0]) == found
+
+
+@given(st.text("abz019 -_.，—×éя"))
+def test_the_quick_split_of_ascii_finds_the_same_words_as_the_pattern(text):
+    by_pattern = count_terms(" ".join([*words_in(text), "é"]))
+    assert count_terms(text) == by_pattern
