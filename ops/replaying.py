@@ -9,7 +9,6 @@ from pathlib import Path
 
 import typer
 
-from e1brief.ops.garbage import collect_garbage_rarely
 from e1brief.pipeline.brief.audit import audit
 from e1brief.pipeline.brief.render import to_html, to_json, to_markdown
 from e1brief.pipeline.brief_names import BriefName
@@ -34,7 +33,6 @@ def run_replay(
 ) -> None:
     if out:
         _check_folder(out, workspace)
-    collect_garbage_rarely()
     ask = partial(consult, recordings=out / ".replies" if out else None)
     total = ((last - first).days + 1) * len(topics)
     warned: set[str] = set()

@@ -1,5 +1,6 @@
 """Reads days from the workspace folder. It times every note, but parses only the days at hand."""
 
+import codecs
 import datetime as dt
 import hashlib
 import math
@@ -15,7 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 from cachetools import TTLCache
 
 from e1brief.pipeline.brief_parser.mark import mark_in
-from e1brief.pipeline.evidence.weigh import weigh_note
+from e1brief.pipeline.evidence.weigh import weigh_on_demand
 from e1brief.pipeline.markdown.front_matter import front_matter
 from e1brief.pipeline.notes.note import read_note
 from e1brief.pipeline.notes.times import is_timed_by_name, note_time, stamp_of
@@ -158,7 +159,8 @@ class FolderStore:
     def weighed(self, note: Note, settings: Settings) -> Note:
         """Add the note's evidence. `settings` may be those that were frozen with a published day."""
         key = "weigh", note.digest, repr((settings.cues, settings.rating))
-        evidence = self._kept(key, lambda: weigh_note(note.reading, settings)) if note.reading.items else ()
+        reading = note.reading
+        evidence = self._kept(key, lambda: weigh_on_demand(reading, settings)) if reading.items else ()
         return note.model_copy(update={"evidence": evidence})
 
     def end_day(self) -> None:
@@ -209,7 +211,15 @@ def _read_head(root: Path, file: NoteFile, cues: Cues) -> tuple[str | None, Brie
         return None if is_timed_by_name(file.path) else converted_stamp(root, file.path), None
     head, stamp = "", None
     with suppress(Unreadable):
-        head = decode(read_start(locate(root, file.path), HEAD_BYTES)).text
+        head = decode(_whole_characters(read_start(locate(root, file.path), HEAD_BYTES))).text
         if head.lstrip().startswith(("---", "+++")) and not is_timed_by_name(file.path):
             stamp = stamp_of(read_text(root, file.path))
     return stamp, mark_in(head, front_matter(head).get("title", ""), cues)
+
+
+def _whole_characters(start: bytes) -> bytes:
+    """UTF-8 that is cut within a character would send `decode` on a slow search for another encoding."""
+    try:
+        return codecs.getincrementaldecoder("utf-8")().decode(start).encode()
+    except UnicodeDecodeError:
+        return start
