@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from e1brief.ops.doctor import folder, model, services
+from e1brief.ops.doctor import folder, intake, model, services
 from e1brief.ops.doctor.diagnosis import Diagnosis
 from e1brief.pipeline.text.display import one_line
 from e1brief.schemas.errors import UsageError
@@ -20,6 +20,8 @@ def examine(path: Path, *, send_test: bool = False) -> list[Diagnosis]:
         *folder.check_settings(workspace),
         *folder.check_documents(workspace),
         *folder.check_inboxes(workspace),
+        *intake.check_keywords(workspace),
+        *intake.check_sources(workspace),
         *folder.check_side_files(workspace),
         *folder.check_disk(workspace),
         *services.check_ledger(workspace),

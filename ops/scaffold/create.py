@@ -7,25 +7,25 @@ from pathlib import Path
 
 from e1brief.ops.example import example_files
 from e1brief.schemas.errors import UsageError
-from e1brief.workers.workspace.files import write_new
+from e1brief.workers.workspace.files import on_disk, write_new
 from e1brief.workers.workspace.layout import INBOX
 from e1brief.workers.workspace.settings import SETTINGS_FILE, check_settings
 
 AGENTS = ("jay", "spark", "flyp", "tom", "stephen")
 
 
-def create_workspace(folder: Path, settings_text: str) -> list[str]:
-    """Write the settings, the inboxes and the documents, and return the paths of the new files."""
-    _check_folder(folder)
+def create_workspace(folder: Path, settings_text: str, chapters: dict[str, bytes]) -> list[str]:
+    """Write the settings, the inboxes and the `chapters` or else blank documents. Return the new paths."""
     settings = check_settings(tomllib.loads(settings_text))
-    documents = {topic.document: f"# {name}\n".encode() for name, topic in settings.topics.items()}
+    documents = chapters or {
+        topic.document: f"# {name}\n".encode() for name, topic in settings.topics.items()
+    }
     for agent in AGENTS:
         (folder / INBOX / agent).mkdir(parents=True, exist_ok=True)
     return _write(folder, documents | {SETTINGS_FILE: settings_text.encode()})
 
 
 def create_example(folder: Path, language: str) -> list[str]:
-    _check_folder(folder)
     files = example_files()
     if any(os.path.lexists(folder / top) for top in {path.split("/")[0] for path in files}):
         raise UsageError(f"{folder} holds files that the invented ones would mix with: choose a new folder")
@@ -35,7 +35,7 @@ def create_example(folder: Path, language: str) -> list[str]:
     return _write(folder, files)
 
 
-def _check_folder(folder: Path) -> None:
+def check_folder(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is not a folder")
     if os.path.lexists(folder / SETTINGS_FILE):
@@ -43,4 +43,4 @@ def _check_folder(folder: Path) -> None:
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> list[str]:
-    return [path for path, data in files.items() if write_new(folder / path, data)]
+    return [path for path, data in files.items() if write_new(on_disk(folder, path), data)]

@@ -8,16 +8,17 @@ from pydantic import Field, field_validator, model_validator
 
 from e1brief.schemas.settings.base import FileName, SettingsTable
 
-SourceKind = Literal["feed", "arxiv", "hf-papers", "github-releases", "github-search"]
+SourceKind = Literal["feed", "arxiv", "hf-papers", "github-releases", "github-search", "hacker-news"]
 """Each has a module of the same name in `workers/outside/sources/kinds`."""
 
 KINDS_THAT_TAKE: dict[str, tuple[SourceKind, ...]] = {
     "timezone": ("feed",),
     "categories": ("arxiv",),
-    "query": ("arxiv", "github-search"),
+    "query": ("arxiv", "github-search", "hacker-news"),
     "min_votes": ("hf-papers",),
     "repo": ("github-releases",),
     "min_stars": ("github-search",),
+    "min_points": ("hacker-news",),
 }
 
 
@@ -39,6 +40,7 @@ class SourceSettings(SettingsTable):
     min_votes: int = Field(default=0, ge=0)
     repo: str | None = Field(default=None, pattern=r"^[\w.-]+/[\w.-]+$")
     min_stars: int = Field(default=50, ge=0)
+    min_points: int = Field(default=20, ge=0)
 
     @field_validator("url")
     @classmethod

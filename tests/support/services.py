@@ -19,9 +19,16 @@ import pytest
 from e1brief.pipeline.notes.note import read_note
 from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.workers.ledger.connection import open_ledger
-from e1brief.workers.outside.sources import arxiv_api
+from e1brief.workers.outside.sources import arxiv_api, pages
 from e1brief.workers.outside.sources.collect import collect_all
-from e1brief.workers.outside.sources.kinds import arxiv, feed, github_releases, github_search, hf_papers
+from e1brief.workers.outside.sources.kinds import (
+    arxiv,
+    feed,
+    github_releases,
+    github_search,
+    hacker_news,
+    hf_papers,
+)
 from e1brief.workers.workspace.settings import open_workspace
 
 BLOCK_PAGE = "<!DOCTYPE html><html><head><title>Just a moment...</title></head><body>Wait</body></html>"
@@ -96,7 +103,7 @@ def server(monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
-    for module in (arxiv, arxiv_api, feed, github_releases, github_search, hf_papers):
+    for module in (arxiv, arxiv_api, feed, github_releases, github_search, hacker_news, hf_papers, pages):
         monkeypatch.setattr(module, "GAP_SECONDS", 0)
     with Server() as running:
         yield running

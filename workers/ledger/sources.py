@@ -106,6 +106,16 @@ def polls_in(db: Transaction, window: Window) -> list[PollRecord]:
     return [PollRecord(*row) for row in db.execute(query.order_by(polls.c.id))]
 
 
+def fruitless_since(db: Transaction) -> dict[str, dt.datetime]:
+    """For each source whose latest polls brought nothing, the time of the first of those that is kept."""
+    since: dict[str, dt.datetime] = {}
+    for poll in db.execute(sa.select(polls.c.source, polls.c.at, polls.c.entries).order_by(polls.c.id)):
+        since.setdefault(poll.source, poll.at)
+        if poll.entries:
+            del since[poll.source]
+    return since
+
+
 def known_entries(db: Transaction, source: str) -> set[str]:
     return set(db.scalars(sa.select(entries.c.fingerprint).where(entries.c.source == source)))
 

@@ -9,8 +9,7 @@ from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.settings import Settings
 from e1brief.workers.http.response import FetchError, Response
 from e1brief.workers.ledger.connection import Ledger
-from e1brief.workers.outside.primary import PAGE_HEADERS, page_fetcher
-from e1brief.workers.outside.primary.pages import is_withheld
+from e1brief.workers.outside.sources.pages import PAGE_HEADERS, is_withheld, page_fetcher
 from e1brief.workers.workspace.fetched_links import record_failure, record_page
 from e1brief.workers.workspace.formats.page import convert_page, convert_text
 from e1brief.workers.workspace.formats.pdf import convert_pdf

@@ -38,7 +38,11 @@ class NoteFile(NamedTuple):
 
 def list_notes(root: Path) -> list[NoteFile]:
     """Every file in the inboxes but litter, whether its format can be read or not."""
-    return _list(root, INBOX, is_note_name)
+    return list_files(root, INBOX)
+
+
+def list_files(root: Path, folder: str) -> list[NoteFile]:
+    return _list(root, folder, is_note_name)
 
 
 def is_note_name(name: str) -> bool:

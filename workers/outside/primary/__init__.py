@@ -11,18 +11,15 @@ from e1brief.schemas.primary import PrimaryAnswer
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.stories import Candidate
 from e1brief.workers.http.fetcher import Fetcher
-from e1brief.workers.http.guard import AddressGuard
 from e1brief.workers.http.response import FetchError
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.primary_answers import fresh_answers, store_answer
 from e1brief.workers.logs import get_logger
-from e1brief.workers.outside.primary import pages, papers
-from e1brief.workers.outside.sources import arxiv_api
+from e1brief.workers.outside.primary import papers
+from e1brief.workers.outside.sources import arxiv_api, pages
 from e1brief.workers.outside.sources.hosts import KNOWN_HOSTS
 
 AT_ONCE = 8
-PAGE_GAP_SECONDS = 0.5
-PAGE_HEADERS = {"Accept": "text/html, application/xhtml+xml, text/plain;q=0.8"}
 
 AnswersByKey = dict[str, PrimaryAnswer]
 
@@ -69,12 +66,6 @@ def verify_in_full(
     return answers
 
 
-def page_fetcher(ledger: Ledger, settings: Settings, max_bytes: int, deadline: float) -> Fetcher:
-    """Make a fetcher for strangers' links, which reaches only public addresses and the configured sources."""
-    guard = AddressGuard(source.url for source in settings.sources if source.url)
-    return Fetcher(ledger, KNOWN_HOSTS, "pages", PAGE_GAP_SECONDS, max_bytes, deadline, guard.admit)
-
-
 def _unreachable(why: str) -> PrimaryAnswer:
     return PrimaryAnswer(outcome="unreachable", detail=why)
 
@@ -106,7 +97,8 @@ class _Asker:
     def full_text(self, key: str, abstract: PrimaryAnswer) -> AnswersByKey:
         api, fetcher = self._arxiv()
         site = arxiv_api.SITE if api == arxiv_api.API else api.partition(arxiv_api.API_PATH)[0]
-        page = pages.read_page(fetcher.get(f"{site}/html/{Key(key).arxiv}", PAGE_HEADERS), self.settings.cues)
+        response = fetcher.get(f"{site}/html/{Key(key).arxiv}", pages.PAGE_HEADERS)
+        page = pages.read_page(response, self.settings.cues)
         full = abstract.model_copy(update={"outcome": "full", "text": f"{abstract.text}\n{page.text}"})
         return {key: full if page.outcome == "full" else abstract}
 
@@ -117,5 +109,4 @@ class _Asker:
         return arxiv_api.api_beside(mirror), fetcher
 
     def page(self, key: str, url: str) -> AnswersByKey:
-        fetcher = page_fetcher(self.ledger, self.settings, pages.MAX_BYTES, self.deadline)
-        return {key: pages.read_page(fetcher.get(url, PAGE_HEADERS), self.settings.cues)}
+        return {key: pages.fetch_page(url, self.ledger, self.settings, self.deadline)}

@@ -49,6 +49,12 @@ class Poll:
         """How far back a service has to be asked."""
         return (self.last_success or self.floor) - LOOK_BACK
 
+    @property
+    def quoted_keywords(self) -> list[str]:
+        """What to search for where the source has no `query`: the keywords of all topics."""
+        keywords = (word for topic in self.settings.topics.values() for word in topic.keywords)
+        return [f'"{word}"' for word in dict.fromkeys(keywords)]
+
     def is_new(self, entry: SourceEntry) -> bool:
         oldest = self.floor
         if self.last_success:

@@ -13,6 +13,7 @@ from e1brief.workers.http.response import FetchError, Response
 from e1brief.workers.ledger import sources as records
 from e1brief.workers.ledger.connection import Ledger, LedgerError, Transaction
 from e1brief.workers.logs import get_logger
+from e1brief.workers.outside.sources import articles
 from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.hosts import KNOWN_HOSTS, service_of
 from e1brief.workers.outside.sources.kinds import reader_of
@@ -50,11 +51,13 @@ class Poller:
         listed = self._list(poll)
         error = clip(poll.faults[0], 300) if poll.faults else None
         in_old_notes = [] if poll.seen.ids else headings_written(self.workspace.root, self.source)
+        written = written_among(listed, in_old_notes)
+        fetched = self._articles([one for one in _worth_taking(listed, poll) if one.identity not in written])
         with self.ledger.writing() as db:
             # Another worker may have polled meanwhile.
             poll.seen = Seen.load(db, self.source.id, poll.last_success)
-            written = written_among(listed, in_old_notes)
-            taken = [entry for entry in _worth_taking(listed, poll) if entry.identity not in written]
+            new = [entry for entry in _worth_taking(listed, poll) if entry.identity not in written]
+            taken = [fetched.get(entry.identity, entry) for entry in new]
             remember(db, self.source.id, listed, poll.now)
             if listed and not error:
                 forget(db, self.source.id, poll.now - REMEMBERED)
@@ -111,6 +114,12 @@ class Poller:
             log.exception("source_unreadable", source=self.source.name)
             poll.faults.insert(0, f"the answer could not be read ({type(error).__name__})")
         return told_apart(listed)
+
+    def _articles(self, new: Sequence[SourceEntry]) -> dict[object, SourceEntry]:
+        settings = self.workspace.settings
+        if not settings.verify or self.source.settings.kind not in articles.KINDS:
+            return {}
+        return {entry.identity: entry for entry in articles.with_articles(new, self.ledger, settings)}
 
     def _time(self) -> dt.datetime:
         """Return the note's time, rounded up to a second: rounding down could cross a cutoff just passed."""

@@ -26,7 +26,6 @@ def page(article, around=""):
 
 @pytest.fixture
 def ask(tmp_path, server, monkeypatch):
-    monkeypatch.setattr(verify, "PAGE_GAP_SECONDS", 0)
 
     def ask(*urls, seconds=60, top="verify = true", how=verify.verify_shortlist):
         source = {"kind": "arxiv", "url": server.url.replace("//", "//user:pw@") + "/rss/cs.DB"}

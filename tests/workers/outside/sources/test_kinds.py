@@ -40,6 +40,7 @@ def test_each_kind_has_a_module_and_an_address():
         "https://huggingface.co/api/daily_papers",
         "https://api.github.com/repos/acme/store/releases",
         "https://api.github.com/search/repositories",
+        "https://hn.algolia.com/api/v1/search_by_date",
     ]
 
 

@@ -39,6 +39,10 @@ def reader_of(source: SourceSettings) -> SourceReader:
             from e1brief.workers.outside.sources.kinds import github_search
 
             return github_search
+        case "hacker-news":
+            from e1brief.workers.outside.sources.kinds import hacker_news
+
+            return hacker_news
         case "hf-papers":
             from e1brief.workers.outside.sources.kinds import hf_papers
 

@@ -47,8 +47,7 @@ def entries(poll: Poll) -> Iterator[SourceEntry]:
 
 
 def _query(poll: Poll) -> str:
-    keywords = dict.fromkeys(word for topic in poll.settings.topics.values() for word in topic.keywords)
-    terms = poll.source.query or " OR ".join(f'"{word}"' for word in list(keywords)[:MAX_KEYWORDS])
+    terms = poll.source.query or " OR ".join(poll.quoted_keywords[:MAX_KEYWORDS])
     limits = {"created:": f">={poll.now - YOUNG:%Y-%m-%d}", "stars:": f">={poll.source.min_stars}"}
     return " ".join([terms, *(name + limit for name, limit in limits.items() if name not in terms)]).strip()
 

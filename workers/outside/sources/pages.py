@@ -1,4 +1,4 @@
-"""Reads a linked page's main text, and tells whether that is the whole article or only a part."""
+"""Fetches a linked page's main text, and tells whether that is the whole article or only a part."""
 
 import re
 
@@ -7,9 +7,16 @@ from bs4 import UnicodeDammit
 from e1brief.pipeline.links.identity import kind_of
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.schemas.primary import PrimaryAnswer
+from e1brief.schemas.settings import Settings
+from e1brief.workers.http.fetcher import Fetcher
+from e1brief.workers.http.guard import AddressGuard
 from e1brief.workers.http.response import Response
+from e1brief.workers.ledger.connection import Ledger
+from e1brief.workers.outside.sources.hosts import KNOWN_HOSTS
 from e1brief.workers.outside.sources.html_text import paragraphs_of
 
+GAP_SECONDS = 0.5
+PAGE_HEADERS = {"Accept": "text/html, application/xhtml+xml, text/plain;q=0.8"}
 MAX_BYTES = 4_000_000
 MAX_TAGS = 30_000
 """Finding the main text takes more than linear time, and cannot be interrupted."""
@@ -23,6 +30,17 @@ BLOCKED = (401, 402, 403, 451, 521)
 GONE = (404, 410)
 MARKED_AS_PAID = re.compile(rb'"isAccessibleForFree"\s{0,9}:\s{0,9}"?false', re.IGNORECASE)
 PAPER_TITLE = re.compile(rb"""name=["']citation_title""")
+
+
+def page_fetcher(ledger: Ledger, settings: Settings, max_bytes: int, deadline: float) -> Fetcher:
+    """Make a fetcher for strangers' links, which reaches only public addresses and the configured sources."""
+    guard = AddressGuard(source.url for source in settings.sources if source.url)
+    return Fetcher(ledger, KNOWN_HOSTS, "pages", GAP_SECONDS, max_bytes, deadline, guard.admit)
+
+
+def fetch_page(url: str, ledger: Ledger, settings: Settings, deadline: float) -> PrimaryAnswer:
+    fetcher = page_fetcher(ledger, settings, MAX_BYTES, deadline)
+    return read_page(fetcher.get(url, PAGE_HEADERS), settings.cues)
 
 
 def read_page(response: Response, cues: Cues) -> PrimaryAnswer:

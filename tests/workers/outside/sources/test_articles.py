@@ -1,0 +1,44 @@
+from e1brief.workers.outside.sources import articles
+from tests.support.services import BLOCK_PAGE, Answer, Scouted, Server, post, rss
+
+TEXT = "Basalt now merges its runs in the background, which cut write stalls by 40% in our tests. " * 4
+PAGE = (
+    "<html><head><title>Fewer stalls | Basalt</title></head><body><nav>Home and pricing</nav>"
+    f"<article><h1>Fewer stalls</h1><p>{TEXT}</p></article></body></html>"
+)
+
+
+def collected(tmp_path, server, *posts, top="verify = true"):
+    server.routes["/feed"] = rss(*posts)
+    scouted = Scouted(tmp_path, {"kind": "feed", "url": f"{server.url}/feed"}, top=top)
+    assert [outcome.error for outcome in scouted.collect() + scouted.collect()] == [None, None]
+    (note,) = scouted.notes()
+    return note.read_text(encoding="utf-8")
+
+
+def test_only_a_new_post_without_text_gets_that_of_its_page(tmp_path, server):
+    server.routes["/bare"] = PAGE
+    bare = post("Fewer stalls", text="Comments", link=f"{server.url}/bare")
+    note = collected(tmp_path, server, bare, post("Whole", link=f"{server.url}/whole"))
+    assert f"\n\n{TEXT.strip()}\n" in note
+    assert (note.count("Fewer stalls"), "pricing" in note) == (1, False)
+    assert server.paths() == ["/feed", "/bare", "/feed"]
+
+
+def test_without_verify_no_page_is_fetched(tmp_path, server):
+    collected(tmp_path, server, post("Fewer stalls", text="", link=f"{server.url}/bare"), top="")
+    assert set(server.paths()) == {"/feed"}
+
+
+def test_a_post_whose_page_is_not_read_is_kept_and_says_why(tmp_path, server, monkeypatch):
+    monkeypatch.setattr(articles, "MOST_IN_A_POLL", 4)
+    with Server() as private:
+        server.routes |= {"/wall": BLOCK_PAGE, "/away": Answer("", 302, {"Location": private.url})}
+        links = [private.url, *(f"{server.url}/{path}" for path in ("away", "gone", "wall", "last"))]
+        note = collected(
+            tmp_path, server, *(post(f"Post {n}", text="", link=one) for n, one in enumerate(links))
+        )
+        assert private.requests == []
+    causes = ["not a public address", "not a public address", "404", "a block page", "4 pages at most"]
+    statuses = [line for line in note.splitlines() if line.startswith("- Status: snippet only")]
+    assert [cause in status for cause, status in zip(causes, statuses, strict=True)] == [True] * 5
