@@ -1,26 +1,31 @@
-"""Proposes a topic's description and keywords from its living document."""
+"""Proposes a topic's description and keywords from its living document.
+
+Picking learns from the stories that have two keywords. So a proposal needs a plain word for the subject,
+which most stories on topic use, and narrower phrases that bear it out.
+"""
 
 import math
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from e1brief.pipeline.document.read import trail_of
-from e1brief.pipeline.text.key_phrases import Phrase, Terms, count_phrases, distinct, phrases_in, texts_of
+from e1brief.pipeline.picking.outline import Outline
+from e1brief.pipeline.text.key_phrases import Phrase, count_phrases, distinct, texts_of
 from e1brief.pipeline.text.names import is_coined
 from e1brief.pipeline.text.terms import terms_in_order, terms_of, words_in
 from e1brief.schemas.document import Document
 
-_MOST_KEYWORDS = 12
-_MOST_WITH_SUBJECT = 5
+_MOST_WITH_SUBJECT = 3
+_MOST_THEMES = 10
 _MOST_DESCRIBING = 8
 _UNHEADED = 0.3
 """The weight of a phrase that no heading has. One that heads the whole document has 1 more."""
 _LEAST_USE = 0.04
 """A phrase that is used less, beside the leading one, is a matter of one place."""
+_EVERYWHERE = 0.3
+"""A name that is used more, beside the subject, is one that the whole field uses."""
+_SHORTEST_CORE_WORD = 5
 _LONG_WORD = 8
 """Most everyday words are shorter."""
-_LONGEST_TITLE = 80
 
 
 class Proposal(NamedTuple):
@@ -29,97 +34,83 @@ class Proposal(NamedTuple):
 
 
 def propose(document: Document, topic: str) -> Proposal:
-    """Find the word that the document is about, the phrases that it stands in, and those that head its parts.
-
-    How often a phrase is used is not enough: the commonest are those that the whole field uses.
-    """
-    outline = _Outline(document)
-    phrases = sorted(count_phrases(texts_of(document)), key=outline.weight, reverse=True)
-    commonest = max((phrase.uses for phrase in phrases), default=0)
-    subject = _subject([one for one in phrases if one.uses >= _LEAST_USE * commonest], outline, topic)
+    """Find what the document is about, the phrases that this stands in, and those that head its parts."""
+    outline = Outline(document)
+    phrases = sorted(count_phrases(texts_of(document)), key=lambda one: -_weight(one, outline))
+    subject = _subject(phrases, outline, topic)
     if subject is None:
         return Proposal(outline.title, ())
     recurring = [one for one in phrases if one.is_specific and one.uses > 1]
+    common = [one for one in phrases if one.uses >= _LEAST_USE * subject.uses]
+    headed = [one for one in common if one.terms in outline.headed]
+    names = _names(subject, recurring)
     around = distinct((one for one in recurring if {*subject.terms} < {*one.terms}), _MOST_WITH_SUBJECT)
-    headed = [one for one in phrases if one.terms in outline.headed and one.uses >= _LEAST_USE * subject.uses]
-    keywords = distinct([*around[:3], *_specific(headed, outline, around), *around[3:]], _MOST_KEYWORDS)
-    if is_coined(subject.spelling) or (subject.terms[0] in terms_of(outline.title) and _is_long(subject)):
-        spelt_out = [one for one in recurring if _initials(one) == subject.spelling]
-        keywords = list(dict.fromkeys([subject, *spelt_out[:1], *keywords]))[:_MOST_KEYWORDS]
-    described = distinct(
-        [subject, *(one for one in headed if one.terms in outline.chapters)], _MOST_DESCRIBING
-    )
-    return Proposal(
-        ": ".join(filter(None, (outline.title, ", ".join(one.spelling for one in described)))),
-        tuple(one.spelling for one in keywords),
-    )
+    narrower = [*around, *_themes(headed, outline, subject, around)]
+    words = [*names, *_core_words(subject, names, common, outline), *(one.spelling for one in narrower)]
+    keywords = {terms_in_order(one): one for one in words}
+    return Proposal(_description(subject, headed, outline), tuple(keywords.values()))
 
 
-class _Outline:
-    """The document's title, and the phrases of the two levels of headings below it."""
-
-    def __init__(self, document: Document) -> None:
-        sections, shares = document.sections, _shares_of_sections(document)
-        over_most = [
-            one.title for one, share in zip(sections, shares, strict=True) if one.level and share > 0.5
-        ]
-        opening = [passage.text for one in sections[:1] if not one.level for passage in one.passages]
-        first = next(iter(over_most + opening), "")
-        title = first.partition(" | ")[0].strip()
-        self.title = "" if len(title) > _LONGEST_TITLE else title if " " in title else title.replace("-", " ")
-        self.headed: dict[Terms, float] = defaultdict(float)
-        """How much text stands under each phrase. Several small sections outweigh one of their size."""
-        self.chapters: set[Terms] = set()
-        self.whole_headings: set[Terms] = set()
-        titles = Counter(section.title for section in sections)
-        of_the_form = {terms for one, count in titles.items() if count > 3 for terms, _ in phrases_in(one)}
-        for section, share in zip(sections, shares, strict=True):
-            depth = len(set(trail_of(section, document)) - {first})
-            # A heading that recurs, such as "Summary", belongs to the form of a chapter.
-            if section.level and depth < 2 and titles[section.title] == 1:
-                for terms, spelling in dict(phrases_in(section.title)).items():
-                    if terms in of_the_form:
-                        continue
-                    if terms == terms_in_order(section.title) and section.title.endswith(spelling):
-                        self.whole_headings.add(terms)
-                    self.headed[terms] += math.sqrt(share) / (1 + depth)
-                    if depth == 0:
-                        self.chapters.add(terms)
-
-    def weight(self, phrase: Phrase) -> float:
-        return math.sqrt(phrase.uses) * (_UNHEADED + math.sqrt(self.headed.get(phrase.terms, 0.0)))
+def _weight(phrase: Phrase, outline: Outline) -> float:
+    """How often a phrase is used is not enough: the commonest are those that the whole field uses."""
+    return math.sqrt(phrase.uses) * (_UNHEADED + math.sqrt(outline.headed.get(phrase.terms, 0.0)))
 
 
-def _shares_of_sections(document: Document) -> list[float]:
-    """How much of the document's text each section holds, with its subsections."""
-    sizes = [1 + sum(len(passage.text) for passage in section.passages) for section in document.sections]
-    whole = sum(sizes)
-    for position, section in reversed(list(enumerate(document.sections))):
-        if section.parent is not None:
-            sizes[section.parent] += sizes[position]
-    return [size / whole for size in sizes]
-
-
-def _subject(phrases: Sequence[Phrase], outline: _Outline, topic: str) -> Phrase | None:
-    """The word of the title or the topic's name that is coined or used most, or else the leading word."""
-    words = [phrase for phrase in phrases if len(phrase.terms) == 1]
+def _subject(phrases: Sequence[Phrase], outline: Outline, topic: str) -> Phrase | None:
+    """Take the word of the title or the topic's name that is coined or used most, or else the leading word."""
+    least = _LEAST_USE * max((phrase.uses for phrase in phrases), default=0)
+    words = [phrase for phrase in phrases if len(phrase.terms) == 1 and phrase.uses >= least]
     stated = terms_of(f"{outline.title} {topic}")
     named = [word for word in words if word.terms[0] in stated and word.uses > 1]
     return max(named or words[:1], key=lambda word: (is_coined(word.spelling), word.uses), default=None)
+
+
+def _names(subject: Phrase, recurring: Sequence[Phrase]) -> list[str]:
+    """Give a coined subject, and then the words that it stands for if the document has them."""
+    if not is_coined(subject.spelling):
+        return []
+    spelt_out = [one.spelling for one in recurring if _initials(one) == subject.spelling]
+    return [subject.spelling, *spelt_out[:1]]
 
 
 def _initials(phrase: Phrase) -> str:
     return "".join(word[0] for word in words_in(phrase.spelling.lower())).upper()
 
 
-def _specific(headed: Sequence[Phrase], outline: _Outline, around: Sequence[Phrase]) -> list[Phrase]:
-    """Leave out everyday words, and a word of a leading phrase, as "water" beside "water law"."""
-    specific = [
-        one for one in headed if one.is_specific or (one.terms in outline.whole_headings and _is_long(one))
-    ]
-    longer = [*around, *(one for one in specific if len(one.terms) > 1)][:_MOST_KEYWORDS]
-    return [one for one in specific if len(one.terms) > 1 or not any(map(one.overlaps, longer))]
+def _core_words(
+    subject: Phrase, names: Sequence[str], common: Sequence[Phrase], outline: Outline
+) -> list[str]:
+    """Give the title's first word that the text uses, with its partner if a chapter is titled "It and Another"."""
+    title = outline.title.replace(*names) if len(names) == 2 else outline.title
+    used = {term for one in common if one.uses > 1 for term in one.terms}
+    words = [word for word in words_in(title.lower()) if len(word) >= _SHORTEST_CORE_WORD]
+    core = next((word for word in words if terms_of(word) & used), subject.spelling)
+    pairs = [one for one in outline.chapters if len(one) == 2 and next(iter(one)) == terms_in_order(core)]
+    return [core, *(word for pair in pairs[:1] for word in pair.values())]
 
 
-def _is_long(phrase: Phrase) -> bool:
-    return len(phrase.terms) > 1 or len(phrase.spelling) >= _LONG_WORD
+def _themes(
+    headed: Sequence[Phrase], outline: Outline, subject: Phrase, around: Sequence[Phrase]
+) -> list[Phrase]:
+    """Take the leading phrases of the headings, but no word of a longer one, as "water" of "water law"."""
+    themes = [one for one in headed if one != subject and _is_theme(one, outline, subject)]
+    longer = [*around, *(one for one in themes if len(one.terms) > 1)][: _MOST_WITH_SUBJECT + _MOST_THEMES]
+    whole = [one for one in themes if len(one.terms) > 1 or not any(map(one.overlaps, longer))]
+    return distinct([*around, *whole], len(around) + _MOST_THEMES)[len(around) :]
+
+
+def _is_theme(phrase: Phrase, outline: Outline, subject: Phrase) -> bool:
+    """An everyday word counts only as a chapter's whole title, and a longer one as any whole heading."""
+    depth = outline.whole_headings.get(phrase.terms)
+    if depth == 0:
+        return True
+    if len(phrase.terms) == 1 and is_coined(phrase.spelling):
+        return phrase.uses <= max(_EVERYWHERE * subject.uses, 2)
+    is_long = len(phrase.terms) > 1 or len(phrase.spelling) >= _LONG_WORD
+    return phrase.is_specific or (depth is not None and is_long)
+
+
+def _description(subject: Phrase, headed: Sequence[Phrase], outline: Outline) -> str:
+    of_chapters = (one for one in headed if any(one.terms in chapter for chapter in outline.chapters))
+    listed = ", ".join(one.spelling for one in distinct([subject, *of_chapters], _MOST_DESCRIBING))
+    return f"{outline.title}: {listed}" if outline.title else listed

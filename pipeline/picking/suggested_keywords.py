@@ -4,58 +4,60 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from e1brief.pipeline.picking.keywords import keywords_of
-from e1brief.pipeline.text.key_phrases import Terms, count_phrases, distinct, phrases_in
+from e1brief.pipeline.picking.keywords import Keyword
+from e1brief.pipeline.text.key_phrases import Phrase, Terms, count_phrases, distinct, phrases_in, texts_of
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.document import Document
-from e1brief.schemas.settings import TopicSettings
 
-_MOST = 5
-_FEWEST_STORIES = 3
+_MOST = 3
+_FEWEST_MISSED = 2
+_MOST_MISSED = 2 / 3
 _ELSEWHERE = ("off_topic", "adjacent")
 
 
 class Suggestion(NamedTuple):
     keyword: str
     stories: int
+    """How many stories have it in their titles."""
     missed: list[str]
-    """The titles of those among its stories that were passed over as belonging elsewhere."""
+    """The titles of those that were passed over as belonging elsewhere."""
+
+    @property
+    def promise(self) -> float:
+        """The stories that it would bring in, weighed by the share of its stories that are on topic."""
+        return len(self.missed) * (1 - len(self.missed) / self.stories)
 
 
-def suggested_keywords(briefs: Sequence[Brief], topic: TopicSettings, document: Document) -> list[Suggestion]:
-    """Find the phrases of the document that title stories on both sides of the topic's edge.
+def suggested_keywords(
+    briefs: Sequence[Brief], keywords: Sequence[Keyword], document: Document
+) -> list[Suggestion]:
+    """Find the phrases of the document that title stories on both sides of the topic's edge, the best first.
 
     A phrase that any field uses titles few stories on topic, and one whose stories all are changes nothing.
     """
-    on_topic = {one.title: one.reason not in _ELSEWHERE for brief in briefs for one in brief.passed_over}
-    on_topic |= {one.title: True for brief in briefs for one in brief.increments}
+    on_topic = _on_topic_by_title(briefs)
     titles: dict[Terms, list[str]] = defaultdict(list)
     for title in on_topic:
         for terms in dict(phrases_in(title)):
             titles[terms].append(title)
-    have = [keyword.terms for keyword in keywords_of(briefs[0].topic, topic, document)]
-    texts = (
-        text
-        for section in document.sections
-        for text in (section.title, *(one.text for one in section.passages))
-    )
-    found = {}
-    for phrase in count_phrases(texts):
-        stories, terms = titles.get(phrase.terms, []), set(phrase.terms)
-        missed = [title for title in stories if not on_topic[title]]
-        is_new = not any(terms <= one or one <= terms for one in have)
-        if (
-            phrase.is_specific
-            and phrase.uses > 1
-            and is_new
-            and len(stories) >= _FEWEST_STORIES
-            and 0 < len(missed) <= len(stories) * 2 / 3
-        ):
-            found[phrase] = Suggestion(phrase.spelling, len(stories), missed)
-    best = sorted(
-        found,
-        key=lambda one: (
-            (len(found[one].missed) - found[one].stories) * len(found[one].missed) / found[one].stories
-        ),
-    )
+    found: dict[Phrase, Suggestion] = {}
+    for phrase in count_phrases(texts_of(document)):
+        if phrase.terms in titles and phrase.is_specific and phrase.uses > 1 and _is_new(phrase, keywords):
+            stories = titles[phrase.terms]
+            missed = [title for title in stories if not on_topic[title]]
+            if _FEWEST_MISSED <= len(missed) <= _MOST_MISSED * len(stories):
+                found[phrase] = Suggestion(phrase.spelling, len(stories), missed)
+    best = sorted(found, key=lambda phrase: -found[phrase].promise)
     return [found[phrase] for phrase in distinct(best, _MOST)]
+
+
+def _on_topic_by_title(briefs: Sequence[Brief]) -> dict[str, bool]:
+    """A story that the editor dropped says nothing either way."""
+    passed = (one for brief in briefs for one in brief.passed_over if one.reason != "dropped")
+    told = (one for brief in briefs for one in brief.increments)
+    return {one.title: one.reason not in _ELSEWHERE for one in passed} | {one.title: True for one in told}
+
+
+def _is_new(phrase: Phrase, keywords: Sequence[Keyword]) -> bool:
+    terms = set(phrase.terms)
+    return not any(terms <= one.terms or one.terms <= terms for one in keywords if one.terms)

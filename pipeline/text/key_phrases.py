@@ -30,7 +30,12 @@ class Phrase(NamedTuple):
 
     @property
     def is_specific(self) -> bool:
-        """Whether it is a coined name, or has several words or four characters of an unspaced script."""
+        """Whether it is a coined name, or has several words or four characters of an unspaced script.
+
+        A word such as "real-time" has two terms, but any field uses it.
+        """
+        if " " not in self.spelling and self.spelling.islower() and not is_coined(self.spelling):
+            return False
         return len(self.terms) > (2 if self.is_unspaced else 1) or is_coined(self.spelling)
 
     @property
