@@ -32,6 +32,13 @@ from e1brief.workers.outside.sources.kinds import (
 from e1brief.workers.workspace.settings import open_workspace
 
 BLOCK_PAGE = "<!DOCTYPE html><html><head><title>Just a moment...</title></head><body>Wait</body></html>"
+ARTICLE_TEXT = (
+    "Basalt now merges its runs in the background, which cut write stalls by 40% in our tests. " * 4
+)
+ARTICLE_PAGE = (
+    "<html><head><title>Fewer stalls | Basalt</title></head><body><nav>Home and pricing</nav>"
+    f"<article><h1>Fewer stalls</h1><p>{ARTICLE_TEXT}</p></article></body></html>"
+)
 TOPIC = '[topics.storage]\ndocument = "knowledge/storage.md"\nkeywords = ["compaction", "page cache"]\n'
 
 
@@ -135,6 +142,21 @@ class Scouted:
 
     def titles(self):
         return [item.title for item in self.items()]
+
+
+def assert_collected_once(root, source, count, link, words):
+    """Each entry becomes one item with its own link, and the first has this link and these words."""
+    scouted = Scouted(root, source | {"backfill_days": 20000})
+
+    [first], [second] = scouted.collect(), scouted.collect()
+
+    assert (first.error, first.entries, second.error, second.entries) == (None, count, None, 0)
+    [note], items = scouted.notes(), scouted.items()
+    headings = [line for line in note.read_text(encoding="utf-8").splitlines() if line.startswith("## ")]
+    assert [f"({item.url})" for item in items] == [line[line.rindex("](") + 1 :] for line in headings]
+    assert items[0].url.endswith(link)
+    # A line that every release repeats is collected too, although it is no evidence.
+    assert words in "\n".join(passage.text for passage in items[0].passages)
 
 
 def ago(days):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+from e1brief.pipeline.links.identity import kind_of
 from e1brief.schemas.primary import PrimaryAnswer
 from e1brief.schemas.settings import Settings
 from e1brief.workers.http.response import FetchError
@@ -18,13 +19,14 @@ SECONDS = 60
 AT_ONCE = 4
 SHORTEST_TEXT = 20
 """Anything shorter beside the title is a word such as "Comments"."""
+LONGEST_SITE_NAME = 60
 
 log = get_logger()
 
 
 def with_articles(entries: Sequence[SourceEntry], ledger: Ledger, settings: Settings) -> list[SourceEntry]:
     """Return the entries that had no text, each with its page's text or a status that says why it has none."""
-    bare = [entry for entry in entries if entry.url and _lacks_text(entry)]
+    bare = [entry for entry in entries if _lacks_text(entry) and _has_article(entry, settings)]
     deadline = time.monotonic() + SECONDS
     with ThreadPoolExecutor(AT_ONCE, "article") as pool:
         pages = list(pool.map(lambda entry: _read(entry, ledger, settings, deadline), bare[:MOST_IN_A_POLL]))
@@ -35,6 +37,11 @@ def with_articles(entries: Sequence[SourceEntry], ledger: Ledger, settings: Sett
 
 def _lacks_text(entry: SourceEntry) -> bool:
     return len(" ".join(entry.paragraphs).replace(entry.title, "").strip()) < SHORTEST_TEXT
+
+
+def _has_article(entry: SourceEntry, settings: Settings) -> bool:
+    """The page of a thread without text holds only other people's comments."""
+    return kind_of(entry.url, settings.cues) not in ("unlinked", "thread")
 
 
 def _read(entry: SourceEntry, ledger: Ledger, settings: Settings, deadline: float) -> PrimaryAnswer:
@@ -55,5 +62,9 @@ def _completed(entry: SourceEntry, page: PrimaryAnswer) -> SourceEntry:
         return replace(entry, fields=entry.fields | {"Status": status})
     lines = page.text.splitlines()
     # A page opens with its headline, often twice.
-    opening = [line for line in lines[:2] if entry.title not in line or len(line) > len(entry.title) + 60]
+    opening = [
+        line
+        for line in lines[:2]
+        if entry.title not in line or len(line) > len(entry.title) + LONGEST_SITE_NAME
+    ]
     return replace(entry, paragraphs=(*opening, *lines[2:]))

@@ -116,6 +116,7 @@ class Poller:
         return told_apart(listed)
 
     def _articles(self, new: Sequence[SourceEntry]) -> dict[object, SourceEntry]:
+        """Fetch them before the transaction, which must not wait for the network."""
         settings = self.workspace.settings
         if not settings.verify or self.source.settings.kind not in articles.KINDS:
             return {}

@@ -25,7 +25,7 @@ def page(article, around=""):
 
 
 @pytest.fixture
-def ask(tmp_path, server, monkeypatch):
+def ask(tmp_path, server):
 
     def ask(*urls, seconds=60, top="verify = true", how=verify.verify_shortlist):
         source = {"kind": "arxiv", "url": server.url.replace("//", "//user:pw@") + "/rss/cs.DB"}
@@ -127,11 +127,11 @@ def test_a_paper_just_announced_keeps_its_stars_and_is_asked_for_again(ask, serv
     assert ask(url)[0].outcome == "abstract"
 
 
-def test_real_answers_of_the_api(ask, server, shared):
-    server.routes["/api/query"] = (shared / "recorded/arxiv_api/one_id_missing.xml").read_bytes()
-    assert [one.outcome for one in ask(*papers("0808.05394", "1707.08567"))] == ["missing", "abstract"]
-    server.routes["/api/query"] = (shared / "recorded/arxiv_api/old_style_id.xml").read_bytes()
-    assert ask(*papers("quant-ph/0201082v1"))[0].outcome == "abstract"
+def test_the_api_leaves_out_an_unknown_id_and_knows_old_style_ones(ask, server):
+    server.routes["/api/query"] = results(result("1707.90002"))
+    assert [one.outcome for one in ask(*papers("1608.90001", "1707.90002"))] == ["missing", "abstract"]
+    server.routes["/api/query"] = results(result("quant-ph/0201999"))
+    assert ask(*papers("quant-ph/0201999v1"))[0].outcome == "abstract"
 
 
 def test_a_pages_main_text_is_read_without_credentials(ask, server):

@@ -1,11 +1,5 @@
 from e1brief.workers.outside.sources import articles
-from tests.support.services import BLOCK_PAGE, Answer, Scouted, Server, post, rss
-
-TEXT = "Basalt now merges its runs in the background, which cut write stalls by 40% in our tests. " * 4
-PAGE = (
-    "<html><head><title>Fewer stalls | Basalt</title></head><body><nav>Home and pricing</nav>"
-    f"<article><h1>Fewer stalls</h1><p>{TEXT}</p></article></body></html>"
-)
+from tests.support.services import ARTICLE_PAGE, ARTICLE_TEXT, BLOCK_PAGE, Answer, Scouted, Server, post, rss
 
 
 def collected(tmp_path, server, *posts, top="verify = true"):
@@ -17,10 +11,10 @@ def collected(tmp_path, server, *posts, top="verify = true"):
 
 
 def test_only_a_new_post_without_text_gets_that_of_its_page(tmp_path, server):
-    server.routes["/bare"] = PAGE
+    server.routes["/bare"] = ARTICLE_PAGE
     bare = post("Fewer stalls", text="Comments", link=f"{server.url}/bare")
     note = collected(tmp_path, server, bare, post("Whole", link=f"{server.url}/whole"))
-    assert f"\n\n{TEXT.strip()}\n" in note
+    assert f"\n\n{ARTICLE_TEXT.strip()}\n" in note
     assert (note.count("Fewer stalls"), "pricing" in note) == (1, False)
     assert server.paths() == ["/feed", "/bare", "/feed"]
 

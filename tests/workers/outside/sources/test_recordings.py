@@ -1,10 +1,8 @@
-"""Real responses of the services, each served at a `url` and at nothing else."""
-
-import json
+"""Real responses, for the oddities that nobody would invent. `test_formats.py` needs none of them."""
 
 import pytest
 
-from tests.support.services import Answer, Scouted
+from tests.support.services import assert_collected_once
 
 RECORDINGS = [
     (
@@ -40,72 +38,9 @@ RECORDINGS = [
 ]
 
 
-@pytest.fixture
-def recorded(shared):
-    return lambda name: (shared / "recorded" / name).read_bytes()
-
-
 @pytest.mark.parametrize("case", RECORDINGS, ids=lambda case: case[1])
 @pytest.mark.parametrize("path", ["/", "/played?key=1"])
-def test_each_entry_becomes_one_item_once(tmp_path, server, recorded, case, path):
-    kind, name, count, link, words = case
-    server.routes[path.partition("?")[0]] = recorded(name)
-    scouted = Scouted(tmp_path, {"kind": kind, "url": server.url + path, "backfill_days": 20000})
-
-    [first], [second] = scouted.collect(), scouted.collect()
-
-    assert (first.error, first.entries, second.error, second.entries) == (None, count, None, 0)
-    [note], items = scouted.notes(), scouted.items()
-    headings = [line for line in note.read_text().splitlines() if line.startswith("## ")]
-    assert [f"({item.url})" for item in items] == [line[line.rindex("](") + 1 :] for line in headings]
-    assert items[0].url.endswith(link)
-    # A line that every release repeats is collected too, although it is no evidence.
-    assert words in "\n".join(passage.text for passage in items[0].passages)
-
-
-@pytest.mark.parametrize("name", ["arxiv_rss/weekend_empty.xml", "arxiv_api/empty.xml"])
-def test_an_empty_answer_is_quiet(tmp_path, server, recorded, name):
-    server.routes["/played"] = recorded(name)
-    scouted = Scouted(tmp_path, {"kind": "arxiv", "url": f"{server.url}/played"})
-
-    assert [(outcome.error, outcome.entries) for outcome in scouted.collect()] == [(None, 0)]
-    assert scouted.notes() == []
-
-
-@pytest.mark.parametrize("status", [200, 400])
-def test_the_error_entry_is_a_failure_and_no_paper(tmp_path, server, recorded, status):
-    server.routes["/api/query"] = Answer(recorded("arxiv_api/error_400.xml"), status)
-    scouted = Scouted(tmp_path, {"kind": "arxiv", "url": f"{server.url}/api/query", "backfill_days": 20000})
-
-    assert scouted.collect()[0].error == "arXiv reports an error: incorrect id format for abc"
-    assert scouted.notes() == []
-
-
-def test_the_api_is_paged_by_what_it_gave(tmp_path, server, recorded):
-    pages = {"0": "search_page1.xml", "10": "search_page2.xml"}
-    server.routes["/api/query"] = lambda request: recorded(
-        "arxiv_api/" + pages.get(request.query.get("start", "0"), "empty.xml")
-    )
-    url = f"{server.url}/api/query?search_query=all:testing&max_results=10"
-    [outcome] = Scouted(tmp_path, {"kind": "arxiv", "url": url, "backfill_days": 20000}).collect()
-
-    assert (outcome.error, outcome.entries) == (None, 20)
-
-
-def test_a_next_link_that_names_github_is_followed_on_the_configured_server(tmp_path, server, recorded):
-    headers = json.loads(recorded("github/releases_full.headers.json"))["headers"]
-    server.routes["/repos/github/hub/releases"] = Answer(recorded("github/releases_full.json"), 200, headers)
-    server.routes["/repositories/401025/releases"] = recorded("github/releases_brave_trimmed.json")
-    source = {"kind": "github-releases", "url": server.url, "repo": "github/hub", "backfill_days": 20000}
-
-    [outcome] = Scouted(tmp_path, source).collect()
-
-    assert (outcome.error, outcome.entries) == (None, 70)
-
-
-def test_the_chinese_feeds_dates_are_read_in_its_zone(tmp_path, server, recorded):
-    server.routes["/feed"] = recorded("feeds/chinese_gb2312.rss.xml")
-    scouted = Scouted(tmp_path, {"kind": "feed", "url": f"{server.url}/feed", "backfill_days": 20000})
-    scouted.collect()
-
-    assert "- Date: 2020-01-10" in scouted.notes()[0].read_text()
+def test_each_entry_becomes_one_item_once(tmp_path, server, shared, case, path):
+    kind, name, *expected = case
+    server.routes[path.partition("?")[0]] = (shared / "recorded" / name).read_bytes()
+    assert_collected_once(tmp_path, {"kind": kind, "url": server.url + path}, *expected)

@@ -1,10 +1,12 @@
 import tomllib
+from typing import get_args
 
 import pytest
 
 from e1brief.ops.scaffold.settings import settings_text
 from e1brief.schemas.errors import UsageError
 from e1brief.schemas.settings import Settings
+from e1brief.schemas.settings.sources import SourceKind
 from e1brief.workers.outside.sources.opml import import_opml
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.services import Scouted
@@ -40,7 +42,7 @@ def test_a_wrong_source_is_refused_with_its_cause(tmp_path, source, message):
 def test_the_starter_set_is_valid_and_shows_every_kind():
     text = settings_text({}, timezone="UTC", language="en", feeds=(), starter=True)
     sources = Settings.model_validate(tomllib.loads(text)).sources
-    assert len({source.kind for source in sources}) == 5
+    assert {source.kind for source in sources} == set(get_args(SourceKind))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])

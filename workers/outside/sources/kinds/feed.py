@@ -12,7 +12,7 @@ from e1brief.pipeline.text.dates import parse_date
 from e1brief.schemas.settings.sources import SourceSettings
 from e1brief.workers.http.addresses import origin, without_secrets
 from e1brief.workers.http.response import Response
-from e1brief.workers.outside.sources import feeds
+from e1brief.workers.outside.sources import feeds, reddit
 from e1brief.workers.outside.sources.entries import SourceEntry
 from e1brief.workers.outside.sources.json_feed import JsonFeedItem, is_json, parse_json_feed
 from e1brief.workers.outside.sources.poll import Poll
@@ -40,6 +40,8 @@ class _Post(NamedTuple):
     paragraphs: tuple[str, ...]
     date: str
     authors: tuple[str, ...]
+    shared_link: str | None = None
+    """Where the entry is a thread about a page elsewhere, that page."""
 
 
 class _Page(NamedTuple):
@@ -68,9 +70,10 @@ def _xml_page(response: Response) -> _Page:
             guid=item.get("id", ""),
             link=item.get("feedburner_origlink") or item.get("link"),
             title=feeds.entry_title(item),
-            paragraphs=feeds.entry_text(item),
+            paragraphs=reddit.without_footer(feeds.entry_text(item)),
             date=feeds.date_text(item),
             authors=feeds.authors_of(item),
+            shared_link=reddit.shared_link(item),
         )
         for item in parsed.entries
     ]
@@ -96,15 +99,17 @@ def _json_page(response: Response, poll: Poll) -> _Page:
 
 def _entry(post: _Post, base: str, zone: dt.tzinfo, chinese: bool, cues: Cues) -> SourceEntry:
     url, paragraphs = _absolute(post.link, base) if post.link else None, post.paragraphs
+    shared = _absolute(post.shared_link, base) if post.shared_link else None
     is_teaser = len(paragraphs) > 1 and _leads_to_the_rest(paragraphs[-1], cues)
     entry = SourceEntry(
         id=clean_url(post.guid) or post.guid or url or f"{post.title} {paragraphs[:1]}",
         title=post.title,
-        url=url,
+        url=shared or url,
         time=parse_date(post.date, zone, chinese=chinese),
         paragraphs=paragraphs[:-1] if is_teaser else paragraphs,
         fields={
-            "Authors": ", ".join(post.authors),
+            "Authors": None if shared else ", ".join(post.authors),
+            "Discussion": url if shared else None,
             "Status": "snippet only, the feed withholds the rest" if is_teaser else None,
         },
     )

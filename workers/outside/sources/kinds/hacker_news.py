@@ -36,11 +36,12 @@ def default_url(source: SourceSettings) -> str:
 def entries(poll: Poll) -> Iterator[SourceEntry]:
     # The service knows no OR, and has refused filters on points, so both are done here.
     # A story below `min_points` is not remembered, so a later poll takes it once it has them.
-    searches = poll.source.query.split(" OR ") if poll.source.query else poll.quoted_keywords
+    searches = [words.strip() for words in (poll.source.query or "").split(" OR ") if words.strip()]
+    searches = searches or poll.quoted_keywords
     if not searches:
         raise FetchError("there is nothing to search for: give it a `query`, or a topic `keywords`")
     for words in searches:
-        listed = poll.to_the_end(_pages(poll, words.strip()))
+        listed = poll.to_the_end(_pages(poll, words))
         yield from (entry for entry in listed if int(entry.fields["Points"] or 0) >= poll.source.min_points)
 
 
