@@ -25,6 +25,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.proposed_keywords", description=__doc__)
     parser.add_argument("keys", nargs="*", metavar="KEY", help=f"any of {', '.join(topics)}; by default all")
     names = parser.parse_args().keys or topics
+    if unknown := [name for name in names if name not in topics]:
+        parser.error(f"there is no key for {', '.join(unknown)}; choose from {', '.join(topics)}")
     chosen = [topic for topic in topics.values() if topic.name in names]
     with tempfile.TemporaryDirectory() as scratch:
         copies = {root: with_proposals(root, Path(scratch)) for root in {topic.workspace for topic in chosen}}

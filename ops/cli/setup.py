@@ -18,7 +18,7 @@ def init(
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="Your living document, a file or a folder of chapters. It is copied, and keywords are proposed.",
+            help="Your living document, or its folder of chapters. It is copied, and gives the keywords.",
         ),
     ] = None,
     topic: Annotated[

@@ -23,12 +23,17 @@ def account_of(given: GivenDocument, folder: Path, settings: Settings) -> Iterat
     else:
         yield f"Your document is {folder / document.path} ({size})."
     if given.left_out:
-        yield f"Left out {counted(len(given.left_out), 'file')} without Markdown, such as {given.left_out[0]}."
+        files = counted(len(given.left_out), "file")
+        yield f"Left out {files} without Markdown, such as {given.left_out[0]}."
     if not any(section.level for section in document.sections):
         yield "It has no headings. Add some: each new thing is assigned to one."
     yield f'\nThe topic "{given.topic}" has these settings. Edit them in {folder / SETTINGS_FILE}.'
     yield f"  description: {topic.description}"
     yield f"  keywords: {', '.join(topic.keywords)}"
+    if not given.proposal.keywords:
+        yield "The document is too short to propose keywords from: add some."
+    elif topic.keywords == given.proposal.keywords:
+        yield "Strike any keyword that other fields use as much, and add some in each language of your notes."
     quoted, today = shlex.quote(str(folder)), day_of(now(), settings)
     yield "\nNext, bring in your folder of notes, get the briefs of the last week, and check the set-up:"
     yield f"  cp -Rp YOUR_NOTES {shlex.quote(str(folder / INBOX / 'notes'))}"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from e1brief.pipeline.picking.outline import Outline
 from e1brief.pipeline.text.key_phrases import Phrase, count_phrases, distinct, texts_of
 from e1brief.pipeline.text.names import is_coined
-from e1brief.pipeline.text.terms import terms_in_order, terms_of, words_in
+from e1brief.pipeline.text.terms import fold, terms_in_order, terms_of, words_in
 from e1brief.schemas.document import Document
 
 _MOST_WITH_SUBJECT = 3
@@ -57,7 +57,7 @@ def _weight(phrase: Phrase, outline: Outline) -> float:
 
 
 def _subject(phrases: Sequence[Phrase], outline: Outline, topic: str) -> Phrase | None:
-    """Take the word of the title or the topic's name that is coined or used most, or else the leading word."""
+    """Take the coined or most used word of the title or the topic's name, or else the leading word."""
     least = _LEAST_USE * max((phrase.uses for phrase in phrases), default=0)
     words = [phrase for phrase in phrases if len(phrase.terms) == 1 and phrase.uses >= least]
     stated = terms_of(f"{outline.title} {topic}")
@@ -74,16 +74,16 @@ def _names(subject: Phrase, recurring: Sequence[Phrase]) -> list[str]:
 
 
 def _initials(phrase: Phrase) -> str:
-    return "".join(word[0] for word in words_in(phrase.spelling.lower())).upper()
+    return "".join(word[0] for word in words_in(fold(phrase.spelling))).upper()
 
 
 def _core_words(
     subject: Phrase, names: Sequence[str], common: Sequence[Phrase], outline: Outline
 ) -> list[str]:
-    """Give the title's first word that the text uses, with its partner if a chapter is titled "It and Another"."""
+    """Give the title's first word that the text uses, and Y where a chapter is titled "that word and Y"."""
     title = outline.title.replace(*names) if len(names) == 2 else outline.title
     used = {term for one in common if one.uses > 1 for term in one.terms}
-    words = [word for word in words_in(title.lower()) if len(word) >= _SHORTEST_CORE_WORD]
+    words = [word for word in words_in(fold(title)) if len(word) >= _SHORTEST_CORE_WORD]
     core = next((word for word in words if terms_of(word) & used), subject.spelling)
     pairs = [one for one in outline.chapters if len(one) == 2 and next(iter(one)) == terms_in_order(core)]
     return [core, *(word for pair in pairs[:1] for word in pair.values())]
@@ -101,6 +101,8 @@ def _themes(
 
 def _is_theme(phrase: Phrase, outline: Outline, subject: Phrase) -> bool:
     """An everyday word counts only as a chapter's whole title, and a longer one as any whole heading."""
+    if phrase.uses == 1 and {*phrase.terms} <= terms_of(outline.title):
+        return False
     depth = outline.whole_headings.get(phrase.terms)
     if depth == 0:
         return True

@@ -1,6 +1,7 @@
 """Finds the words and short phrases of a text that could serve as keywords."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -34,9 +35,9 @@ class Phrase(NamedTuple):
 
         A word such as "real-time" has two terms, but any field uses it.
         """
-        if " " not in self.spelling and self.spelling.islower() and not is_coined(self.spelling):
-            return False
-        return len(self.terms) > (2 if self.is_unspaced else 1) or is_coined(self.spelling)
+        is_plain_word = " " not in self.spelling and self.spelling.islower()
+        has_several = not is_plain_word and len(self.terms) > (2 if self.is_unspaced else 1)
+        return has_several or is_coined(self.spelling)
 
     @property
     def is_unspaced(self) -> bool:
@@ -85,7 +86,7 @@ def distinct(phrases: Iterable[Phrase], most: int) -> list[Phrase]:
 
 def phrases_in(text: str) -> Iterator[tuple[Terms, str]]:
     """Yield each phrase with its spelling. None spans a punctuation mark, a number or a filler word."""
-    for run in _RUN.finditer(_ADDRESS.sub(",", text)):
+    for run in _RUN.finditer(_ADDRESS.sub(",", unicodedata.normalize("NFC", text))):
         if run["spaced"]:
             words = run[0].split()
             for terms, start, end in _spans(words, _MOST_WORDS):

@@ -25,7 +25,7 @@ log = get_logger()
 
 
 def with_articles(entries: Sequence[SourceEntry], ledger: Ledger, settings: Settings) -> list[SourceEntry]:
-    """Return the entries that had no text, each with its page's text or a status that says why it has none."""
+    """Return the entries that had no text, each with its page's text or a status that says why not."""
     bare = [entry for entry in entries if _lacks_text(entry) and _has_article(entry, settings)]
     deadline = time.monotonic() + SECONDS
     with ThreadPoolExecutor(AT_ONCE, "article") as pool:

@@ -47,12 +47,14 @@ CHINESE = (
     .encode("gbk")
 )
 WITH_CONTENT = rss(
-    '<item><title>Stalls</title><link>https://blog.example/stalls?source=rss-1</link><guid isPermaLink="false">7'
-    "</guid><description>A subtitle</description><pubDate>Thu, 21 Mar 2024 09:00:00 GMT</pubDate>"
-    f'<content:encoded xmlns:content="http://purl.org/rss/1.0/modules/content/">{ESCAPED}</content:encoded></item>'
+    "<item><title>Stalls</title><link>https://blog.example/stalls?source=rss-1</link>"
+    "<description>A subtitle</description><pubDate>Thu, 21 Mar 2024 09:00:00 GMT</pubDate>"
+    f'<content:encoded xmlns:content="http://purl.org/rss/1.0/modules/content/">{ESCAPED}</content:encoded>'
+    "</item>"
 )
 BIORXIV = f"""<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://purl.org/rss/1.0/"
- xmlns:dc="http://purl.org/dc/elements/1.1/"><channel rdf:about="https://biorxiv.org"><title>Invented</title></channel>
+ xmlns:dc="http://purl.org/dc/elements/1.1/">
+<channel rdf:about="https://biorxiv.org"><title>Invented</title></channel>
 <item rdf:about="https://www.biorxiv.org/content/10.1101/2026.03.01.900001v1?rss=1"><title><![CDATA[
 Newts regrow tails ]]></title><link>
 https://www.biorxiv.org/content/10.1101/2026.03.01.900001v1?rss=1
