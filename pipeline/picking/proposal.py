@@ -81,7 +81,7 @@ def _core_words(
     subject: Phrase, names: Sequence[str], common: Sequence[Phrase], outline: Outline
 ) -> list[str]:
     """Give the title's first word that the text uses, and Y where a chapter is titled "that word and Y"."""
-    title = outline.title.replace(*names) if len(names) == 2 else outline.title
+    title = outline.title.replace(names[0], names[1]) if len(names) == 2 else outline.title
     used = {term for one in common if one.uses > 1 for term in one.terms}
     words = [word for word in words_in(fold(title)) if len(word) >= _SHORTEST_CORE_WORD]
     core = next((word for word in words if terms_of(word) & used), subject.spelling)
@@ -101,8 +101,8 @@ def _themes(
 
 def _is_theme(phrase: Phrase, outline: Outline, subject: Phrase) -> bool:
     """An everyday word counts only as a chapter's whole title, and a longer one as any whole heading."""
-    if phrase.uses == 1 and {*phrase.terms} <= terms_of(outline.title):
-        return False
+    if phrase.uses == 1 and {*phrase.terms, *subject.terms} <= terms_of(outline.title):
+        return False  # The subject already stands for the title.
     depth = outline.whole_headings.get(phrase.terms)
     if depth == 0:
         return True
