@@ -19,12 +19,26 @@ import pytest
 from e1brief.pipeline.notes.note import read_note
 from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.workers.ledger.connection import open_ledger
-from e1brief.workers.outside.sources import arxiv_api
+from e1brief.workers.outside.sources import arxiv_api, pages
 from e1brief.workers.outside.sources.collect import collect_all
-from e1brief.workers.outside.sources.kinds import arxiv, feed, github_releases, github_search, hf_papers
+from e1brief.workers.outside.sources.kinds import (
+    arxiv,
+    feed,
+    github_releases,
+    github_search,
+    hacker_news,
+    hf_papers,
+)
 from e1brief.workers.workspace.settings import open_workspace
 
 BLOCK_PAGE = "<!DOCTYPE html><html><head><title>Just a moment...</title></head><body>Wait</body></html>"
+ARTICLE_TEXT = (
+    "Basalt now merges its runs in the background, which cut write stalls by 40% in our tests. " * 4
+)
+ARTICLE_PAGE = (
+    "<html><head><title>Fewer stalls | Basalt</title></head><body><nav>Home and pricing</nav>"
+    f"<article><h1>Fewer stalls</h1><p>{ARTICLE_TEXT}</p></article></body></html>"
+)
 TOPIC = '[topics.storage]\ndocument = "knowledge/storage.md"\nkeywords = ["compaction", "page cache"]\n'
 
 
@@ -96,7 +110,7 @@ def server(monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
-    for module in (arxiv, arxiv_api, feed, github_releases, github_search, hf_papers):
+    for module in (arxiv, arxiv_api, feed, github_releases, github_search, hacker_news, hf_papers, pages):
         monkeypatch.setattr(module, "GAP_SECONDS", 0)
     with Server() as running:
         yield running
@@ -128,6 +142,21 @@ class Scouted:
 
     def titles(self):
         return [item.title for item in self.items()]
+
+
+def assert_collected_once(root, source, count, link, words):
+    """Each entry becomes one item with its own link, and the first has this link and these words."""
+    scouted = Scouted(root, source | {"backfill_days": 20000})
+
+    [first], [second] = scouted.collect(), scouted.collect()
+
+    assert (first.error, first.entries, second.error, second.entries) == (None, count, None, 0)
+    [note], items = scouted.notes(), scouted.items()
+    headings = [line for line in note.read_text(encoding="utf-8").splitlines() if line.startswith("## ")]
+    assert [f"({item.url})" for item in items] == [line[line.rindex("](") + 1 :] for line in headings]
+    assert items[0].url.endswith(link)
+    # A line that every release repeats is collected too, although it is no evidence.
+    assert words in "\n".join(passage.text for passage in items[0].passages)
 
 
 def ago(days):
