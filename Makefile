@@ -9,7 +9,7 @@ EVAL ?=
 # `make fit FIT=placement` fits one model's weights and keeps the others.
 FIT ?=
 
-.PHONY: demo test lint fit eval bench constraints
+.PHONY: demo test test-slow lint fit eval bench constraints
 
 demo: .venv/installed
 	@rm -rf out/demo
@@ -23,7 +23,11 @@ demo: .venv/installed
 	@echo "Its first day after a stored, model-written edit: out/demo/edited/2026-09-15-inference-e1prep.html"
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 -m "not slow"
+
+# The tests with real servers, a browser or the whole corpus.
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -n 2 -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

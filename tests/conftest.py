@@ -1,9 +1,9 @@
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+
+from tests.support.command import run_command
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -30,18 +30,5 @@ def corpus(shared):
 
 @pytest.fixture(scope="session")
 def e1brief():
-    """Run the installed command in a process of its own."""
-
-    def run(*arguments, env=None, cwd=None):
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("E1BRIEF_")}
-        return subprocess.run(
-            [Path(sys.executable).with_name("e1brief"), *map(str, arguments)],
-            capture_output=True,
-            encoding="utf-8",
-            env=inherited | (env or {}),
-            cwd=cwd,
-            timeout=600,
-            check=False,
-        )
-
-    return run
+    """Run the command in a process of its own."""
+    return run_command

@@ -155,7 +155,8 @@ class EntryText:
         text = translated(check.text, self.language)
         if (named := NAME.match(text)) and self.increment.title.startswith(named[1].rstrip("…")):
             text = text[named.end() :]
-        return Statement(_sentence(self._credited(self.say("caveat", text=text), check.by)))
+        said = self.say("caveat", text=text.removeprefix(self.say("caveat", text="")))
+        return Statement(_sentence(self._credited(said, check.by)))
 
     def _point(self, point: Point) -> Statement:
         language = self.language

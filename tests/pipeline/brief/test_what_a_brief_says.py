@@ -189,7 +189,7 @@ def test_a_caller_supplies_links_actions_and_language():
     body = brief_body(
         a_brief(1),
         language="en",
-        link=lambda path, lines: f"/view?path={path}&line={lines[0]}",
+        link=lambda cite, _: f"/view?path={cite.path}&line={cite.lines[0]}",
         actions=lambda increment: Markup("<button>{}</button>").format(increment.key),
     )
     assert f'href="/view?path={NOTE}&amp;line=11"' in body
