@@ -8,19 +8,23 @@ HEADINGS ?= zh
 EVAL ?=
 # `make fit FIT=placement` fits one model's weights and keeps the others.
 FIT ?=
+# Runs e1brief, and shows what it said only if it fails.
+quietly = $(BIN)/e1brief $(1) >out/demo/log 2>&1 || { cat out/demo/log; exit 1; }
 
 .PHONY: demo test test-slow lint fit eval bench constraints
 
 demo: .venv/installed
 	@rm -rf out/demo
 	@$(BIN)/e1brief init --example --language $(HEADINGS) out/demo/workspace >/dev/null
-	@$(BIN)/e1brief replay out/demo/workspace --date 2026-09-15 --to 2026-09-17 --out out/demo >/dev/null
-	@cat out/demo/2026-09-17-inference-e1prep.md
-	@$(BIN)/e1brief edit out/demo/workspace --date 2026-09-15 --topic inference --file ops/example/model-written-edit.json
-	@$(BIN)/e1brief replay out/demo/workspace --date 2026-09-15 --topic inference --out out/demo/edited >/dev/null
+	@$(call quietly,replay out/demo/workspace --date 2026-09-15 --to 2026-09-17 --out out/demo)
+	@$(call quietly,edit out/demo/workspace --date 2026-09-15 --topic inference --file ops/example/model-written-edit.json)
+	@$(call quietly,replay out/demo/workspace --date 2026-09-15 --topic inference --out out/demo/edited)
+	@# The title, the summary's list of increments, and the first increment.
+	@awk '/^## /{ part++ } /^### /{ if (!entry++) print "" } NR < 3 || part == 1 && /^  - / || entry == 1 && NF' out/demo/2026-09-17-inference-e1prep.md
 	@echo
-	@echo "The example's content is invented. As a page: out/demo/2026-09-17-inference-e1prep.html"
-	@echo "Its first day after a stored, model-written edit: out/demo/edited/2026-09-15-inference-e1prep.html"
+	@echo "The content is invented. The whole brief: out/demo/2026-09-17-inference-e1prep.html (and .md)"
+	@echo "A day after a model-written edit:         out/demo/edited/2026-09-15-inference-e1prep.html"
+	@echo "To review and file in a browser:          $(BIN)/e1brief web out/demo/workspace"
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 -m "not slow"

@@ -1,7 +1,9 @@
 """The reference pages stay in step with the code."""
 
 import json
+import os
 import re
+import subprocess
 import tomllib
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from e1brief.ops.cli.main import app
 from e1brief.schemas.settings import DeliverySettings, Settings, SourceSettings, TopicSettings
 from e1brief.schemas.settings.environment import Environment
 from e1brief.workers.workspace.settings import open_workspace
+from tests.support.command import INSTALLED
 
 DOCS = Path(__file__).parent.parent / "docs"
 SETTINGS = (DOCS / "settings.md").read_text(encoding="utf-8")
@@ -62,3 +65,33 @@ def test_every_command_and_option_is_documented():
     }
     assert {name for name in commands if f"`{name} " not in COMMANDS} == set()
     assert options - set(re.findall(r"--[\w-]+", COMMANDS)) == set()
+
+
+def anchors_of(page):
+    text = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize(
+    "page", [*DOCS.glob("*.md"), *DOCS.parent.glob("README*.md")], ids=lambda page: page.name
+)
+def test_every_link_of_the_manual_leads_somewhere(page):
+    text = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors_of(target), f"{path}#{anchor}"
+
+
+@pytest.mark.slow
+def test_the_first_week_runs_as_it_is_written(tmp_path):
+    walk = (DOCS / "getting-started.md").read_text(encoding="utf-8")
+    script = "".join(re.findall(r"```sh\n(.*?)```", walk, re.DOTALL))
+    env = os.environ | {"PATH": f"{INSTALLED.parent}:{os.environ['PATH']}"}
+    done = subprocess.run(["sh", "-e", "-c", script], cwd=tmp_path, env=env, capture_output=True, check=False)
+    assert done.returncode == 0, done.stderr
+    document = (tmp_path / "ws/knowledge/inference.md").read_text(encoding="utf-8")
+    assert "FairSlot" not in document
+    assert re.search(r"TideCache.*\n  - 2026-09-17 更新", document)
+    assert "e1brief 2026-09-16" in document
