@@ -83,12 +83,17 @@ class EntryText:
         month = (2000 + int(arxiv[:2]), int(arxiv[2:4])) if arxiv[:4].isdigit() else today[:2]
         return today if month == today[:2] or not 1 <= month[1] <= 12 else month
 
+    @property
+    def is_chosen(self) -> bool:
+        """Whether the editor has chosen its points."""
+        return self.increment.edited.get("points") == "editor"
+
     @cached_property
     def points(self) -> list[Statement]:
         """What it is and its results, as far as the setting allows. The editor's own choice is not cut."""
         title = self.increment.title.strip(" .。")
         points = [point for point in self.increment.points if point.text.strip(" .。") not in ("", title)]
-        if self.increment.edited.get("points") != "editor":
+        if not self.is_chosen:
             ranked = sorted(
                 points,
                 key=lambda one: (
@@ -129,7 +134,7 @@ class EntryText:
         """The points that fit in so many columns, on one line. Cutting one could change its sense."""
         taken: list[str] = []
         for one in self.points:
-            if width_of(run_on([*taken, one.sentence])) <= width:
+            if self.is_chosen or width_of(run_on([*taken, one.sentence])) <= width:
                 taken.append(one.sentence)
         return run_on(taken)
 

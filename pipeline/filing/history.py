@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from e1brief.pipeline.filing.revise import FilingRequest, revise
 from e1brief.pipeline.filing.saved import Files
+from e1brief.pipeline.filing.sections import SectionLostError
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.filing import Change, Filing
 from e1brief.schemas.settings import Settings
@@ -42,7 +43,13 @@ def take_back(
     remaining: list[Filing] = []
     for filing in filings:
         if filing.date != day and filing in involved:
-            revised = revise(restored, request_of(filing), settings, remaining).files
+            try:
+                revised = revise(restored, request_of(filing), settings, remaining).files
+            except SectionLostError:
+                raise E1briefError(
+                    f"{filing.date} was filed under a heading that {day} made. "
+                    f"Nothing was changed: undo {filing.date} first"
+                ) from None
             remaining.append(filing._replace(changes=changes_between(restored, revised)))
             restored = revised
         elif filing.date != day:

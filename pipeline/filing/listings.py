@@ -12,8 +12,9 @@ from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.short_dates import short_date_in
 
 BULLET = re.compile(r"( {0,3})(?:([-*+])|(\d{1,8})([.)]))([ \t]{1,4})")
+LABELLED = re.compile(r"\W*\w+(?: \w+)?(?:[:：]|\W*$)")
 # A heading such as "Paper link" is of the first kind that it names.
-COLUMNS = ("code", "link", "standing", "date", "year", "authors", "venue", "version", "points", "title")
+COLUMNS = ("code", "link", "standing", "date", "year", "venue", "version", "points", "title", "authors")
 
 
 def listing_of(place: EditableSection) -> Block | None:
@@ -34,13 +35,15 @@ def listing_of(place: EditableSection) -> Block | None:
 
 def usual_listing(file: EditableFile) -> Block | None:
     """The longest list or table, where most of the file's text stands in such lists of things."""
-    blocks = [(block, place) for place in file.sections for block in place.blocks]
+    blocks = [(block, place) for place in file.sections for block in place.written_blocks()]
     listings = [
         block
         for block, place in blocks
         if _lists_things(block, file.cues) and _can_be_continued(block, place)
     ]
-    is_usual = 2 * sum(map(size_of, listings)) > sum(size_of(block) for block, _ in blocks)
+    members = (one for block in listings for one in block.children)
+    filed = sum(size_of(one) for one in members if FILED.search(file.line(one.first)))
+    is_usual = 2 * (sum(map(size_of, listings)) - filed) > sum(size_of(block) for block, _ in blocks) - filed
     return max(listings, key=lambda block: len(block.children)) if is_usual else None
 
 
@@ -95,12 +98,21 @@ def _is_alone(block: Block, blocks: Sequence[Block], cues: Cues) -> bool:
 
 
 def _can_be_continued(block: Block, place: EditableSection) -> bool:
-    """It cannot where it is written in HTML, or stands in an admonition or a component."""
+    """It cannot where it is written in HTML, stands in an admonition or a component, or lists groups."""
     if place.is_wrapped(block.first):
+        return False
+    if block.kind == "list" and 2 * sum(map(_is_a_group, block.children)) > len(block.children):
         return False
     if block.kind == "list" and block.children:
         return bool(BULLET.match(place.file.line(block.children[-1].first)))
     return block.kind == "table" and bool(re.fullmatch(r"[-|:\s]+", place.file.line(block.first + 1)))
+
+
+def _is_a_group(item: Block) -> bool:
+    """Whether it is a year or a category, with things under it. A link such as "Code:" is no thing."""
+    nested = [one for part in item.children[1:] if part.kind == "list" for one in part.children]
+    things = [one for one in nested if _keys(one) and not LABELLED.match(one.children[0].text)]
+    return bool(things) and not _keys(item.children[0])
 
 
 def _keys(block: Block) -> tuple[str, ...]:

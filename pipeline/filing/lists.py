@@ -1,5 +1,6 @@
 """Writes entries as items of a list that somebody else began."""
 
+import re
 from collections.abc import Sequence
 
 from e1brief.pipeline.filing.editable import EditableFile, Insertion
@@ -10,6 +11,8 @@ from e1brief.pipeline.filing.prose import head_of
 from e1brief.pipeline.filing.shapes import shape_of
 from e1brief.pipeline.markdown.blocks import Block
 from e1brief.pipeline.markdown.escaping import escape_opening
+
+TICK_BOX = re.compile(r"^\[[ xX]\] ")
 
 
 def continue_list(file: EditableFile, block: Block, entries: Sequence[EntryText]) -> Insertion:
@@ -29,7 +32,9 @@ def as_items(
     assert found
     indent, bullet, number, delimiter, gap = found.groups()
     examples = examples_of(model, file)
-    shape = shape_of([_lead(file, item) for item in examples], file.cues)
+    leads = [_lead(file, item) for item in examples]
+    box = "[ ] " * bool(TICK_BOX.match(leads[-1]))
+    shape = shape_of([TICK_BOX.sub("", lead) for lead in leads], file.cues)
     nests = 2 * sum(len(item.children) > 1 for item in examples) > len(examples)
     items = []
     for place, entry in enumerate(entries, int(number or 0) * counted_on + 1):
@@ -39,11 +44,12 @@ def as_items(
             items.append([marker + head_of(entry), *nested_under(marker, statements)])
             continue
         summary = _summary(entry, room_like(shape.widths["summary"])) if "summary" in shape.widths else ""
-        line = in_shape(entry, shape, file.cues, summary) + ("" if summary or nests else entry.warning)
+        is_nested = not summary and (nests or entry.is_chosen)
+        line = in_shape(entry, shape, file.cues, summary) + ("" if summary or is_nested else entry.warning)
         line = line if line.startswith(("[", "**")) else escape_opening(line)
         comment = entry.comment(line, shows_standing="standing" in shape.widths)
         items.append(
-            [f"{marker}{line} {comment}", *nested_under(marker, statements if nests and not summary else [])]
+            [f"{marker}{box}{line} {comment}", *nested_under(marker, statements if is_nested else [])]
         )
     return items
 

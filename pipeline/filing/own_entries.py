@@ -1,14 +1,18 @@
 """Finds the entries that E2 filed on a day, as they stand now and as it wrote them."""
 
 import datetime as dt
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from e1brief.pipeline.document.marks import FILED
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.filing.saved import Files, as_read
 from e1brief.pipeline.text.cues import Cues
-from e1brief.schemas.document import Document, Entry, Section, Snapshot
+from e1brief.schemas.document import Document, DocumentFile, Entry, Section, Snapshot
 from e1brief.schemas.filing import Filing
+
+ITEM_OR_ROW = re.compile(r"\s*(?:[-*+] |\d+[.)] |\|)")
 
 
 class OwnEntry(NamedTuple):
@@ -57,14 +61,30 @@ def own_entries(files: Mapping[str, bytes | None], day: dt.date, cues: Cues) -> 
 
 
 def end_of(entry: Entry, lines: Sequence[str]) -> int:
-    """The last line of what belongs to an entry."""
+    """The last line of an entry. Only a paragraph has quotations, each a lead-in and then a block."""
     last = entry.lines[1]
-    for number in range(last + 1, len(lines) + 1):
-        if lines[number - 1].startswith(">"):
-            last = number
-        elif lines[number - 1].strip():
-            break
+    if ITEM_OR_ROW.match(lines[entry.lines[0] - 1]):
+        return last
+    while [line[:2] for line in lines[last : last + 3]] == ["", "> ", ">"]:
+        last += 3
+        while last < len(lines) and lines[last].startswith(">"):
+            last += 1
     return last
+
+
+def without_entries_since(snapshot: Snapshot, day: dt.date, cues: Cues) -> Snapshot:
+    """Blank what E2 filed from the briefs of this day and later ones, which the day cannot have known."""
+    files = []
+    for file in snapshot.files:
+        lines = file.text.split("\n")
+        if any(found[1] >= str(day) for found in FILED.finditer(file.text)):
+            original = list(lines)
+            for entry in read_document(Snapshot(path=file.path, files=(file,)), cues).entries:
+                if entry.filed and entry.filed >= str(day):
+                    for at in range(entry.lines[0] - 1, end_of(entry, original)):
+                        lines[at] = "| |" if original[at].startswith("|") else ""
+        files.append(DocumentFile(path=file.path, text="\n".join(lines)))
+    return snapshot.model_copy(update={"files": tuple(files)})
 
 
 def as_written(filings: Sequence[Filing], cues: Cues) -> dict[str, OwnEntry]:

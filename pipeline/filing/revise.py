@@ -66,7 +66,8 @@ def revise(
     brief, cues, path = request.brief, settings.cues, settings.topics[request.brief.topic].document
     filings = [filing for filing in history if filing.date == brief.date]
     prior, before = read_document(request.prior, cues), document_of(files, cues, path)
-    standing, written = own_entries(files, brief.date, cues), as_written(filings, cues)
+    standing = own_entries(files, brief.date, cues)
+    written = _following_renames(as_written(filings, cues), standing, before)
     told = {
         current_key(story.increment.key): story
         for story in stories_of(brief)
@@ -127,6 +128,15 @@ def revise(
         kept=[own[key].entry for key in gone if key in own],
         deleted=[told[key] for key in deleted if key not in theirs],
     )
+
+
+def _following_renames(
+    written: dict[str, OwnEntry], standing: dict[str, OwnEntry], current: Document
+) -> dict[str, OwnEntry]:
+    """An entry whose heading was renamed has not been moved."""
+    headings = {section.title for section in current.sections}
+    renamed = (key for key in written if key in standing and written[key].section not in headings)
+    return written | {key: written[key]._replace(section=standing[key].section) for key in renamed}
 
 
 def _written_since(increment: Increment, prior: Document, current: Document) -> Entry | None:

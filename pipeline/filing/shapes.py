@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from e1brief.pipeline.document.marks import FILED, standing_marks
 from e1brief.pipeline.document.titles import is_tag
 from e1brief.pipeline.links.identity import keys_in
+from e1brief.pipeline.notes.passages import NAMES
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.display import width_of
 
@@ -17,7 +18,7 @@ _LABEL, _TARGET = r"\[(?:[^\[\]\\]|\\.|\[[^\[\]]*+\])*+\]", r"\((?:[^()]|\([^()]
 LINK = re.compile(f"({_LABEL}){_TARGET}")
 UNSHOWN = re.compile(f"!{_LABEL}{_TARGET}|<img [^<>]*>|{FILED.pattern}")
 TOKEN = re.compile(
-    rf"(?P<bold>\*\*.+?\*\*)|(?P<link>{_LABEL}{_TARGET})|(?P<address><?https?://[!-'*-;=?-~]+>?)"
+    rf"(?P<bold>\*\*.+?\*\*|\*[^*\[\]]+\*)|(?P<link>{_LABEL}{_TARGET})|(?P<address><?https?://[!-'*-;=?-~]+>?)"
     rf"|(?P<aside>[(（【\[](?:{_LABEL}{_TARGET}|[^()（）\[\]【】])++[)）】\]])"
 )
 GAP = re.compile(r"(?:[\s,，、:：;；.。·|/—–-]|<br ?/?>)*")
@@ -80,7 +81,7 @@ def _order(groups: Sequence[Group]) -> tuple[Kind, ...]:
 def _groups(line: str, cues: Cues) -> Iterator[Group]:
     seen: set[Kind] = set()
     gap = ""
-    for form, text in _tokens(UNSHOWN.sub("", line).strip()):
+    for form, text in _tokens(_as_plain_markdown(line)):
         if form == "gap":
             gap = gap or text
             continue
@@ -95,6 +96,15 @@ def _groups(line: str, cues: Cues) -> Iterator[Group]:
             yield Group(gap * bool(seen), parts)
         seen.update(part.kind for part in parts)
         gap = ""
+
+
+def _as_plain_markdown(line: str) -> str:
+    """Spell links and bold type in one way, and leave out pictures and any badge beside a worded link."""
+    line = re.sub(r"</?(?:b|strong)>", "**", UNSHOWN.sub("", line))
+    line = re.sub(r"<a [^<>]*>(.*?)</a>", r"[\1](link)", line)
+    line = re.sub(rf"({_LABEL})\[[^\[\]]*\](?!\()", r"\1(link)", line)
+    worded = re.sub(rf"\[\s*\]{_TARGET}", "", line)
+    return (worded if LINK.search(worded) else line).strip()
 
 
 def _tokens(line: str) -> Iterator[tuple[str, str]]:
@@ -127,7 +137,7 @@ def _kind(piece: str, seen: set[Kind], cues: Cues, *, bracketed: bool) -> Kind |
             return "code"
         is_label = not words or is_id or is_tag(words) or cue("link_word", cues).fullmatch(words.lower())
         if is_label or bracketed or "title" in seen:
-            return None if seen & {"summary", "address", "id"} else "link"
+            return None if seen & {"address", "id"} or ("summary" in seen and not is_label) else "link"
         return "title"
     if "summary" in seen:
         return None
@@ -137,10 +147,12 @@ def _kind(piece: str, seen: set[Kind], cues: Cues, *, bracketed: bool) -> Kind |
         return "standing"
     if bracketed or not any(map(str.isalpha, words)):
         return None
-    return _kind_of_words(words) if "title" in seen else "title"
+    return _kind_of_words(piece) if "title" in seen else "title"
 
 
 def _kind_of_words(words: str) -> Kind | None:
-    if re.search(r"\bet al\b", words):
+    if re.search(r"\bet al\b", words) or (
+        NAMES.fullmatch(words.strip("*_. ")) and ("," in words or words[0] == "*")
+    ):
         return "authors"
     return "summary" if width_of(words) >= _SHORTEST_SUMMARY else None

@@ -13,7 +13,7 @@ from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.blocks import Block
 from e1brief.pipeline.markdown.escaping import escape
 from e1brief.pipeline.markdown.tables import BORDER
-from e1brief.pipeline.text.display import width_of
+from e1brief.pipeline.text.display import NAME, width_of
 from e1brief.pipeline.text.names import versions_in
 
 EMPTY = "–"
@@ -57,6 +57,10 @@ class TableLayout:
                 named = "code" if shown == {"code"} else "link"
             elif shown == {"tag"} and named not in ("date", "year"):
                 named = "tag"
+            if named == "title" and named in columns:  # The narrower of the two holds a short name.
+                columns["name"], columns[named] = sorted(
+                    (columns[named], at), key=lambda one: sum(self._widths(one))
+                )
             columns.setdefault(named, at)
         columns.pop("", None)
         free = [at for at in range(self._width) if at not in columns.values()]
@@ -75,6 +79,7 @@ class TableLayout:
         known = {
             "number": str(place),
             "points": summary,
+            "name": escape(named[1]) if (named := NAME.match(entry.increment.title)) else "",
             "standing": entry.standing,
             "authors": escape(entry.increment.authors or ""),
             "venue": venue_of(entry),
@@ -97,7 +102,7 @@ class TableLayout:
         if "title" not in shape.widths:
             shape = shape_of(["Title"], self._cues)
         shape = Shape(tuple(one for one in shape.groups if one.parts[0].kind != "summary"), shape.widths)
-        title = in_shape(entry, shape, self._cues, summary)
+        title = in_shape(entry, shape, self._cues, "" if "name" in self._columns else summary)
         return (
             title
             if shape.has_link or "link" in self._columns or not entry.url

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
 
 from e1brief.pipeline.document.read import read_document
+from e1brief.pipeline.filing.own_entries import without_entries_since
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.windows import holds, window_of
 from e1brief.schemas.brief import Notice, SourceReport, Window
@@ -73,7 +74,7 @@ def build_inputs(
         window=window,
         settings=settings,
         notes=tuple(note for note in arrived if is_candidate(note, topic, settings)),
-        document=document,
+        document=without_entries_since(document, day, settings.cues),
         cards=side_files.cards,
         queue=side_files.queue,
         corrections=side_files.corrections,

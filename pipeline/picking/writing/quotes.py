@@ -150,7 +150,7 @@ def _options(
             _content(text, figures, has, whole=bool(one.excerpt))
             + standing
             + 1.0 * bool(presents)
-            + 1.5 * in_language
+            + 1.5 * (in_language or "breaking" in has)
             + 0.5 * overlap(title, terms)
             + 0.15 * min(math.fsum(map(weight, terms)), 8)
             + 5.0 * is_news

@@ -64,6 +64,19 @@ def with_topic(**changes):
             f"| Title | Venue | 时间 |\n|-|-|-|\n| **[Old]({OLD})** | FAST | 2025年1月 |",
             f"| **[Tier1]({URL})** {HIDDEN} | arXiv | 2026年3月 |",
         ),
+        (f'- <a href="{OLD}">Old</a> - A slow store.', f"- [Tier1]({URL}) - {POINT} {HIDDEN}"),
+        (f"- [x] [Old]({OLD})", f"- [ ] [Tier1]({URL}) {HIDDEN}"),
+        (
+            f"1. **Old**\n   *Ann Lee, Bo Wu.* FAST 2025. [[pdf]({OLD})]",
+            f"2. **Tier1** arXiv 2026 [[pdf]({URL})] {HIDDEN}",
+        ),
+        (
+            (
+                f"|Title & Authors|Introduction|Links|\n|-|-|-|\n"
+                f"|[![s](https://i.example)]({CODE})<br>[Old]({OLD})|It is slow.|[Paper]({OLD})|"
+            ),
+            f"|[Tier1]({URL}) {HIDDEN}|{POINT}|[Paper]({URL})|",
+        ),
         ("| Title |\n|-|", f"| Tier1 {LINK} {HIDDEN} |"),
     ],
 )
@@ -260,3 +273,38 @@ def test_preparatory_entries_wait_from_their_last_news():
 
 def test_the_sources_own_voice_stands_in_quotation_marks():
     assert filed("## Compaction\n", points=[a_point("We propose Tier1.")]).endswith("\n“We propose Tier1.”\n")
+
+
+def test_a_table_with_a_name_and_a_title_gets_both():
+    table = f"|Method|Paper|\n|-|-|\n|Old|[Old: A Slow Store]({OLD})|"
+    after = filed(f"## Compaction\n{table}\n", title="Tier: A Lazy Store")
+    assert after.endswith(f"|Tier|[Tier: A Lazy Store]({URL}) {HIDDEN}|\n")
+
+
+def test_a_list_of_reference_links_is_continued_and_a_list_of_groups_is_not():
+    assert f"- [Tier1]({URL}) {HIDDEN}" in filed(f"## Compaction\n- [Old][1]\n\n[1]: {OLD}\n")
+    assert RECENT in filed(f"## Compaction\n- 2025\n  - [An Old Slow Store]({OLD})\n")
+
+
+@pytest.mark.parametrize(
+    "body", [f"- [Old]({OLD})", f"- [Old]({OLD}) - A slow store.", "|Title|Notes|\n|-|-|"]
+)
+def test_the_editors_own_points_are_filed_however_short_the_neighbours_are(body):
+    points = [a_point("It merges " + "very " * 30 + "lazily"), a_point("My verdict", by="editor")]
+    assert "My verdict." in filed(f"## Compaction\n{body}\n", points=points, edited={"points": "editor"})
+
+
+@pytest.mark.parametrize("body", [f"- [Old]({OLD})", f"|Title|\n|-|\n|[Old]({OLD})|"])
+def test_taking_an_entry_out_leaves_the_authors_quotation_below_it(body):
+    original, history = {DOCUMENT: f"## Compaction\n\n{body}\n\n> Mine:\n>\n> True.\n".encode()}, []
+    order = order_for(original)
+    files = refiled(original, history, order).files
+    assert refiled(files, history, order._replace(dropped={"arxiv:2603.00001"})).files == original
+
+
+def test_an_entry_under_a_renamed_heading_still_follows_its_brief():
+    original, history = {DOCUMENT: b"## Compaction\n\nOne.\n\nTwo.\n\nThree.\n"}, []
+    files = refiled(original, history, order_for(original)).files
+    renamed = {DOCUMENT: files[DOCUMENT].replace(b"## Compaction", b"## Merging")}
+    revision = refiled(renamed, history, order_for(original, title="Better")._replace(revision=2))
+    assert [(one.result, one.entry.title) for one in revision.outcomes] == [("rewritten", "Better")]

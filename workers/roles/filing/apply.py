@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from e1brief.pipeline.filing.corrections import is_dropped, without_resolved
 from e1brief.pipeline.filing.history import changes_between, still_standing, take_back
+from e1brief.pipeline.filing.own_entries import own_entries
 from e1brief.pipeline.filing.placing import stories_of
 from e1brief.pipeline.filing.revise import FilingRequest, RevisedDocument, revise
 from e1brief.pipeline.filing.saved import Files
@@ -80,6 +81,11 @@ def undo_day(writer: DocumentWriter, day: dt.date) -> tuple[Change, ...]:
     _require_document(writer)
     files, history = writer.files(), _history(writer, day)
     standing = still_standing(history, files)
+    if not standing and own_entries(files, day, writer.workspace.settings.cues):
+        raise E1briefError(
+            f"the ledger has no record of how {day} was filed, so it cannot be undone: "
+            f"delete the entries marked `e1brief {day}` by hand"
+        )
     if not standing:
         return ()
     restored, remaining = take_back(files, standing, request_of, writer.workspace.settings)

@@ -16,6 +16,7 @@ from e1brief.workers.days.archive import Archive, FrozenDay
 from e1brief.workers.days.folder import FolderStore
 from e1brief.workers.days.ledger_archive import LedgerArchive
 from e1brief.workers.days.replay import Replayed, replay
+from e1brief.workers.days.state import history_days
 from e1brief.workers.ledger.named_values import get_value, put_value
 from e1brief.workers.outside.consult import consult
 from e1brief.workers.roles.filing.writer import DocumentWriter
@@ -65,6 +66,8 @@ def basis_for(
     if not read and (inputs.corrections or inputs.edits) and any(isinstance(one, int) for one in only):
         drafted, _ = decide(replayed.state_before, inputs.model_copy(update={"corrections": (), "edits": ()}))
         _refuse_two_meanings(drafted, brief, only)
+    if not read and any(isinstance(one, int) for one in only):
+        _refuse_told_in_a_range(writer, brief, only)
     numbers = _numbers(brief, only)
     if store and writer.ledger and (brief.increments or brief.window.end <= now()):
         store_replayed(writer.workspace, writer.ledger, replayed)
@@ -124,7 +127,31 @@ def _numbers(brief: Brief, only: Sequence[int | str]) -> list[int]:
     return sorted(numbers)
 
 
-def _refuse_two_meanings(earlier: Brief, later: Brief, only: Sequence[int | str]) -> None:
+def _refuse_told_in_a_range(writer: DocumentWriter, alone: Brief, only: Sequence[int | str]) -> None:
+    """A replay of several days tells some of this day's stories earlier, and gives others their numbers."""
+    store, day = FolderStore(writer.workspace), alone.date
+    last_stored = max(
+        (one.date for one in store.archive.briefs(writer.topic, before=day)), default=dt.date.min
+    )
+    earlier = [
+        one for one in history_days(store.settings, day) if one > last_stored and one in store.days_with_notes
+    ]
+    if not earlier:
+        return
+    *before, ranged = (one.brief for one in replay(writer.workspace, [writer.topic], earlier[0], day))
+    told = {story.increment.key for brief in before for story in stories_of(brief)}
+    repeated = [number for number, story in stories_of(alone) if number in only and story.key in told]
+    _refuse_two_meanings(
+        ranged, alone, repeated, ("in a replay of several days", "in a replay of this day alone")
+    )
+
+
+def _refuse_two_meanings(
+    earlier: Brief,
+    later: Brief,
+    only: Sequence[int | str],
+    when: tuple[str, str] = ("before your corrections", "after them"),
+) -> None:
     """An unpublished day is picked again by each replay, so the editor may have read either numbering."""
     for number in (one for one in only if isinstance(one, int)):
         was, is_now = (
@@ -133,7 +160,7 @@ def _refuse_two_meanings(earlier: Brief, later: Brief, only: Sequence[int | str]
         )
         if was != is_now:
             raise UsageError(
-                f"{later.date} was never published, and its increment {number} was {was} before your "
-                f"corrections and is {is_now} after them. Nothing was filed: give --only the stories' keys "
+                f"{later.date} was never published, and its increment {number} was {was} {when[0]} "
+                f"and is {is_now} {when[1]}. Nothing was filed: give --only the stories' keys "
                 "or links, or give --brief the JSON file of the brief that you read"
             )

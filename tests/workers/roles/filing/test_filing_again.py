@@ -1,8 +1,10 @@
+import shutil
+
 import pytest
 
 from e1brief.ops.example import FIRST_DAY, copy_example
 from e1brief.pipeline.brief.render import to_json
-from e1brief.schemas.errors import UsageError
+from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.inputs import Correction
 from e1brief.workers.days.replay import replay
 from e1brief.workers.roles.filing.apply import apply_day, undo_day
@@ -127,3 +129,31 @@ def test_the_command_files_the_brief_that_was_read_and_names_each_story(e1brief,
     ]
     wrong = e1brief(*command, root / DOCUMENT)
     assert (wrong.returncode, "not a brief's JSON" in wrong.stderr) == (2, True)
+
+
+def test_a_number_that_means_another_story_in_a_range_replay_is_refused(root):
+    with pytest.raises(UsageError, match="in a replay of several days"):
+        at_desk(root, apply_day, SECOND_DAY, [1])
+
+
+def test_a_day_is_not_judged_against_its_own_entries_or_those_of_later_days(root):
+    def verdicts():
+        return [(one.key, one.verdict) for one in brief_of(root, FIRST_DAY).increments]
+
+    before = verdicts()
+    at_desk(root, apply_day, SECOND_DAY)
+    assert verdicts() == before
+    keys = filed_keys(at_desk(root, apply_day, FIRST_DAY))
+    assert len(keys) == len(set(keys))
+    shutil.rmtree(root / ".e1brief")
+    assert verdicts() == before
+    with pytest.raises(E1briefError, match="no record"):
+        at_desk(root, undo_day, FIRST_DAY)
+
+
+def test_a_day_whose_heading_a_later_day_uses_is_undone_after_that_one(root):
+    (root / DOCUMENT).write_bytes(b"")
+    for day in (FIRST_DAY, SECOND_DAY):
+        at_desk(root, apply_day, day)
+    with pytest.raises(E1briefError, match=f"undo {SECOND_DAY} first"):
+        at_desk(root, undo_day, FIRST_DAY)
