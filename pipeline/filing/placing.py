@@ -49,7 +49,11 @@ def insert_stories(
         old = existing_entry(story.increment, prior, current)
         section = None if old else _section(story, prior, current)
         new = story.increment.section.new if story.increment.section else None
-        if grown and not story.increment.edited.get("section") and (not section or section.level < 2):
+        if (
+            grown
+            and not story.increment.edited.get("section")
+            and (not section or _is_title(section, current))
+        ):
             section, new = None, headings[place]
         path = old.path if old else section.path if section else unplaced_file(current)
         by_file[path].append((story.increment, section, new if section or grown else None, old))
@@ -70,6 +74,10 @@ def insert_stories(
         files[path] = insert_entries(
             file, placed, {one.line for one, part in parts if part.closed and one.path == path}
         )
+
+
+def _is_title(section: Section, document: Document) -> bool:
+    return section.level < 2 and sum(one.level == section.level for one in document.sections) == 1
 
 
 def _section(story: Story, prior: Document, current: Document) -> Section | None:

@@ -16,6 +16,7 @@ from e1brief.schemas.document import Document
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.settings import TopicSettings
 
+_INTRODUCTION = 400
 _MANY_SECTIONS = 8
 _WIDEST = 32
 """A heading that is wider describes one story rather than a subject."""
@@ -55,11 +56,16 @@ def outgrows(title: str, section: int, inputs: Inputs) -> bool:
 
 
 def has_no_outline(document: Document) -> bool:
-    """Whether its author has written nothing but a title and an introduction."""
-    below_the_title = (
-        document.sections[1:] if document.sections and document.sections[0].level < 2 else document.sections
+    """Whether its author has written nothing but headings and a short introduction without links."""
+    if not document.sections:
+        return True
+    first, *others = document.sections
+    introduction = sum(len(passage.text) for passage in first.written)
+    return (
+        introduction <= (_INTRODUCTION if first.level < 2 else 0)
+        and not any(section.written for section in others)
+        and not any(entry.keys and not entry.filed for entry in document.entries)
     )
-    return not any(section.written for section in below_the_title)
 
 
 def subjects_of(name: str, topic: TopicSettings, language: Language) -> list[str]:

@@ -308,3 +308,8 @@ def test_an_entry_under_a_renamed_heading_still_follows_its_brief():
     renamed = {DOCUMENT: files[DOCUMENT].replace(b"## Compaction", b"## Merging")}
     revision = refiled(renamed, history, order_for(original, title="Better")._replace(revision=2))
     assert [(one.result, one.entry.title) for one in revision.outcomes] == [("rewritten", "Better")]
+
+
+def test_a_flat_list_and_bare_headings_are_outlines_of_their_own():
+    assert filed(f"# Compaction\n\n- [Old]({OLD})\n").endswith(f"({OLD})\n- [Tier1]({URL}) {HIDDEN}\n")
+    assert filed("# Compaction\n\n# Caches\n") == f"# Compaction\n\n{HEAD}\n{POINT}\n\n# Caches\n"

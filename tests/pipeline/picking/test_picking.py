@@ -197,3 +197,16 @@ def test_a_phrase_of_the_settings_in_a_title_brings_a_paper_nearer_the_topic():
         return story.scores["relevance"]
 
     assert relevance(["bloom filter"]) > relevance(["bloom"]) > relevance(["compaction"])
+
+
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_a_breaking_change_is_quoted_whatever_the_briefs_language(language):
+    note = entry(
+        "PebbleDB v3.0.0 released",
+        "https://github.com/example/pebbledb/releases/tag/v3.0.0",
+        "- PebbleDB v3.0.0 is a major release of the storage engine, with a new scheduler for compaction.\n"
+        "- PebbleDB v3.0.0 raises write throughput by 30% on one disk.\n"
+        "- Breaking change: the write-ahead log is now compressed by default, and old versions reject it.",
+    )
+    [told] = Days(language=language)(note).increments
+    assert told.points[-1].text.startswith("Breaking change")
