@@ -19,6 +19,7 @@ import sqlalchemy as sa
 
 from benchmarks.places import E1BRIEF
 from benchmarks.stretched import ORIGINAL, stretched_days, write
+from benchmarks.timing import megabytes
 from e1brief.pipeline.windows import DAY, cutoff_on, day_of
 from e1brief.workers.clock import now
 from e1brief.workers.days.progress import Progress, put_progress
@@ -141,12 +142,6 @@ def soak() -> None:
             sizes.append(sum(map(megabytes, chain.from_iterable(map(cluster.family, cluster.processes)))))
     print(f"soak of {number} notes, memory of all processes after 15, 30, 45 and 60 rounds:", end=" ")
     print(", ".join(f"{size:.0f} MB" for size in sizes[14::15]))
-
-
-def megabytes(pid: int) -> float:
-    """Proportional set size, which counts shared pages once."""
-    lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith("Pss:")) / 1024
 
 
 def history() -> None:

@@ -43,3 +43,15 @@ def _watch_helpers(pid: int, peaks: dict[str, float], ended: threading.Event) ->
             for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
                 status = Path(f"/proc/{child}/status").read_text()
                 peaks[child] = int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+
+def megabytes(pid: int) -> float:
+    """Proportional set size, which counts shared pages once."""
+    lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith("Pss:")) / 1024
+
+
+def processor_seconds(pid: int) -> float:
+    """Of a running process, and of its children that have ended."""
+    ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")

@@ -39,6 +39,7 @@ def serve(folder: WorkspaceArgument, port: Port = None, host: Host = "127.0.0.1"
     with service.serve_lock(root):
         port = _free_port(host, port)
         _wait_for_database(root)
+        service.migrate_in_child(root)
         forget_runs(root)
         if not os.environ.get("E1BRIEF_PUBLIC_URL"):
             os.environ["E1BRIEF_PUBLIC_URL"] = f"http://127.0.0.1:{port}"

@@ -2,9 +2,11 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from pathlib import PurePosixPath
+from threading import Lock
 from typing import NamedTuple
+
+from cachetools import LRUCache, cached
 
 from e1brief.pipeline.document.entries import EntryReader, is_navigation
 from e1brief.pipeline.document.marks import standing_in
@@ -17,6 +19,9 @@ from e1brief.schemas.document import Document, DocumentFile, Entry, Section, Sna
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.notes import Passage
 
+_LATELY_READ: LRUCache[tuple[object, ...], Document] = LRUCache(8)
+_LOCK = Lock()
+
 
 class SectionBlocks(NamedTuple):
     """A heading with the blocks up to the next one. Text before any heading has none."""
@@ -28,6 +33,12 @@ class SectionBlocks(NamedTuple):
 def read_document(snapshot: Snapshot, cues: Cues) -> Document:
     """Read a document, or recall it if its content was read lately."""
     return _read(snapshot.path, snapshot.files, cues)
+
+
+def remember_document(snapshot: Snapshot, document: Document) -> None:
+    """Have `read_document` recall what another process has read from this snapshot."""
+    with _LOCK:
+        _LATELY_READ[snapshot.path, snapshot.files, document.cues] = document
 
 
 def parts_of(file: DocumentFile) -> list[SectionBlocks]:
@@ -53,7 +64,7 @@ def trail_of(section: Section, document: Document) -> tuple[str, ...]:
     return (*trail_of(parent, document), parent.title)
 
 
-@lru_cache(maxsize=8)
+@cached(_LATELY_READ, key=lambda *arguments: arguments, lock=_LOCK)
 def _read(path: str, files: tuple[DocumentFile, ...], cues: Cues) -> Document:
     digest = hashlib.sha256(repr(sorted(cues.items())).encode() if cues else b"")
     sections: list[Section] = []

@@ -63,6 +63,7 @@ def draft_brief(ledger: Ledger, topic: str, day: dt.date) -> Brief:
 
 def gather_day(ledger: Ledger, topic: str, day: dt.date, notices: Sequence[Notice] = ()) -> GatheredDay:
     store = LedgerStore(ledger, topic, day)
+    store.read_document()
     inputs = day_inputs(store, topic, day, [*notices, *store.notices])
 
     def assemble() -> State:
@@ -109,6 +110,10 @@ class LedgerStore:
         self.notices = [Notice(code="workspace_problem", text=text) for text in texts]
         self.notices += naming("old_notes", old, self.settings, days=self.settings.picking.late_days)
         self.notices += naming("inbox_away", away, self.settings)
+
+    def read_document(self) -> None:
+        """Go through the ledger's cache, so that deciding the day finds the document read."""
+        self.stages.document(self._digest)
 
     def document(self, topic: str, day: dt.date) -> Snapshot:
         return self._document

@@ -11,11 +11,11 @@ from cachetools import LRUCache
 from pydantic import TypeAdapter, ValidationError
 
 from e1brief import pipeline, schemas
-from e1brief.pipeline.document.read import read_document
+from e1brief.pipeline.document.read import read_document, remember_document
 from e1brief.pipeline.evidence.weigh import weigh_note
 from e1brief.pipeline.notes.note import read_note
 from e1brief.pipeline.phrases import say
-from e1brief.pipeline.stories.known import match_note
+from e1brief.pipeline.stories.known import index_of, match_note
 from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.document import Document, Match
 from e1brief.schemas.evidence import Evidence
@@ -28,7 +28,7 @@ from e1brief.workers.ledger.blobs import digest_of, get_blob
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.documents import document_digest, get_snapshot
 from e1brief.workers.ledger.frozen import NOT_FROZEN
-from e1brief.workers.ledger.notes import NoteVersion
+from e1brief.workers.ledger.notes import NoteVersion, version_before
 from e1brief.workers.ledger.results import get_result, put_result
 
 T = TypeVar("T")
@@ -36,6 +36,7 @@ READING = TypeAdapter(Reading)
 MATCHES = TypeAdapter(tuple[Match | None, ...])
 STATE = TypeAdapter(State)
 EVIDENCE = TypeAdapter(tuple[Evidence, ...])
+DOCUMENT = TypeAdapter(tuple[str, Document])
 _DOCUMENTS: LRUCache[tuple[str, Cues], Document] = LRUCache(16)
 """The parsed documents that this process has used lately, by digest and cues."""
 
@@ -66,6 +67,7 @@ class Stages:
         self._ledger = ledger
         self._settings = settings
         self._computed: dict[str, Callable[[], bytes]] = {}
+        self._replacing: set[str] = set()
 
     def reading(self, note: NoteVersion) -> Reading:
         if note.error:
@@ -81,11 +83,29 @@ class Stages:
     def matches(self, note: NoteVersion, reading: Reading, document: str) -> tuple[Match | None, ...]:
         """Match the note's items against the version of a document that has this digest."""
         inputs = ("match", note.digest, document)
-        return self._cached(MATCHES, inputs, lambda: match_note(reading, self._document(document)))
+        return self._cached(MATCHES, inputs, lambda: match_note(reading, self.document(document)))
 
     def evidence(self, note: NoteVersion, reading: Reading) -> tuple[Evidence, ...]:
         inputs = ("weigh", note.digest, self._settings_json)
-        return self._cached(EVIDENCE, inputs, lambda: weigh_note(reading, self._settings))
+        return self._cached(
+            EVIDENCE, inputs, lambda: weigh_note(reading, self._settings, self._earlier(note))
+        )
+
+    def document(self, digest: str) -> Document:
+        """Read the version of a document that has this digest, unless any process has done so lately."""
+        if (document := self._recalled(digest)) is None:
+            with self._ledger.reading() as db:
+                snapshot = get_snapshot(db, digest)
+            document = _DOCUMENTS[digest, self._settings.cues] = read_document(snapshot, self._settings.cues)
+            # One version of each is kept: an inserted line moves all that follows, so they share little.
+            self._replacing.add(key := self._key("document", snapshot.path))
+            self._computed[key] = lambda: DOCUMENT.dump_json((digest, document))
+        return document
+
+    def prepare_matching(self) -> None:
+        """Load and index the documents that have been read already. Reading one is left to a job."""
+        for document in filter(None, map(self._recalled, self.document_digests().values())):
+            index_of(document)
 
     def state(self, topic: str, day: dt.date, history: str, compute: Callable[[], State]) -> State:
         """Cache a topic's state for the morning of `day`. `history` identifies what it is computed from."""
@@ -99,26 +119,41 @@ class Stages:
         if results := {key: dump() for key, dump in self._computed.items()}:
             with self._ledger.writing() as db:
                 for key, data in results.items():
-                    put_result(db, key, data)
+                    put_result(db, key, data, in_chunks=key not in self._replacing)
         self._computed.clear()
 
     @cached_property
     def _settings_json(self) -> str:
         return self._settings.model_dump_json(exclude=NOT_FROZEN["settings"])
 
-    def _cached(self, kind: TypeAdapter[T], inputs: tuple[str, ...], compute: Callable[[], T]) -> T:
+    def _key(self, *inputs: str) -> str:
         # Every stage reads words, so the added cues are part of every key.
         cues = repr(sorted(self._settings.cues.items()))
-        key = digest_of("\n".join((code_version(), cues, *inputs)).encode())
+        return digest_of("\n".join((code_version(), cues, *inputs)).encode())
+
+    def _stored(self, kind: TypeAdapter[T], *inputs: str) -> T | None:
         with self._ledger.reading() as db:
-            data = get_result(db, key)
-        if data is not None:
-            with suppress(ValidationError):
-                return kind.validate_json(data)
+            data = get_result(db, self._key(*inputs))
+        with suppress(ValidationError):
+            return None if data is None else kind.validate_json(data)
+        return None
+
+    def _cached(self, kind: TypeAdapter[T], inputs: tuple[str, ...], compute: Callable[[], T]) -> T:
+        if (stored := self._stored(kind, *inputs)) is not None:
+            return stored
         result = compute()
         if result and getattr(result, "status", None) != "failed":
-            self._computed[key] = lambda: kind.dump_json(result)
+            self._computed[self._key(*inputs)] = lambda: kind.dump_json(result)
         return result
+
+    def _earlier(self, note: NoteVersion) -> tuple[Reading, tuple[Evidence, ...]] | None:
+        """The results for the version that this one replaced, if they are still cached."""
+        with self._ledger.reading() as db:
+            before = version_before(db, note)
+        if before and (evidence := self._stored(EVIDENCE, "weigh", before.digest, self._settings_json)):
+            reading = self._stored(READING, "read", before.digest)
+            return reading and (reading, evidence)
+        return None
 
     def _read(self, note: NoteVersion) -> Reading:
         with self._ledger.reading() as db:
@@ -127,9 +162,12 @@ class Stages:
             return Reading(status="failed", error=say(self._settings.language, "service.dropped"))
         return read_note(data, self._settings.cues)
 
-    def _document(self, digest: str) -> Document:
-        if (document := _DOCUMENTS.get(key := (digest, self._settings.cues))) is None:
+    def _recalled(self, digest: str) -> Document | None:
+        if (key := (digest, self._settings.cues)) not in _DOCUMENTS:
             with self._ledger.reading() as db:
                 snapshot = get_snapshot(db, digest)
-            document = _DOCUMENTS[key] = read_document(snapshot, self._settings.cues)
-        return document
+            version, document = self._stored(DOCUMENT, "document", snapshot.path) or (None, None)
+            if document and version == digest:
+                _DOCUMENTS[key] = document
+                remember_document(snapshot, document)
+        return _DOCUMENTS.get(key)

@@ -6,7 +6,7 @@ module that the child imports, and what it calls travels in those settings.
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from celery import bootsteps, shared_task, signals
@@ -37,9 +37,9 @@ class Readiness:
 
 
 def consume(
-    url: str, role: str, concurrency: int, perform: Callable[[int], bool], readiness: Readiness
+    url: str, roles: Sequence[str], concurrency: int, perform: Callable[[int], bool], readiness: Readiness
 ) -> int:
-    """Work on the role's queue until told to stop, and return the exit code.
+    """Work on the roles' queues until told to stop, and return the exit code.
 
     `perform` must be picklable. It takes a job's id, and tells whether the ledger could be used.
     """
@@ -48,7 +48,11 @@ def consume(
     app.steps["consumer"].add(_trials(readiness))
     quiet = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True, "quiet": True}
     worker = app.Worker(
-        hostname=f"{role}-{os.getpid()}@%h", queues=[role], concurrency=concurrency, pool="prefork", **quiet
+        hostname=f"{roles[0]}-{os.getpid()}@%h",
+        queues=list(roles),
+        concurrency=concurrency,
+        pool="prefork",
+        **quiet,
     )
     worker.start()
     return int(worker.exitcode or 0)

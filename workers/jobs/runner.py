@@ -47,11 +47,16 @@ def perform(runtime: Runtime, *, last_chance: bool = False, **which: Unpack[JobF
 
 
 def drain(runtime: Runtime, *, until: Callable[[], bool] = lambda: False, **which: Unpack[JobFilter]) -> None:
-    """Perform every job that meets the filter and may start, oldest first."""
+    """Perform every job that meets the filter and may start.
+
+    The oldest goes first, but a note goes through all its stages before the next is begun.
+    """
     which["startable"] = True
+    job = None
     while not until():
         with runtime.ledger.reading() as db:
-            job = work.first_job(db, **which)
+            following = work.first_job(db, **(which | {"note": job.note})) if job and job.note else None
+            job = following or work.first_job(db, **which)
         if job is None:
             return
         perform(runtime, id=job.id, startable=True)

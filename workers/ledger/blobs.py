@@ -12,7 +12,7 @@ from typing import TypeVar
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from e1brief.workers.ledger.chunks import Chunk, split
+from e1brief.workers.ledger.chunks import LINE_END, LONG_BYTES, Chunk, split
 from e1brief.workers.ledger.connection import LedgerError, Transaction, upsert
 from e1brief.workers.ledger.tables import blobs
 
@@ -38,6 +38,11 @@ def put_in_chunks(db: Transaction, data: bytes, separator: bytes) -> str:
     """Store a version of something and return its digest. Only the chunks that are new take room."""
     _store(db, [split(data, separator)])
     return digest_of(data)
+
+
+def put_note(db: Transaction, data: bytes) -> str:
+    """Store a note's bytes. A long one goes in chunks, so that adding to it stores only the addition."""
+    return put_in_chunks(db, data, LINE_END) if len(data) > LONG_BYTES else put_blob(db, data)
 
 
 def has_blob(db: Transaction, digest: str) -> bool:
@@ -69,18 +74,28 @@ def members_of(packed: bytes) -> list[str]:
 
 
 def unpack(db: Transaction, packed: bytes) -> bytes:
+    try:
+        return joined(db, blobs.c.digest, packed)
+    except KeyError:
+        raise LedgerError("the ledger lacks a chunk of something that it stored: restore a backup") from None
+    except zlib.error as error:
+        raise LedgerError("something that the ledger stored is damaged: restore a backup") from error
+
+
+def pack(chunk: Chunk) -> bytes:
+    members = [digest_of(one.data) for one in chunk.members]
+    return list_of(members) if members else zlib.compress(chunk.data, 4)
+
+
+def joined(db: Transaction, key: sa.Column[str], packed: bytes) -> bytes:
+    """Unpack bytes whose chunks are in the table with this key. A missing chunk raises KeyError."""
     pieces = [packed]
     while wanted := {digest for piece in pieces for digest in members_of(piece)}:
         found: dict[str, bytes] = {}
-        for batch in _batches(wanted):
-            found.update(db.execute(sa.select(blobs).where(batch)).all())
-        if len(found) < len(wanted):
-            raise LedgerError("the ledger lacks a chunk of something that it stored: restore a backup")
+        for batch in batches(key, wanted):
+            found.update(db.execute(sa.select(key, key.table.c.data).where(batch)).all())
         pieces = [each for piece in pieces for each in [found[one] for one in members_of(piece)] or [piece]]
-    try:
-        return b"".join(map(zlib.decompress, pieces))
-    except zlib.error as error:
-        raise LedgerError("something that the ledger stored is damaged: restore a backup") from error
+    return b"".join(map(zlib.decompress, pieces))
 
 
 def keep_only(db: Transaction, needed: Iterable[str]) -> None:
@@ -92,23 +107,22 @@ def keep_only(db: Transaction, needed: Iterable[str]) -> None:
     while reached:
         kept |= reached
         reached = {member for digest in reached for member in members.get(digest, ())} - kept
-    for batch in _batches(set(db.scalars(sa.select(blobs.c.digest))) - kept):
+    for batch in batches(blobs.c.digest, set(db.scalars(sa.select(blobs.c.digest))) - kept):
         db.execute(blobs.delete().where(batch))
 
 
 def _store(db: Transaction, chunks: Sequence[Chunk]) -> None:
     new = {digest_of(chunk.data): chunk for chunk in chunks}
-    for batch in _batches(new):
+    for batch in batches(blobs.c.digest, new):
         for digest in db.scalars(sa.select(blobs.c.digest).where(batch)):
             del new[digest]
-    for digest, (data, members) in new.items():
-        packed = list_of(digest_of(one.data) for one in members) if members else zlib.compress(data, 4)
-        upsert(db, blobs, digest=digest, data=packed)
+    for digest, chunk in new.items():
+        upsert(db, blobs, digest=digest, data=pack(chunk))
     if smaller := [member for chunk in new.values() for member in chunk.members]:
         _store(db, smaller)
 
 
-def _batches(digests: Collection[str]) -> Iterator[sa.ColumnElement[bool]]:
+def batches(key: sa.Column[str], digests: Collection[str]) -> Iterator[sa.ColumnElement[bool]]:
     listed = list(digests)
     for start in range(0, len(listed), DIGESTS_PER_QUERY):
-        yield blobs.c.digest.in_(listed[start : start + DIGESTS_PER_QUERY])
+        yield key.in_(listed[start : start + DIGESTS_PER_QUERY])

@@ -17,6 +17,8 @@ OBJECT_END = b"}"
 SHORTEST_BYTES = 512
 USUAL_BYTES = 2048
 USUAL_GROUP = 16
+LONG_BYTES = 64_000
+"""A note or a result up to this size stays in one piece, which compresses far better."""
 
 
 class Chunk(NamedTuple):

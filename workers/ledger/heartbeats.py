@@ -8,7 +8,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from e1brief.workers.clock import now
-from e1brief.workers.ledger.connection import Transaction, upsert
+from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.tables import heartbeats
 
 BEAT_SECONDS = 2.0
@@ -37,9 +37,11 @@ def this_process() -> str:
     return f"{socket.gethostname()}:{os.getpid()}"
 
 
-def beat(db: Transaction, role: str, problem: str | None = None) -> None:
-    db.execute(heartbeats.delete().where(heartbeats.c.role == role, heartbeats.c.at < now() - SILENCE))
-    upsert(db, heartbeats, role=role, process=this_process(), at=now(), problem=problem)
+def beat(db: Transaction, *roles: str, problem: str | None = None) -> None:
+    replaced = (heartbeats.c.process == this_process()) | (heartbeats.c.at < now() - SILENCE)
+    db.execute(heartbeats.delete().where(heartbeats.c.role.in_(roles), replaced))
+    sent = {"process": this_process(), "at": now(), "problem": problem}
+    db.execute(heartbeats.insert(), [sent | {"role": role} for role in roles])
 
 
 def remove_heartbeat(db: Transaction, role: str) -> None:

@@ -111,6 +111,12 @@ def last_version(db: Transaction, path: str) -> NoteVersion | None:
     return NoteVersion(*row) if row else None
 
 
+def version_before(db: Transaction, note: NoteVersion) -> NoteVersion | None:
+    query = sa.select(notes).where(notes.c.path == note.path, notes.c.id < note.id)
+    row = db.execute(query.order_by(notes.c.id.desc()).limit(1)).first()
+    return NoteVersion(*row) if row else None
+
+
 def add_note(db: Transaction, version: NoteVersion) -> int:
     """Make this the current version at its path, under a new id."""
     remove_note(db, version.path)

@@ -76,6 +76,17 @@ class Job(NamedTuple):
     error: str | None
 
 
+class PendingTask(NamedTuple):
+    """Counts the waiting and running jobs of one task."""
+
+    task: Task
+    startable: int
+    held_up: int
+    """Those that have been startable for long."""
+    slow: int
+    """Those that have been running for long."""
+
+
 COLUMNS = work.c[Job._fields]
 
 
@@ -84,7 +95,9 @@ class JobFilter(TypedDict, total=False):
 
     id: int
     role: str
+    roles: Collection[str]
     task: Task
+    note: int
     topic: str
     date: dt.date
     state: Literal["waiting", "running", "done", "dead"]
@@ -102,6 +115,7 @@ class JobFilter(TypedDict, total=False):
 
 
 _CONDITIONS: dict[str, Callable[[Any], sa.ColumnElement[bool]]] = {
+    "roles": work.c.role.in_,
     "pending": lambda _: PENDING,
     "startable": lambda _: (work.c.state == "waiting") & (work.c.due <= now()),
     "due_before": lambda moment: work.c.due < moment,
@@ -113,6 +127,19 @@ _CONDITIONS: dict[str, Callable[[Any], sa.ColumnElement[bool]]] = {
         (work.c.task == "publish") & (work.c.attempts == 1),
     ),
 }
+
+
+_PENDING_TASKS = (
+    sa.select(
+        work.c.task,
+        sa.func.count().filter(work.c.state == "waiting", work.c.due <= sa.bindparam("now")),
+        sa.func.count().filter(work.c.state == "waiting", work.c.due <= sa.bindparam("long_ago")),
+        sa.func.count().filter(work.c.state == "running", work.c.started <= sa.bindparam("long_ago")),
+    )
+    .where(PENDING)
+    .group_by(work.c.task)
+)
+"""It is built once, because an idle `serve` asks it every second."""
 
 
 def _where(**which: Unpack[JobFilter]) -> list[sa.ColumnElement[bool]]:
@@ -139,6 +166,10 @@ def first_job(db: Transaction, **which: Unpack[JobFilter]) -> Job | None:
 def failures_since(db: Transaction, moment: dt.datetime) -> list[Job]:
     """The jobs, other than a note's stages, that have an error and are still owed or ended since then."""
     return _select(db, work.c.error.is_not(None), work.c.note.is_(None), PENDING | (work.c.ended >= moment))
+
+
+def pending_tasks(db: Transaction, long_ago: dt.datetime) -> list[PendingTask]:
+    return [PendingTask(*row) for row in db.execute(_PENDING_TASKS, {"now": now(), "long_ago": long_ago})]
 
 
 def stalled_roles(db: Transaction, sent_before: dt.datetime) -> set[str]:

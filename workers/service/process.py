@@ -24,6 +24,7 @@ from e1brief.workers.roles.tasks import handlers_of
 log = get_logger()
 
 TICK_SECONDS = 0.5
+STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 
 def broker_url() -> str | None:
@@ -47,20 +48,20 @@ def open_runtime(root: Path) -> Runtime:
 def stop_event() -> threading.Event:
     """Return an event that SIGTERM or SIGINT sets. Poll it, since waiting could deadlock with the handler."""
     stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
+    for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: stop.set())
     return stop
 
 
-def timekeeper(runtime: Runtime) -> Repeat:
+def keep_time(runtime: Runtime) -> None:
     """Schedule jobs and sweep. The watcher, stephen and the scheduler all do it, and any one is enough."""
+    follow_clock(runtime.ledger)
+    tick(runtime, now())
+    sweep(runtime)
 
-    def keep_time() -> None:
-        follow_clock(runtime.ledger)
-        tick(runtime, now())
-        sweep(runtime)
 
-    return Repeat(keep_time, TICK_SECONDS)
+def timekeeper(runtime: Runtime) -> Repeat:
+    return Repeat(lambda: keep_time(runtime), TICK_SECONDS)
 
 
 @contextmanager
@@ -72,7 +73,7 @@ def running_as(
     def send_heartbeat() -> None:
         current = problem()
         with runtime.ledger.writing() as db:
-            beat(db, role, current)
+            beat(db, role, problem=current)
 
     repeats = [Repeat(send_heartbeat, BEAT_SECONDS), *routines]
     structlog.contextvars.bind_contextvars(role=role)

@@ -1,22 +1,23 @@
-"""The whole pipeline on one machine, each part in a process of its own."""
+"""The whole pipeline on one machine."""
 
-from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from e1brief.schemas.errors import E1briefError
+from e1brief.workers.days.stages import code_version
+from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.backlog import ROLES
-from e1brief.workers.service.process import broker_url, open_runtime
-from e1brief.workers.service.supervisor import ChildMain, supervise
+from e1brief.workers.service.bell import Bell
+from e1brief.workers.service.dispatcher import run_dispatcher
+from e1brief.workers.service.process import open_runtime
+from e1brief.workers.service.supervisor import Parts, child_context, supervise
+from e1brief.workers.service.watcher import run_watcher
+from e1brief.workers.service.worker import run_worker
 from e1brief.workers.workspace.layout import STATE_FOLDER
-
-PRELOAD = (
-    "e1brief.workers.roles.stephen",
-    "e1brief.workers.service.worker",
-    "e1brief.workers.service.watcher",
-)
 
 
 def serve_lock(root: Path) -> FileLock:
@@ -30,35 +31,36 @@ def serve_lock(root: Path) -> FileLock:
     return lock
 
 
-def serve(root: Path, more: Mapping[str, ChildMain]) -> None:
-    # A wrong address or an unusable ledger is said once here, not by each child for ever.
-    open_runtime(root).close()
-    parts: dict[str, ChildMain] = {"watcher": partial(_watcher, root)}
-    parts |= {role: partial(_worker, root, role) for role in ROLES}
-    celery = ["e1brief.workers.jobs.consumer"] if broker_url() else []
-    supervise({**parts, "scheduler": partial(_scheduler, root), **more}, [*PRELOAD, *celery])
+def migrate_in_child(root: Path) -> None:
+    """Create or upgrade the ledger in a process that ends, and takes Alembic's memory with it."""
+    child = child_context().Process(target=_migrate, args=(root,))
+    child.start()
+    child.join()
+
+
+def serve(root: Path, more: Parts) -> None:
+    runtime, bell = _prepared(root, *ROLES, "watcher"), Bell()
+    run_dispatcher(runtime, {"watcher": partial(run_watcher, root, bell), **more}, bell)
 
 
 def supervise_workers(root: Path, role: str, count: int) -> None:
     """Run a role's workers without Celery, and restart any that a note kills."""
-    open_runtime(root).close()
-    supervise({f"{role}-{n + 1}": partial(_worker, root, role) for n in range(count)}, [])
+    _prepared(root, role)
+    supervise({f"{role}-{n + 1}": partial(run_worker, root, role) for n in range(count)})
 
 
-# The imports are left to the children, so that the supervisor starts at once and stays small.
-def _watcher(root: Path) -> None:
-    from e1brief.workers.service.watcher import run_watcher
-
-    run_watcher(root)
+def _migrate(root: Path) -> None:
+    with suppress(E1briefError, OSError):  # The parent meets the same error, and reports it.
+        open_runtime(root).close()
 
 
-def _worker(root: Path, role: str) -> None:
-    from e1brief.workers.service.worker import run_worker
-
-    run_worker(root, role)
-
-
-def _scheduler(root: Path) -> None:
-    from e1brief.workers.service.scheduler import run_scheduler
-
-    run_scheduler(root)
+def _prepared(root: Path, *roles: str) -> Runtime:
+    """Load what the children will share. A wrong address or ledger is said once, not by each for ever."""
+    runtime = open_runtime(root)
+    runtime.close()
+    for role in roles:
+        runtime.handlers_of(role)
+    if runtime.broker:
+        import_module("e1brief.workers.jobs.consumer")
+    code_version()
+    return runtime

@@ -1,53 +1,125 @@
-"""Keeps child processes running, and takes them along when it ends, however it ends."""
+"""Starts child processes, and takes them along when it ends, however it ends."""
 
+import gc
+import math
 import multiprocessing
 import os
 import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from multiprocessing.connection import Connection, wait
+from multiprocessing.context import ForkContext, SpawnContext
 from multiprocessing.process import BaseProcess
+from typing import Self
+
+import structlog
 
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.logs import configure_logging, get_logger, is_configured
-from e1brief.workers.service.process import stop_event
+from e1brief.workers.service.bell import Bell
+from e1brief.workers.service.process import STOP_SIGNALS, stop_event
 
 log = get_logger()
 
 ChildMain = Callable[[], object]
+Parts = Mapping[str, ChildMain]
 RESTART_SECONDS = 2
 STOP_SECONDS = 7
 
 
-def supervise(parts: Mapping[str, ChildMain], preload: Sequence[str]) -> None:
-    """Run the parts until SIGTERM or SIGINT. They fork from a clean process that has imported `preload`.
+def is_spawning() -> bool:
+    """Where Python spawns children by default, as on macOS, forking is not safe."""
+    return multiprocessing.get_start_method() == "spawn"
 
-    Where Python spawns by default, as on macOS, forking is not safe, and they are spawned instead.
+
+def child_context() -> ForkContext | SpawnContext:
+    return multiprocessing.get_context("spawn") if is_spawning() else multiprocessing.get_context("fork")
+
+
+class Supervisor:
+    """Has children for the length of a `with` block.
+
+    They are forked, and share the memory of all that this process has loaded. It must therefore have no
+    thread that may hold a lock, and `before_start` must close its connections.
     """
-    stop = stop_event()
-    spawning = multiprocessing.get_start_method() == "spawn"
-    context = multiprocessing.get_context("spawn") if spawning else multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(list(preload))
-    children: dict[str, tuple[BaseProcess, float]] = {}
-    try:
-        while not stop.is_set():
-            for name, part in parts.items():
-                child, started = children.get(name, (None, 0.0))
-                if child and (child.is_alive() or time.monotonic() < started + RESTART_SECONDS):
-                    continue
-                if child:
-                    log.error("a part died, and is restarted", part=name, exit_code=child.exitcode)
-                child = context.Process(target=run_child, args=(part,), name=name)
+
+    def __init__(self, before_start: Callable[[], object] = lambda: None) -> None:
+        self.stop = stop_event()
+        self._before_start = before_start
+        self._context = child_context()
+        self._children: dict[str, BaseProcess] = {}
+        self._leaving: list[BaseProcess] = []
+        self._started: dict[str, float] = {}
+        self._signals = Bell()
+        signal.set_wakeup_fd(self._signals.pull.fileno(), warn_on_full_buffer=False)
+        # Only this process may hold the writing end, so that the pipe closes when it dies.
+        self._lifeline, held = self._context.Pipe(duplex=False)
+        os.register_at_fork(after_in_child=held.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for child in self._children.values():
+            child.terminate()
+        deadline = time.monotonic() + STOP_SECONDS
+        for child in (*self._children.values(), *self._leaving):
+            child.join(max(deadline - time.monotonic(), 0))
+            child.kill()
+            child.join()
+
+    def start_missing(self, parts: Parts) -> None:
+        """Start each part that is not running, unless it has just failed."""
+        for name, part in parts.items():
+            rested = time.monotonic() >= self._started.get(name, -math.inf) + RESTART_SECONDS
+            if name in self._children or not rested:
+                continue
+            self._started[name] = time.monotonic()
+            child = self._context.Process(target=run_child, args=(part, self._lifeline), name=name)
+            self._before_start()
+            gc.freeze()  # A collection writes to every object, and would give the child a copy of them all.
+            try:
                 child.start()
-                children[name] = child, time.monotonic()
-            time.sleep(0.1)
-    finally:
-        _stop([child for child, _ in children.values()])
+                self._children[name] = child
+            except OSError as error:
+                log.error("cannot run", part=name, error=str(error))
+
+    def dismiss(self, name: str) -> None:
+        """Let the part finish its task and end. Its name is free at once."""
+        if child := self._children.pop(name, None):
+            child.terminate()
+            self._leaving.append(child)
+
+    def wait(self, seconds: float, *bells: Bell) -> None:
+        """Return after that long, or as soon as a child ends, a signal comes or a bell rings."""
+        ends = [child.sentinel for child in self._children.values()]
+        wait([*(bell.sound for bell in (self._signals, *bells)), *ends], seconds)
+        self._signals.has_rung()
+        self._leaving = [child for child in self._leaving if child.is_alive()]
+        for name, child in list(self._children.items()):
+            if (exit_code := child.exitcode) is not None:
+                del self._children[name]
+            if exit_code and not self.stop.is_set():
+                log.error("a part died, and is restarted", part=name, exit_code=exit_code)
 
 
-def run_child(part: ChildMain) -> None:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+def supervise(parts: Parts) -> None:
+    """Keep the parts running until SIGTERM or SIGINT."""
+    with Supervisor() as supervisor:
+        while not supervisor.stop.is_set():
+            supervisor.start_missing(parts)
+            supervisor.wait(RESTART_SECONDS)
+
+
+def run_child(part: ChildMain, lifeline: "Connection | None" = None) -> None:
+    """Run the part in a process that `multiprocessing` has started. An only child needs no `lifeline`."""
+    structlog.contextvars.clear_contextvars()
+    signal.set_wakeup_fd(-1)
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
     if not is_configured():
         configure_logging()
     try:
@@ -57,18 +129,8 @@ def run_child(part: ChildMain) -> None:
         sys.exit(1)
 
 
-def _end_with_parent() -> None:
+def _end_with_parent(lifeline: "Connection | None") -> None:
     """A parent that is killed outright cannot stop its children, so each watches for that."""
     if parent := multiprocessing.parent_process():
-        parent.join()
+        wait([lifeline or parent.sentinel])
         os.kill(os.getpid(), signal.SIGKILL)
-
-
-def _stop(children: Sequence[BaseProcess]) -> None:
-    for child in children:
-        child.terminate()
-    deadline = time.monotonic() + STOP_SECONDS
-    for child in children:
-        child.join(max(deadline - time.monotonic(), 0))
-        child.kill()
-        child.join()

@@ -13,24 +13,31 @@ from e1brief.workers.ledger.workspace_copy import last_workspace_copy
 from e1brief.workers.roles.intake.watch import Watch
 from e1brief.workers.roles.publishing.alerts import deliver
 from e1brief.workers.roles.withdrawal import withdraw_early_briefs
+from e1brief.workers.service.bell import Bell
 from e1brief.workers.service.process import open_runtime, running_as, stop_event, timekeeper
 
 STEP_SECONDS = 0.1
 
 
-def run_watcher(root: Path) -> None:
+def run_watcher(root: Path, bell: Bell | None = None) -> None:
+    """Given the bell of a dispatcher, it announces notes there, and leaves it the clock and the files."""
     runtime = open_runtime(root)
-    stop, watch = stop_event(), Watch(runtime)
+    stop, watch = stop_event(), Watch(runtime, bell.ring) if bell else Watch(runtime)
     step = LogFailures(watch.step)
-    routines = (
-        timekeeper(runtime),
-        Repeat(partial(drain, runtime, task="write"), 0.3),
-        Repeat(partial(drain, runtime, role="watcher"), 0.5),
+    routines = [
         Repeat(partial(_collect, runtime), 5, at_once=False),
         Repeat(partial(deliver, runtime), 2),
         Repeat(partial(withdraw_early_briefs, runtime), 3, at_once=False),
-        Repeat(lambda: sample_lag(runtime.ledger, now()), 2),
-    )
+        Repeat(lambda: sample_lag(runtime.ledger, now()), 5),
+    ]
+    if bell:
+        routines.append(Repeat(partial(drain, runtime, task="push"), 2))
+    else:
+        routines += (
+            timekeeper(runtime),
+            Repeat(partial(drain, runtime, task="write"), 0.3),
+            Repeat(partial(drain, runtime, role="watcher"), 0.5),
+        )
     with running_as(runtime, "watcher", *routines, problem=lambda: step.failure or _problems(runtime)):
         while not stop.is_set():
             step()

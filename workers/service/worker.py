@@ -2,8 +2,10 @@
 
 import datetime as dt
 import os
+import threading
 import time
 from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import cache, partial
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from e1brief.workers.jobs.runner import drain, perform
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.service.process import broker_url, open_runtime, running_as, stop_event, timekeeper
 
-POLL_SECONDS = 0.15
+POLL_SECONDS = 0.1
 UNDELIVERED = dt.timedelta(seconds=2)
 
 
@@ -30,39 +32,55 @@ def run_worker(root: Path, role: str, concurrency: int = 1) -> None:
     stop = stop_event()
     work_off = LogFailures(lambda: drain(runtime, role=role, until=stop.is_set))
     with running_as(runtime, role, *routines, problem=lambda: work_off.failure):
-        while not stop.is_set():
-            work_off()
-            time.sleep(POLL_SECONDS)
+        poll_ledger(work_off, stop)
+
+
+def poll_ledger(work_off: LogFailures, stop: threading.Event) -> None:
+    while not stop.is_set():
+        work_off()
+        time.sleep(POLL_SECONDS)
+
+
+def consume_queues(runtime: Runtime, url: str, roles: tuple[str, ...]) -> None:
+    """Be one Celery worker for all these roles. Another process sends their heartbeats and keeps time."""
+    from e1brief.workers.jobs.consumer import Readiness, consume
+
+    with ExitStack() as stack:
+        _guard_forks(runtime, [stack.enter_context(repeat) for repeat in _without_redis(runtime, roles)])
+        consume(url, roles, 1, partial(_perform_in_child, runtime.root, roles), Readiness())
 
 
 def _consume(runtime: Runtime, url: str, role: str, concurrency: int, routines: list[Repeat]) -> None:
     from e1brief.workers.jobs.consumer import Readiness, consume
 
-    readiness = Readiness()
-    if role == "stephen":
-        routines.append(Repeat(partial(_publish_without_redis, runtime), 0.5))
+    readiness, roles = Readiness(), (role,)
+    routines += _without_redis(runtime, roles)
     with running_as(runtime, role, *routines, problem=readiness.problem) as repeats:
         _guard_forks(runtime, repeats)
-        consume(url, role, concurrency, partial(_perform_in_child, runtime.root, role), readiness)
+        consume(url, roles, concurrency, partial(_perform_in_child, runtime.root, roles), readiness)
 
 
-def _perform_in_child(root: Path, role: str, job: int) -> bool:
-    attempt = LogFailures(lambda: perform(_runtime_of_child(root, role), id=job, role=role, startable=True))
+def _perform_in_child(root: Path, roles: tuple[str, ...], job: int) -> bool:
+    attempt = LogFailures(
+        lambda: perform(_runtime_of_child(root, roles), id=job, roles=roles, startable=True)
+    )
     attempt()
     return attempt.failure is None
 
 
 @cache
-def _runtime_of_child(root: Path, role: str) -> Runtime:
+def _runtime_of_child(root: Path, roles: tuple[str, ...]) -> Runtime:
     """Each of Celery's children opens its own, because a spawned one inherits none."""
     runtime = open_runtime(root)
-    runtime.handlers_of(role)
+    for role in roles:
+        runtime.handlers_of(role)
     return runtime
 
 
-def _publish_without_redis(runtime: Runtime) -> None:
+def _without_redis(runtime: Runtime, roles: tuple[str, ...]) -> list[Repeat]:
     """The cutoff does not wait for Redis to come back."""
-    drain(runtime, task="publish", due_before=now() - UNDELIVERED)
+    publishing = Repeat(lambda: drain(runtime, task="publish", due_before=now() - UNDELIVERED), 0.5)
+    return [publishing] if "stephen" in roles else []
 
 
 def _guard_forks(runtime: Runtime, repeats: Sequence[Repeat]) -> None:

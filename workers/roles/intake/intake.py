@@ -9,7 +9,7 @@ from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
 from e1brief.workers.jobs.runtime import Runtime
-from e1brief.workers.ledger.blobs import digest_of, put_blob
+from e1brief.workers.ledger.blobs import digest_of, put_note
 from e1brief.workers.ledger.notes import (
     NoteVersion,
     note_signatures,
@@ -72,7 +72,7 @@ def _take_batch(runtime: Runtime, settings: Settings, reader: NoteReader, arriva
         batch.append(_read(runtime, settings, reader, arrivals.pop(0)))
     with runtime.owing() as (db, owed):
         for version, data in batch:
-            put_blob(db, data)
+            put_note(db, data)
             if (note := record_arrival(db, settings, version, data)) is not None:
                 owed.append(NewJob("read", note=note))
                 log.info("note taken", note=version.path, size=version.size)

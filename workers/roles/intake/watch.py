@@ -3,13 +3,15 @@
 import datetime as dt
 import math
 import time
+from collections.abc import Callable
 
 from e1brief.pipeline.windows import next_cutoff
 from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
 from e1brief.workers.days.progress import progress_of
 from e1brief.workers.jobs.runtime import Runtime
-from e1brief.workers.ledger.workspace_copy import Scan
+from e1brief.workers.ledger.work import first_job
+from e1brief.workers.ledger.workspace_copy import Scan, settings_in_force
 from e1brief.workers.roles.intake.events import FileEvents
 from e1brief.workers.roles.intake.first_start import begin_topics
 from e1brief.workers.roles.intake.scanner import Scanner
@@ -21,7 +23,9 @@ LONGEST_SETTLING = 5
 class Watch:
     """Scans after a file event, while files are settling, at each cutoff, and in any case every so often."""
 
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, announce: Callable[[], object] = lambda: None) -> None:
+        """`announce` is called after each scan that leaves a file settling or a note to be staged."""
+        self._announce = announce
         self.events = FileEvents(runtime.root)
         self._site = runtime
         self._scanner = Scanner(background=True)
@@ -43,7 +47,10 @@ class Watch:
         self._after(scan)
 
     def _after(self, scan: Scan) -> None:
-        settings = self._site.settings()
+        with self._site.ledger.reading() as db:
+            settings, waiting = settings_in_force(db), first_job(db, on_notes=True, startable=True)
+        if scan.unsettled_since or waiting:
+            self._announce()
         service = settings.service
         self._begin_topics(scan, settings)
         if service.file_events:
