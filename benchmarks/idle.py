@@ -53,9 +53,7 @@ def wakes_in_time(cluster: Cluster, texts: list[str]) -> bool:
         settle(cluster, number + 1)
         come_to_rest(cluster)
     seconds = seconds_to_rating(cluster)
-    print(
-        f"  rated from rest: median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s"
-    )
+    print(f"  rated from rest: median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s")
     return max(seconds) <= MOST_SECONDS
 
 

@@ -22,27 +22,14 @@ _ARTICLE_BYTES = 4000
 _MOST_FIGURES = 60
 
 
-def weigh_note(
-    reading: Reading, settings: Settings, earlier: tuple[Reading, Sequence[Evidence]] | None = None
-) -> tuple[Evidence, ...]:
-    """Gives the evidence of each of the note's items, in their order.
-
-    `earlier` is another version of the note with its evidence. What is the same in both is not weighed again.
-    """
-    known = _still_valid(reading, *earlier) if earlier else {}
+def weigh_note(reading: Reading, settings: Settings) -> tuple[Evidence, ...]:
+    """Gives the evidence of each of the note's items, in their order."""
     asides = Prose("\n".join(passage.text for passage in reading.asides), settings.cues)
     blanket = obstacle(asides)
     return tuple(
-        known.get(item)
-        or _weigh(item, settings, blocked=bool(blanket and _covers(blanket, asides, item, reading, settings)))
+        _weigh(item, settings, blocked=bool(blanket and _covers(blanket, asides, item, reading, settings)))
         for item in reading.items
     )
-
-
-def _still_valid(reading: Reading, earlier: Reading, evidence: Sequence[Evidence]) -> dict[Item, Evidence]:
-    """Beside the item itself, only the remarks around it count, and whether it is the note's only one."""
-    before, now = (([one.text for one in each.asides], len(each.items) == 1) for each in (earlier, reading))
-    return dict(zip(earlier.items, evidence, strict=True)) if before == now else {}
 
 
 def _covers(blanket: Statement, asides: Prose, item: Item, reading: Reading, settings: Settings) -> bool:

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from e1brief import pipeline, schemas
 from e1brief.pipeline.document.read import read_document, remember_document
+from e1brief.pipeline.evidence.reweigh import reweigh_note
 from e1brief.pipeline.evidence.weigh import weigh_note
 from e1brief.pipeline.notes.note import read_note
 from e1brief.pipeline.phrases import say
@@ -87,9 +88,7 @@ class Stages:
 
     def evidence(self, note: NoteVersion, reading: Reading) -> tuple[Evidence, ...]:
         inputs = ("weigh", note.digest, self._settings_json)
-        return self._cached(
-            EVIDENCE, inputs, lambda: weigh_note(reading, self._settings, self._earlier(note))
-        )
+        return self._cached(EVIDENCE, inputs, lambda: self._weigh(note, reading))
 
     def document(self, digest: str) -> Document:
         """Read the version of a document that has this digest, unless any process has done so lately."""
@@ -146,14 +145,17 @@ class Stages:
             self._computed[self._key(*inputs)] = lambda: kind.dump_json(result)
         return result
 
-    def _earlier(self, note: NoteVersion) -> tuple[Reading, tuple[Evidence, ...]] | None:
-        """The results for the version that this one replaced, if they are still cached."""
+    def _weigh(self, note: NoteVersion, reading: Reading) -> tuple[Evidence, ...]:
+        """Start from the results for the version that this one replaced, if they are still cached."""
         with self._ledger.reading() as db:
             before = version_before(db, note)
-        if before and (evidence := self._stored(EVIDENCE, "weigh", before.digest, self._settings_json)):
-            reading = self._stored(READING, "read", before.digest)
-            return reading and (reading, evidence)
-        return None
+        if (
+            before
+            and (evidence := self._stored(EVIDENCE, "weigh", before.digest, self._settings_json))
+            and (earlier := self._stored(READING, "read", before.digest))
+        ):
+            return reweigh_note(reading, self._settings, earlier, evidence)
+        return weigh_note(reading, self._settings)
 
     def _read(self, note: NoteVersion) -> Reading:
         with self._ledger.reading() as db:

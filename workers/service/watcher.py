@@ -14,6 +14,7 @@ from e1brief.workers.roles.intake.watch import Watch
 from e1brief.workers.roles.publishing.alerts import deliver
 from e1brief.workers.roles.withdrawal import withdraw_early_briefs
 from e1brief.workers.service.bell import Bell
+from e1brief.workers.service.memory import release_freed_memory
 from e1brief.workers.service.process import open_runtime, running_as, stop_event, timekeeper
 
 STEP_SECONDS = 0.1
@@ -29,6 +30,7 @@ def run_watcher(root: Path, bell: Bell | None = None) -> None:
         Repeat(partial(deliver, runtime), 2),
         Repeat(partial(withdraw_early_briefs, runtime), 3, at_once=False),
         Repeat(lambda: sample_lag(runtime.ledger, now()), 5),
+        Repeat(release_freed_memory, 5, at_once=False),
     ]
     if bell:
         routines.append(Repeat(partial(drain, runtime, task="push"), 2))

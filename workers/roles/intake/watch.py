@@ -1,12 +1,13 @@
 """Decides when the watcher scans."""
 
 import datetime as dt
-import math
 import time
+from collections import deque
 from collections.abc import Callable
 
 from e1brief.pipeline.windows import next_cutoff
 from e1brief.schemas.settings import Settings
+from e1brief.schemas.settings.service import ServiceSettings
 from e1brief.workers.clock import now
 from e1brief.workers.days.progress import progress_of
 from e1brief.workers.jobs.runtime import Runtime
@@ -18,6 +19,16 @@ from e1brief.workers.roles.intake.scanner import Scanner
 
 LONGEST_SETTLING = 5
 """In units of `settle_seconds`: a file that never stops changing must not hold up the first start."""
+CHEAP_SCAN_SECONDS = 0.02
+"""The processor time for about a thousand files. Costlier rescans are spaced out in proportion."""
+LONGEST_RESCAN = 12
+"""In units of `rescan_seconds`."""
+
+
+def rescan_pause(service: ServiceSettings, scan_seconds: float) -> float:
+    """Without file events the rescans are all that there is, so they keep their pace whatever they cost."""
+    stretch = min(max(scan_seconds / CHEAP_SCAN_SECONDS, 1), LONGEST_RESCAN) if service.file_events else 1
+    return service.rescan_seconds * stretch
 
 
 class Watch:
@@ -31,6 +42,8 @@ class Watch:
         self._scanner = Scanner(background=True)
         self._next_scan = self._rested = time.monotonic()
         self._last_scan = self._next_cutoff = now()
+        self._costs = deque([0.0], maxlen=5)
+        """The processor time of the last scans. The least is that of one which found nothing."""
         self._unbegun_since: dt.datetime | None = None
 
     def step(self) -> None:
@@ -41,7 +54,9 @@ class Watch:
             return
         self.events.happened.clear()
         self._next_scan = moment
+        spent = time.thread_time()
         scan = self._scanner.scan(self._site)
+        self._costs.append(time.thread_time() - spent)
         # However many events come, scanning takes at most a third of a processor.
         self._rested = time.monotonic() + min((time.monotonic() - moment) * 2, 0.5)
         self._after(scan)
@@ -57,8 +72,8 @@ class Watch:
             self.events.keep_watching()
         else:
             self.events.stop()
-        pause = min(service.rescan_seconds, service.settle_seconds / 4 if scan.unsettled_since else math.inf)
-        self._next_scan += pause
+        settling = min(service.rescan_seconds, service.settle_seconds / 4)
+        self._next_scan += settling if scan.unsettled_since else rescan_pause(service, min(self._costs))
         self._last_scan, self._next_cutoff = scan.started, next_cutoff(scan.started, settings)
 
     def _begin_topics(self, scan: Scan, settings: Settings) -> None:
