@@ -41,6 +41,8 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.extremes
 	$(BIN)/python -m benchmarks.always_on
+	$(BIN)/python -m benchmarks.idle
+	$(BIN)/python -m benchmarks.changes
 	$(BIN)/python -m benchmarks.growth
 	$(BIN)/python -m benchmarks.web
 

@@ -23,7 +23,6 @@ from tests.support.servers import RedisServer, wait_for
 
 HISTORY_DAYS = 14
 NOTES = 5
-STANDING_PROCESSES = 3
 IDLE_SECONDS = 20
 MOST_SHARE = 0.02
 MOST_MEGABYTES = 180
@@ -32,7 +31,7 @@ MOST_SECONDS = 1
 
 def come_to_rest(cluster: Cluster) -> None:
     settle(cluster, 0)
-    wait_for(lambda: len(cluster.family("serve")) == STANDING_PROCESSES, "the workers to end")
+    cluster.await_rest()
     time.sleep(2)  # Their processor time is added to their parent's only when it has noticed.
 
 

@@ -48,9 +48,11 @@ def write_workspace(root: Path, *, days: int, documents: int) -> None:
         for path, text in notes:
             write(root / path.replace("{day}", str(FIRST_DAY + dt.timedelta(offset))), text)
     for file in ORIGINAL.glob("knowledge/**/*.md"):
-        text = file.read_text(encoding="utf-8")
-        copies = (_varied(text, round_number) for round_number in range(documents))
-        write(root / file.relative_to(ORIGINAL), "\n\n".join(copies))
+        write(root / file.relative_to(ORIGINAL), enlarged(file.read_text(encoding="utf-8"), documents))
+
+
+def enlarged(text: str, times: int) -> str:
+    return "\n\n".join(_varied(text, round_number) for round_number in range(times))
 
 
 def write(file: Path, text: str) -> None:

@@ -11,16 +11,20 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
+from e1brief.workers.clock import now
 from e1brief.workers.days.progress import progress_of
 from e1brief.workers.ledger.backlog import ROLES
 from e1brief.workers.ledger.connection import Ledger
 from e1brief.workers.ledger.heartbeats import roles_alive
 from e1brief.workers.ledger.notes import current_notes
+from e1brief.workers.ledger.tables import work
 from e1brief.workers.ledger.work import jobs
 from tests.support.servers import wait_for
 from tests.support.tonight import TOPIC
 
 PROJECT = Path(__file__).resolve().parents[2]
+STANDING_PROCESSES = 3
+"""The main process of `serve`, the watcher and the page."""
 
 
 class Cluster:
@@ -61,6 +65,11 @@ class Cluster:
         """Only the process itself: its children have to notice."""
         self.processes[name].kill()
         self.processes[name].wait()
+
+    def end_leases(self, *roles):
+        """Spare a test the wait for the leases of processes that it has killed."""
+        with self.ledger.writing() as db:
+            db.execute(work.update().where(work.c.state == "running", work.c.role.in_(roles)), {"due": now()})
 
     def stop(self, name):
         self.processes[name].terminate()
@@ -117,6 +126,13 @@ class Cluster:
         """A minute is what the pipeline may take to resume after any fault."""
         self.await_taken(paths)
         wait_for(lambda: not self.ask(jobs, pending=True, on_notes=True), "the notes' stages", 60)
+
+    def await_rest(self):
+        """Wait until `serve` has no work and no worker."""
+        wait_for(
+            lambda: not self.ask(jobs, pending=True) and len(self.family("serve")) == STANDING_PROCESSES,
+            "the workers to end",
+        )
 
     def close(self):
         for process in self._started:

@@ -4,6 +4,8 @@ import datetime as dt
 import hashlib
 import random
 
+import sqlalchemy as sa
+
 from e1brief.pipeline.decide import decide
 from e1brief.schemas.filing import Change, Filing
 from e1brief.schemas.inputs import Card
@@ -16,6 +18,7 @@ from e1brief.workers.ledger.frozen import Decision, load_state, store_brief
 from tests.support.days import FIRST_DAY, Days, entry
 
 PAPERS = 10
+ENTRY = "\n## Zarvo: one more\n\nhttps://arxiv.org/abs/2604.00001\n\nWe propose Zarvo, which is 3x faster.\n"
 SYLLABLES = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
 
 
@@ -35,6 +38,16 @@ def papers_of(night):
         )
         for number in range(PAPERS)
     )
+
+
+def stored_bytes(ledger):
+    query = """
+        SELECT (SELECT COALESCE(SUM(LENGTH(digest) + LENGTH(data)), 0) FROM blobs)
+             + (SELECT COALESCE(SUM(LENGTH("key") + LENGTH(data)), 0) FROM results)
+             + (SELECT COALESCE(SUM(LENGTH("before") + LENGTH("after")), 0) FROM filing_changes)
+    """
+    with ledger.reading() as db:
+        return db.scalar(sa.text(query))
 
 
 def publish_night(ledger, days: Days, *, filing=False):

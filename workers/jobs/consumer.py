@@ -37,14 +37,21 @@ class Readiness:
 
 
 def consume(
-    url: str, roles: Sequence[str], concurrency: int, perform: Callable[[int], bool], readiness: Readiness
+    url: str,
+    roles: Sequence[str],
+    concurrency: int,
+    perform: Callable[[int], bool],
+    readiness: Readiness,
+    *,
+    prefetch: bool = True,
 ) -> int:
     """Work on the roles' queues until told to stop, and return the exit code.
 
     `perform` must be picklable. It takes a job's id, and tells whether the ledger could be used.
+    Without `prefetch` no message waits behind a task that hangs, where another worker could take it.
     """
     app = create_celery_app(url)
-    app.conf.update(imports=[__name__], e1brief_perform=perform)
+    app.conf.update(imports=[__name__], e1brief_perform=perform, worker_disable_prefetch=not prefetch)
     app.steps["consumer"].add(_trials(readiness))
     quiet = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True, "quiet": True}
     worker = app.Worker(

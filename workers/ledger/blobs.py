@@ -4,7 +4,6 @@ A row holds its bytes in one of two packed forms: compressed with zlib, or as a 
 joined. Lists let the versions of a state or a document share all that did not change between them.
 """
 
-import hashlib
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TypeVar
@@ -25,19 +24,19 @@ DIGESTS_PER_QUERY = 500
 
 
 def digest_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+    return Chunk(data).digest
 
 
 def put_blob(db: Transaction, data: bytes) -> str:
     """Store bytes in one piece, which compresses best, and return their digest."""
-    _store(db, [Chunk(data)])
-    return digest_of(data)
+    _store(db, [whole := Chunk(data)])
+    return whole.digest
 
 
 def put_in_chunks(db: Transaction, data: bytes, separator: bytes) -> str:
     """Store a version of something and return its digest. Only the chunks that are new take room."""
-    _store(db, [split(data, separator)])
-    return digest_of(data)
+    _store(db, [whole := split(data, separator)])
+    return whole.digest
 
 
 def put_note(db: Transaction, data: bytes) -> str:
@@ -83,7 +82,7 @@ def unpack(db: Transaction, packed: bytes) -> bytes:
 
 
 def pack(chunk: Chunk) -> bytes:
-    members = [digest_of(one.data) for one in chunk.members]
+    members = [one.digest for one in chunk.members]
     return list_of(members) if members else zlib.compress(chunk.data, 4)
 
 
@@ -112,7 +111,7 @@ def keep_only(db: Transaction, needed: Iterable[str]) -> None:
 
 
 def _store(db: Transaction, chunks: Sequence[Chunk]) -> None:
-    new = {digest_of(chunk.data): chunk for chunk in chunks}
+    new = {chunk.digest: chunk for chunk in chunks}
     for batch in batches(blobs.c.digest, new):
         for digest in db.scalars(sa.select(blobs.c.digest).where(batch)):
             del new[digest]

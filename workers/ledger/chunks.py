@@ -7,9 +7,11 @@ level upon level, so that the list of chunks is not repeated for each version ei
 The sizes here may change at any time: what was stored with other sizes still reads.
 """
 
+import hashlib
 import zlib
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 LINE_END = b"\n"
 LINE_END_IN_JSON = b"\\n"
@@ -21,10 +23,15 @@ LONG_BYTES = 64_000
 """A note or a result up to this size stays in one piece, which compresses far better."""
 
 
-class Chunk(NamedTuple):
+@dataclass
+class Chunk:
     data: bytes
     members: tuple["Chunk", ...] = ()
     """The smaller chunks that make up `data`, in order, if it has any."""
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
 
 
 def split(data: bytes, separator: bytes) -> Chunk:

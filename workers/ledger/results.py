@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from e1brief.workers.clock import now
-from e1brief.workers.ledger.blobs import batches, digest_of, joined, list_of, pack
+from e1brief.workers.ledger.blobs import batches, joined, list_of, pack
 from e1brief.workers.ledger.chunks import LONG_BYTES, OBJECT_END, Chunk, split
 from e1brief.workers.ledger.connection import Transaction, upsert
 from e1brief.workers.ledger.tables import results
@@ -23,8 +23,8 @@ RENEWED_AFTER = dt.timedelta(hours=12)
 def put_result(db: Transaction, key: str, data: bytes, *, in_chunks: bool = True) -> None:
     """With `in_chunks`, what a long result has in common with another takes no more room."""
     if in_chunks and len(data) > LONG_BYTES:
-        _store(db, [split(data, OBJECT_END)])
-        packed = list_of([digest_of(data)])
+        _store(db, [whole := split(data, OBJECT_END)])
+        packed = list_of([whole.digest])
     else:
         packed = zlib.compress(data, 1)
     upsert(db, results, key=key, stored=now(), data=packed)
@@ -41,7 +41,7 @@ def get_result(db: Transaction, key: str) -> bytes | None:
 
 def _store(db: Transaction, chunks: Sequence[Chunk]) -> None:
     """Look at every level, since a list can outlast its members."""
-    new, moment = {digest_of(chunk.data): chunk for chunk in chunks}, now()
+    new, moment = {chunk.digest: chunk for chunk in chunks}, now()
     for batch in batches(results.c.key, new):
         for digest in db.scalars(sa.select(results.c.key).where(batch)):
             del new[digest]

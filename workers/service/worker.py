@@ -17,6 +17,7 @@ from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.service.process import broker_url, open_runtime, running_as, stop_event, timekeeper
 
 POLL_SECONDS = 0.1
+STDOUT = 1
 UNDELIVERED = dt.timedelta(seconds=2)
 
 
@@ -45,9 +46,12 @@ def consume_queues(runtime: Runtime, url: str, roles: tuple[str, ...]) -> None:
     """Be one Celery worker for all these roles. Another process sends their heartbeats and keeps time."""
     from e1brief.workers.jobs.consumer import Readiness, consume
 
+    # Celery announces each shutdown on stdout, and this worker ends after every lull.
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), STDOUT)
     with ExitStack() as stack:
         _guard_forks(runtime, [stack.enter_context(repeat) for repeat in _without_redis(runtime, roles)])
-        consume(url, roles, 1, partial(_perform_in_child, runtime.root, roles), Readiness())
+        consume(url, roles, 1, partial(_perform_in_child, runtime.root, roles), Readiness(), prefetch=False)
 
 
 def _consume(runtime: Runtime, url: str, role: str, concurrency: int, routines: list[Repeat]) -> None:

@@ -50,17 +50,20 @@ def backdate(site, column):
         db.execute(work.update().where(work.c.task == "read"), {column: LONG_AGO})
 
 
+@pytest.mark.slow
 def test_a_message_is_json_on_the_roles_queue_and_holds_only_an_id(queue, job):
     message = json.loads(queue.lindex("jay", 0))
     assert message["content-type"] == "application/json"
     assert json.loads(b64decode(message["body"]))[:2] == [[job.id], {}]
 
 
+@pytest.mark.slow
 def test_a_repeated_message_does_nothing(site, queue, job):
     assert [perform(site, id=job.id, startable=True) for _ in range(2)] == [True, False]
     assert queue.llen("spark") == 1
 
 
+@pytest.mark.slow
 def test_a_lost_message_is_sent_again_but_a_waiting_one_is_not(site, queue, job):
     backdate(site, "sent")
     sweep(site)

@@ -10,14 +10,15 @@ from e1brief.workers.clock import now
 from e1brief.workers.ledger import states
 from e1brief.workers.ledger.blobs import digest_of, get_blob, keep_only, put_in_chunks
 from e1brief.workers.ledger.briefs import find_brief
-from e1brief.workers.ledger.chunks import LINE_END, split
+from e1brief.workers.ledger.chunks import LINE_END, OBJECT_END, split
 from e1brief.workers.ledger.connection import LedgerError, open_ledger
 from e1brief.workers.ledger.filings import filings_since
 from e1brief.workers.ledger.frozen import load_document, load_inputs, load_state
+from e1brief.workers.ledger.results import get_result, put_result
 from e1brief.workers.ledger.retention import prune
-from e1brief.workers.ledger.tables import blobs
+from e1brief.workers.ledger.tables import blobs, results
 from tests.support.days import FIRST_DAY, Days
-from tests.support.nights import publish_night
+from tests.support.nights import publish_night, stored_bytes
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
@@ -26,15 +27,6 @@ def ledger(request, monkeypatch, tmp_path):
         monkeypatch.setenv("E1BRIEF_DATABASE_URL", request.getfixturevalue("postgres_url"))
     with open_ledger(tmp_path) as opened:
         yield opened
-
-
-def stored_bytes(ledger):
-    query = """
-        SELECT (SELECT COALESCE(SUM(LENGTH(digest) + LENGTH(data)), 0) FROM blobs)
-             + (SELECT COALESCE(SUM(LENGTH("before") + LENGTH("after")), 0) FROM filing_changes)
-    """
-    with ledger.reading() as db:
-        return db.scalar(sa.text(query))
 
 
 def lines(count):
@@ -102,6 +94,32 @@ def test_any_bytes_come_back_as_they_were(ledger, data):
         digest = put_in_chunks(db, data, LINE_END)
         keep_only(db, [digest])
         assert (digest, get_blob(db, digest)) == (digest_of(data), data)
+
+
+def test_a_long_result_whose_chunk_has_expired_is_a_miss_until_it_is_stored_again(ledger):
+    data = b"}".join(lines(2_000))
+    with ledger.writing() as db:
+        put_result(db, "first", data)
+        assert get_result(db, "first") == data
+        last = split(data, OBJECT_END)
+        while last.members:
+            last = last.members[-1]
+        db.execute(results.delete().filter_by(key=digest_of(last.data)))
+        assert get_result(db, "first") is None
+        put_result(db, "first", data)
+        assert get_result(db, "first") == data
+
+
+def test_shared_chunks_last_as_long_as_the_newest_result_and_no_longer(ledger):
+    data = b"}".join(lines(2_000))
+    with ledger.writing() as db:
+        put_result(db, "first", data)
+        db.execute(results.update(), {"stored": now() - dt.timedelta(days=2)})
+        put_result(db, "second", data + b"more")
+        prune(db, now() + dt.timedelta(days=2), None)
+        assert (get_result(db, "first"), get_result(db, "second")) == (None, data + b"more")
+        prune(db, now() + dt.timedelta(days=4), None)
+        assert not db.execute(sa.select(results)).all()
 
 
 def test_a_lost_chunk_is_an_error_and_never_a_shorter_text(ledger):

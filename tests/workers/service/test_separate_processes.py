@@ -13,10 +13,13 @@ from tests.support.servers import wait_for
 from tests.support.tonight import statuses
 
 pytestmark = pytest.mark.slow
+QUICK = "[service]\nsettle_seconds = 0.2\n"
 
 
 @pytest.fixture
-def cluster(cluster, redis_server):
+def cluster(cluster, redis_server, tonight):
+    tonight.tables = QUICK
+    tonight.save()
     cluster.env["E1BRIEF_BROKER_URL"] = redis_server.url
     return cluster
 
@@ -79,6 +82,7 @@ def kill_at(cluster, *victims):
         cluster.kill(name)
         wait_for(lambda name=name: not cluster.family(name), f"the children of {name} to die")
         cluster.lift(fault)
+        cluster.end_leases(name, "watcher")
         cluster.start(name)
 
 
@@ -152,7 +156,7 @@ def test_redis_flushed_restarted_and_down_at_the_cutoff_loses_nothing(tonight, c
     cluster.await_staged(paths)
 
     redis_server.kill()
-    tonight.tables = "[service]\ngrace_seconds = 3\n"
+    tonight.tables = f"{QUICK}grace_seconds = 3\n"
     paths += tonight.drop(6)
     tonight.close(2)
     brief = the_one_whole_brief(tonight, cluster, paths)

@@ -1,16 +1,20 @@
 """`serve`: the whole pipeline in one command, with no server to install."""
 
 import json
+import os
 import resource
+import signal
+from contextlib import suppress
 
 import httpx
 import pytest
 
+from e1brief.workers.clock import now
 from e1brief.workers.days.progress import progress_of, put_progress
 from e1brief.workers.ledger.backlog import dead_letters
 from e1brief.workers.ledger.briefs import brief_records
 from e1brief.workers.ledger.drafts import load_draft
-from e1brief.workers.ledger.heartbeats import all_heartbeats, roles_alive
+from e1brief.workers.ledger.heartbeats import BEAT_SECONDS, all_heartbeats, roles_alive
 from e1brief.workers.ledger.work import jobs
 from e1brief.workers.ledger.workspace_copy import settings_in_force
 from tests.support.bots import chat_bot
@@ -41,6 +45,47 @@ def test_it_runs_once_restarts_after_sigkill_and_stops_cleanly(tonight, cluster,
     wait_for(lambda: not cluster.family("serve"), "the children to end")
     assert '"stopped"' in cluster.log("serve")
     assert all("event" in event for event in cluster.events("serve"))
+
+
+@pytest.mark.parametrize("broker", [None, "redis_server"])
+def test_idle_workers_end_and_hanging_notes_hold_up_no_other(tonight, cluster, e1brief, request, broker):
+    def rated():
+        return len(cluster.ask(jobs, task="weigh", state="done"))
+
+    if broker:
+        cluster.env["E1BRIEF_BROKER_URL"] = request.getfixturevalue(broker).url
+    cluster.plant("read.hold", "inbox/stuck/")
+    cluster.start("serve")
+    cluster.await_roles()
+    tonight.drop(0, 1, agent="stuck")
+    wait_for(lambda: len(cluster.struck("read.hold")) == 2, "two notes to hang")
+    tonight.drop(2, 3)
+    wait_for(lambda: rated() == 2, "the other notes", 30)
+    assert [job.attempts for job in cluster.ask(jobs, task="read", state="running")] == [1, 1]
+
+    cluster.lift("read.hold")
+    cluster.await_rest()
+    assert rated() == 4
+    status = json.loads(e1brief("status", tonight.root, "--json").stdout)
+    assert status["healthy"]
+    assert [(role["up"], role["workers"]) for role in status["roles"].values()] == [(True, 1)] * 5
+    cluster.await_staged(tonight.drop(4))
+    assert cluster.stop("serve") == 0
+    assert not cluster.ask(roles_alive)
+    assert not [event for event in cluster.events("serve") if event["level"] == "error"]
+
+
+def test_a_part_that_dies_is_started_again(tonight, cluster):
+    def watcher():
+        return next(beat.process for beat in cluster.ask(all_heartbeats) if beat.role == "watcher")
+
+    cluster.start("serve")
+    cluster.await_roles()
+    first = watcher()
+    os.kill(int(first.rpartition(":")[2]), signal.SIGKILL)
+    cluster.await_staged(tonight.drop(0))
+    assert watcher() != first
+    assert [event["part"] for event in cluster.events("serve") if event["level"] == "error"] == ["watcher"]
 
 
 def test_it_uses_redis_when_given_one_and_serves_the_page(tonight, cluster, redis_server):
@@ -112,6 +157,9 @@ def test_notes_that_fail_hang_or_kill_their_worker_become_dead_letters(tonight, 
     paths = tonight.drop(0, 1, 2, 3, 4)
     cluster.start("serve")
     cluster.await_roles()
+    # The first death is noticed when its lease runs out. The second need not take as long.
+    wait_for(lambda: len(cluster.struck("read.kill")) == 2, "the second death")
+    cluster.end_leases("jay")
     wait_for(lambda: len(cluster.ask(dead_letters)) == 3, "three dead letters")
 
     failed = e1brief("failed", tonight.root, "--json")
@@ -146,8 +194,13 @@ def test_a_full_disk_loses_nothing_and_leaves_no_half_written_file(tonight, clus
     """A limit on file size makes the kernel refuse writes as a full disk does, and needs no privilege."""
 
     def limit(size):
-        for pid in cluster.family("serve"):
-            resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+        for _ in range(2):  # The second round finds the workers that were started during the first.
+            for pid in cluster.family("serve"):
+                with suppress(ProcessLookupError):
+                    resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    def two_beats_are_missed():
+        return (now() - cluster.ask(all_heartbeats)[0].at).total_seconds() > 2 * BEAT_SECONDS
 
     paths = tonight.drop(0, 1, 2)
     cluster.start("serve")
@@ -155,7 +208,7 @@ def test_a_full_disk_loses_nothing_and_leaves_no_half_written_file(tonight, clus
     cluster.await_staged(paths)
     limit(1)
     paths += tonight.drop(3, 4, 5)
-    wait_for(lambda: not cluster.ask(roles_alive), "every write to the ledger to fail")
+    wait_for(two_beats_are_missed, "every write to the ledger to fail")
     limit(resource.RLIM_INFINITY)
     cluster.await_staged(paths)
 
@@ -165,7 +218,7 @@ def test_a_full_disk_loses_nothing_and_leaves_no_half_written_file(tonight, clus
     wait_for(lambda: cluster.struck("render.hold"), "the brief to be decided")
     limit(1_000)
     cluster.lift("render.hold")
-    wait_for(lambda: not cluster.ask(roles_alive), "the writes to fail")
+    wait_for(two_beats_are_missed, "the writes to fail")
     assert not tonight.published()
     assert not list(tonight.root.glob(".e1brief/briefs/*"))
     limit(resource.RLIM_INFINITY)

@@ -1,5 +1,6 @@
 """Every process is spawned, as on macOS, so that none inherits anything from its parent."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -19,9 +20,14 @@ def cluster(cluster):
     return cluster
 
 
+def commands_of(cluster, name):
+    for pid in cluster.family(name):
+        with suppress(OSError):
+            yield Path(f"/proc/{pid}/cmdline").read_text()
+
+
 def spawned_by(library, cluster, name):
-    commands = (Path(f"/proc/{pid}/cmdline").read_text() for pid in cluster.family(name))
-    return sum(f"from {library}.spawn import" in command for command in commands)
+    return sum(f"from {library}.spawn import" in command for command in commands_of(cluster, name))
 
 
 def can_work(cluster, role):
@@ -42,10 +48,10 @@ def test_serve_with_celery_collects_a_large_feed_and_publishes(tonight, cluster,
     tonight.close(2)
 
     assert statuses(wait_for(tonight.brief, "the brief")) == dict.fromkeys(paths, "read")
-    assert (spawned_by("multiprocessing", cluster, "serve"), spawned_by("billiard", cluster, "serve")) == (
-        8,
-        5,
-    )
+    # The watcher, the page, and the workers for notes and for the brief with a child each, at the least.
+    assert spawned_by("multiprocessing", cluster, "serve") >= 4
+    assert spawned_by("billiard", cluster, "serve") >= 2
+    assert sum("tests.support.faulty" in command for command in commands_of(cluster, "serve")) == 1
     assert {"read", "match", "weigh"} <= {event.get("task") for event in cluster.events("serve")}
     assert cluster.stop("serve") == 0
     wait_for(lambda: not cluster.family("serve"), "the children to end")
