@@ -12,14 +12,16 @@ import structlog
 from e1brief.workers.clock import now
 from e1brief.workers.jobs.repeat import LogFailures
 from e1brief.workers.jobs.runtime import Runtime
+from e1brief.workers.jobs.sweep import sweep
 from e1brief.workers.ledger.backlog import ROLES
+from e1brief.workers.ledger.clock_steps import follow_clock
 from e1brief.workers.ledger.connection import LedgerError
 from e1brief.workers.ledger.heartbeats import BEAT_SECONDS, beat, remove_heartbeat
 from e1brief.workers.ledger.work import PendingTask, pending_tasks
 from e1brief.workers.logs import get_logger
+from e1brief.workers.roles.publishing.schedule import tick
 from e1brief.workers.service.bell import Bell
 from e1brief.workers.service.on_demand import NOTES, Lane, lane_of, work_in_lane
-from e1brief.workers.service.process import keep_time
 from e1brief.workers.service.supervisor import Parts, Supervisor, is_spawning
 
 log = get_logger()
@@ -72,9 +74,12 @@ class Dispatcher:
             with runtime.ledger.writing() as db:
                 beat(db, *BEATS_AS)
             self._next_beat = time.monotonic() + BEAT_SECONDS - IDLE_SECONDS / 2
-        keep_time(runtime)
+        follow_clock(runtime.ledger)
+        tick(runtime, now())
         with runtime.ledger.reading() as db:
             pending = pending_tasks(db, now() - HELD_UP)
+        if pending:
+            sweep(runtime)
         needs = list(_needs(pending, is_note_coming=is_note_coming))
         self.is_busy = bool(needs)
         self._supervisor.start_missing(

@@ -6,6 +6,6 @@ _TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None)
 
 
 def release_freed_memory() -> None:
-    """glibc keeps for ever what a burst of notes once needed, unless it is asked. Others need no asking."""
+    """glibc keeps for ever what a busy moment once needed, unless it is asked. Others need no asking."""
     if _TRIM:
         _TRIM(0)

@@ -53,15 +53,15 @@ def stop_event() -> threading.Event:
     return stop
 
 
-def keep_time(runtime: Runtime) -> None:
-    """Schedule jobs and sweep. The watcher, stephen and the scheduler all do it, and any one is enough."""
-    follow_clock(runtime.ledger)
-    tick(runtime, now())
-    sweep(runtime)
-
-
 def timekeeper(runtime: Runtime) -> Repeat:
-    return Repeat(lambda: keep_time(runtime), TICK_SECONDS)
+    """Schedule jobs and sweep. The watcher, stephen and the scheduler all do it, and any one is enough."""
+
+    def keep_time() -> None:
+        follow_clock(runtime.ledger)
+        tick(runtime, now())
+        sweep(runtime)
+
+    return Repeat(keep_time, TICK_SECONDS)
 
 
 @contextmanager

@@ -17,8 +17,10 @@ from typing import Self
 import structlog
 
 from e1brief.schemas.errors import E1briefError
+from e1brief.workers.jobs.repeat import Repeat
 from e1brief.workers.logs import configure_logging, get_logger, is_configured
 from e1brief.workers.service.bell import Bell
+from e1brief.workers.service.memory import release_freed_memory
 from e1brief.workers.service.process import STOP_SIGNALS, stop_event
 
 log = get_logger()
@@ -123,7 +125,8 @@ def run_child(part: ChildMain, lifeline: "Connection | None" = None) -> None:
     if not is_configured():
         configure_logging()
     try:
-        part()
+        with Repeat(release_freed_memory, 5, at_once=False):
+            part()
     except (E1briefError, OSError) as error:
         log.error("cannot run", part=multiprocessing.current_process().name, error=str(error))
         sys.exit(1)

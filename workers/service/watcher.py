@@ -14,10 +14,10 @@ from e1brief.workers.roles.intake.watch import Watch
 from e1brief.workers.roles.publishing.alerts import deliver
 from e1brief.workers.roles.withdrawal import withdraw_early_briefs
 from e1brief.workers.service.bell import Bell
-from e1brief.workers.service.memory import release_freed_memory
 from e1brief.workers.service.process import open_runtime, running_as, stop_event, timekeeper
 
-STEP_SECONDS = 0.1
+LONGEST_WAIT_SECONDS = 0.5
+"""A signal, a cutoff and a step of the clock are noticed within this time."""
 
 
 def run_watcher(root: Path, bell: Bell | None = None) -> None:
@@ -30,7 +30,6 @@ def run_watcher(root: Path, bell: Bell | None = None) -> None:
         Repeat(partial(deliver, runtime), 2),
         Repeat(partial(withdraw_early_briefs, runtime), 3, at_once=False),
         Repeat(lambda: sample_lag(runtime.ledger, now()), 5),
-        Repeat(release_freed_memory, 5, at_once=False),
     ]
     if bell:
         routines.append(Repeat(partial(drain, runtime, task="push"), 2))
@@ -43,7 +42,10 @@ def run_watcher(root: Path, bell: Bell | None = None) -> None:
     with running_as(runtime, "watcher", *routines, problem=lambda: step.failure or _problems(runtime)):
         while not stop.is_set():
             step()
-            time.sleep(1 if step.failure else STEP_SECONDS)
+            if step.failure:
+                time.sleep(1)
+            else:
+                watch.wait(LONGEST_WAIT_SECONDS)
     watch.events.stop()
 
 

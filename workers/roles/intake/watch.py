@@ -61,6 +61,11 @@ class Watch:
         self._rested = time.monotonic() + min((time.monotonic() - moment) * 2, 0.5)
         self._after(scan)
 
+    def wait(self, most_seconds: float) -> None:
+        """Return when a step may have something to do, or after that long."""
+        time.sleep(max(self._rested - time.monotonic(), 0))
+        self.events.happened.wait(min(self._next_scan - time.monotonic(), most_seconds))
+
     def _after(self, scan: Scan) -> None:
         with self._site.ledger.reading() as db:
             settings, waiting = settings_in_force(db), first_job(db, on_notes=True, startable=True)
