@@ -75,10 +75,11 @@ def test_idle_workers_end_and_hanging_notes_hold_up_no_other(tonight, cluster, e
     assert not [event for event in cluster.events("serve") if event["level"] == "error"]
 
 
-def test_a_part_that_dies_is_started_again(tonight, cluster):
+def test_on_postgresql_a_part_that_dies_is_started_again(tonight, cluster, postgres_url):
     def watcher():
         return next(beat.process for beat in cluster.ask(all_heartbeats) if beat.role == "watcher")
 
+    cluster.use_database(postgres_url)
     cluster.start("serve")
     cluster.await_roles()
     first = watcher()
