@@ -37,8 +37,12 @@ class Section(Model):
     parent: int | None = None
     """The position of the enclosing section among the document's sections."""
     passages: tuple[Passage, ...] = ()
-    written: tuple[Passage, ...] = ()
-    """Those of its passages that its author wrote, rather than E2."""
+    filed_lines: frozenset[int] = frozenset()
+
+    @property
+    def written(self) -> tuple[Passage, ...]:
+        """Those of its passages that its author wrote, rather than E2."""
+        return tuple(passage for passage in self.passages if passage.line not in self.filed_lines)
 
 
 class Entry(Model):

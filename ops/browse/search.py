@@ -72,7 +72,7 @@ class StoryIndex:
         self._held: dict[tuple[str, dt.date], StoredBrief | Brief] = {}
         self._db = sqlite3.connect("", check_same_thread=False)
         self._db.row_factory = sqlite3.Row
-        self._db.executescript(f"PRAGMA journal_mode = OFF; PRAGMA cache_size = -32000; {TABLES}")
+        self._db.executescript(f"PRAGMA journal_mode = OFF; PRAGMA cache_size = -8000; {TABLES}")
 
     def search(
         self, workspace: Workspace, query: str, topic: str | None = None, limit: int = 30

@@ -74,17 +74,20 @@ def end_of(entry: Entry, lines: Sequence[str]) -> int:
 
 def without_entries_since(snapshot: Snapshot, day: dt.date, cues: Cues) -> Snapshot:
     """Blank what E2 filed from the briefs of this day and later ones, which the day cannot have known."""
-    files = []
-    for file in snapshot.files:
-        lines = file.text.split("\n")
-        if any(found[1] >= str(day) for found in FILED.finditer(file.text)):
-            original = list(lines)
-            for entry in read_document(Snapshot(path=file.path, files=(file,)), cues).entries:
-                if entry.filed and entry.filed >= str(day):
-                    for at in range(entry.lines[0] - 1, end_of(entry, original)):
-                        lines[at] = "| |" if original[at].startswith("|") else ""
-        files.append(DocumentFile(path=file.path, text="\n".join(lines)))
-    return snapshot.model_copy(update={"files": tuple(files)})
+    return snapshot.model_copy(
+        update={"files": tuple(_blanked(file, str(day), cues) for file in snapshot.files)}
+    )
+
+
+def _blanked(file: DocumentFile, since: str, cues: Cues) -> DocumentFile:
+    if not any(found[1] >= since for found in FILED.finditer(file.text)):
+        return file
+    original, lines = file.text.split("\n"), file.text.split("\n")
+    for entry in read_document(Snapshot(path=file.path, files=(file,)), cues).entries:
+        if entry.filed and entry.filed >= since:
+            for at in range(entry.lines[0] - 1, end_of(entry, original)):
+                lines[at] = "| |" if original[at].startswith("|") else ""
+    return DocumentFile(path=file.path, text="\n".join(lines))
 
 
 def as_written(filings: Sequence[Filing], cues: Cues) -> dict[str, OwnEntry]:

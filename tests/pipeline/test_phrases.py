@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from e1brief.ops.example import FIRST_DAY, LAST_DAY, copy_example
+from e1brief.ops.example import FIRST_DAY, LAST_DAY
 from e1brief.pipeline.brief.render import brief_body, to_json
 from e1brief.pipeline.decide import decide
 from e1brief.pipeline.phrases import say, say_all, translated
@@ -14,6 +14,7 @@ from e1brief.schemas.brief import Brief, Check, Notice
 from e1brief.schemas.stories import State
 from e1brief.workers.days.replay import replay
 from e1brief.workers.workspace.settings import open_workspace
+from tests.support.example import copy_example
 
 QUOTED = {
     name: {"__all__": {"title", "points", "section"}} for name in ("increments", "carried", "passed_over")

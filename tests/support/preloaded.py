@@ -5,11 +5,12 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from e1brief.ops.example import FIRST_DAY, copy_example
+from e1brief.ops.example import FIRST_DAY
 from e1brief.pipeline.brief.audit import audit
 from e1brief.pipeline.brief.render import to_html, to_markdown
 from e1brief.workers.days.replay import replay
 from e1brief.workers.workspace.settings import open_workspace
+from tests.support.example import copy_example
 
 for name in (
     "ops.cli.main",

@@ -8,7 +8,6 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from e1brief.ops.example import copy_example
 from e1brief.pipeline.notes.note import read_note
 from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.workers.jobs.runner import drain
@@ -17,6 +16,7 @@ from e1brief.workers.ledger.connection import open_ledger
 from e1brief.workers.roles.intake.scanner import Scanner
 from e1brief.workers.roles.tasks import handlers_of
 from e1brief.workers.workspace.settings import open_workspace
+from tests.support.example import copy_example
 
 DAY = dt.timedelta(days=1)
 TOPIC = "inference"

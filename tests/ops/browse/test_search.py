@@ -5,7 +5,7 @@ import pytest
 
 from e1brief.ops.browse.previews import PIPELINE, Previews
 from e1brief.ops.browse.search import MOST_APPEARANCES, StoryIndex
-from e1brief.ops.example import FIRST_DAY, copy_example
+from e1brief.ops.example import FIRST_DAY
 from e1brief.pipeline.windows import day_of
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.workers.clock import now
@@ -15,6 +15,7 @@ from e1brief.workers.ledger.drafts import store_draft
 from e1brief.workers.ledger.heartbeats import beat
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.briefs import DAY, a_brief, a_passed_over, a_point, an_increment
+from tests.support.example import copy_example
 from tests.support.shelves import put, shelve
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from e1brief.ops.example import LAST_DAY, copy_example
+from e1brief.ops.example import LAST_DAY
 from tests.support.briefs import DAY, a_brief
+from tests.support.example import copy_example
 from tests.support.shelves import shelve
 
 ON_THE_LAST_DAY = ("--date", str(LAST_DAY), "--topic", "inference")

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from e1brief.ops.example import SOURCE, copy_example
+from e1brief.ops.example import SOURCE
 from e1brief.pipeline.brief.audit import audit
 from e1brief.pipeline.brief.render import to_html, to_markdown
 from e1brief.schemas.edits import Edit
@@ -11,6 +11,7 @@ from e1brief.workers.days.editing import day_dossier, submit_edit
 from e1brief.workers.days.replay import replay
 from e1brief.workers.roles.publishing.reissue import reissue
 from e1brief.workers.workspace.settings import open_workspace
+from tests.support.example import copy_example
 
 DAY = dt.date(2026, 9, 15)
 WHICH = ("--date", str(DAY), "--topic", "inference")

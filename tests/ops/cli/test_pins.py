@@ -3,13 +3,14 @@
 from typer.testing import CliRunner
 
 from e1brief.ops.cli.main import app
-from e1brief.ops.example import FIRST_DAY, LAST_DAY, copy_example
+from e1brief.ops.example import FIRST_DAY, LAST_DAY
 from e1brief.pipeline.brief.render import to_markdown
 from e1brief.schemas.inputs import Correction
 from e1brief.workers.days.replay import replay
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.days import FIRST_DAY as DAY
 from tests.support.days import Days, entry, paper
+from tests.support.example import copy_example
 
 BREAD = entry("Sourdough", "https://bread.example/high%20up", "Dough rises 40% faster at altitude.")
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from e1brief.ops.example import copy_example
+from tests.support.example import copy_example
 
 RANGE = ("--date", "2026-09-15", "--to", "2026-09-17")
 LAST = ("--date", "2026-09-17", "--topic", "inference")

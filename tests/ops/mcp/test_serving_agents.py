@@ -8,7 +8,8 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
-from e1brief.ops.example import FIRST_DAY, LAST_DAY, copy_example
+from e1brief.ops.example import FIRST_DAY, LAST_DAY
+from tests.support.example import copy_example
 
 pytestmark = pytest.mark.slow
 NOTE = """# Reading

@@ -7,13 +7,14 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from e1brief.ops.example import FIRST_DAY, copy_example
+from e1brief.ops.example import FIRST_DAY
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.filing.own_entries import section_of
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.workers.workspace.documents import read_snapshot
 from e1brief.workers.workspace.settings import open_workspace
+from tests.support.example import copy_example
 from tests.support.pages import start_web
 from tests.support.servers import require_program
 from tests.support.tonight import TOPIC

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import feedparser
 import pytest
 
-from e1brief.ops.example import LAST_DAY, copy_example
+from e1brief.ops.example import LAST_DAY
 from e1brief.ops.web.plot import plot, scale_for
 from e1brief.pipeline.phrases import say
 from e1brief.workers.clock import now
@@ -16,6 +16,7 @@ from e1brief.workers.roles.intake.scanner import Scanner
 from e1brief.workers.roles.publishing.reissue import reissue
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.briefs import DAY, NOTE, a_brief, a_passed_over, a_point, an_increment
+from tests.support.example import copy_example
 from tests.support.pages import dom, press, texts
 from tests.support.shelves import put, shelve
 from tests.support.tonight import TOPIC, take

@@ -5,7 +5,7 @@ import datetime as dt
 import pytest
 
 from e1brief.ops.browse import previews
-from e1brief.ops.example import FIRST_DAY, LAST_DAY, copy_example
+from e1brief.ops.example import FIRST_DAY, LAST_DAY
 from e1brief.pipeline.brief.render import to_json
 from e1brief.pipeline.windows import DAY
 from e1brief.schemas.inputs import Correction
@@ -16,6 +16,7 @@ from e1brief.workers.roles.filing.writer import open_writer
 from e1brief.workers.roles.publishing.reissue import reissue
 from e1brief.workers.workspace.corrections import add_correction
 from e1brief.workers.workspace.settings import open_workspace
+from tests.support.example import copy_example
 from tests.support.pages import dom, texts
 from tests.support.shelves import put
 from tests.support.tonight import TOPIC, take

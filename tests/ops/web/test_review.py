@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from e1brief.ops.example import FIRST_DAY, LAST_DAY, copy_example
+from e1brief.ops.example import FIRST_DAY, LAST_DAY
 from e1brief.workers.days.replay import replay
 from e1brief.workers.roles.publishing.reissue import reissue
 from e1brief.workers.workspace.settings import open_workspace
+from tests.support.example import copy_example
 from tests.support.pages import dom, press, texts
 from tests.support.shelves import put
 

@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 
 from e1brief.ops.auditing import workspace_on
-from e1brief.ops.example import FIRST_DAY, LAST_DAY, copy_example
+from e1brief.ops.example import FIRST_DAY, LAST_DAY
 from e1brief.pipeline.brief.audit import audit
 from e1brief.pipeline.brief.render import to_json, to_markdown
 from e1brief.pipeline.brief.render.data import json_schema
@@ -20,6 +20,7 @@ from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.schemas.brief import Brief
 from e1brief.workers.days.replay import replay
 from e1brief.workers.workspace.settings import open_workspace
+from tests.support.example import copy_example
 
 SCHEMA = Path(__file__).parents[3] / "docs" / "brief.schema.json"
 

@@ -4,7 +4,7 @@ import datetime as dt
 
 import pytest
 
-from e1brief.ops.example import FIRST_DAY, copy_example
+from e1brief.ops.example import FIRST_DAY
 from e1brief.pipeline.decide import decide
 from e1brief.pipeline.explain import explain
 from e1brief.schemas.edits import Edit, SectionEdit, StoryEdit
@@ -15,6 +15,7 @@ from e1brief.workers.workspace.corrections import add_correction
 from e1brief.workers.workspace.edits import add_edit, edits_path
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.days import DOCUMENT, Days, entry, paper
+from tests.support.example import copy_example
 
 FILTERS = DOCUMENT.split("\n").index("### Bloom filters") + 1
 FIRST, DROP = "arxiv:2603.00001", Correction(action="drop", target="arxiv:2603.00001")

@@ -2,7 +2,7 @@ import datetime as dt
 
 import pytest
 
-from e1brief.ops.example import FIRST_DAY, LAST_DAY, copy_example
+from e1brief.ops.example import FIRST_DAY, LAST_DAY
 from e1brief.pipeline.brief.render import to_json
 from e1brief.pipeline.windows import DAY
 from e1brief.schemas.inputs import Correction
@@ -14,6 +14,7 @@ from e1brief.workers.workspace.corrections import add_correction
 from e1brief.workers.workspace.documents import read_snapshot
 from e1brief.workers.workspace.files import write_atomic
 from e1brief.workers.workspace.settings import open_workspace
+from tests.support.example import copy_example
 
 MOSS = "arxiv:2609.90110"
 LISTING = "inbox/tom/2026-09-15T0840-arxiv-listing.md"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from e1brief.ops.example import FIRST_DAY, LAST_DAY, copy_example
+from e1brief.ops.example import FIRST_DAY, LAST_DAY
 from e1brief.pipeline import memo
 from e1brief.pipeline.brief.render import to_markdown
 from e1brief.pipeline.windows import DAY
@@ -14,6 +14,7 @@ from e1brief.workers.days import folder
 from e1brief.workers.days.replay import replay
 from e1brief.workers.workspace.files import write_atomic
 from e1brief.workers.workspace.settings import open_workspace
+from tests.support.example import copy_example
 from tests.support.history import commit_all
 
 MOSS, ANY_ORDER, NARROW_GATE = "arxiv:2609.90110", "arxiv:2609.90131", "arxiv:2609.90101"

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from e1brief.ops.example import FIRST_DAY, copy_example
+from e1brief.ops.example import FIRST_DAY
 from e1brief.pipeline.brief.render import to_html, to_json, to_markdown
 from e1brief.pipeline.decide import decide, draft_day, finish_day
 from e1brief.schemas.edits import Edit, StoryEdit
@@ -15,6 +15,7 @@ from e1brief.workers.http import client
 from e1brief.workers.outside.consult import consult
 from e1brief.workers.outside.model.asking import ask_model
 from e1brief.workers.workspace.settings import open_workspace
+from tests.support.example import copy_example
 from tests.support.model import Raw, but, completion, faithful, material_of, role_of
 from tests.support.servers import free_port
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from e1brief.ops.example import FIRST_DAY, LAST_DAY, copy_example
+from e1brief.ops.example import FIRST_DAY, LAST_DAY
 from e1brief.pipeline.brief.render import to_json
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.inputs import Correction
@@ -20,6 +20,7 @@ from e1brief.workers.roles.filing.nightly import file_nightly
 from e1brief.workers.workspace.corrections import add_correction
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.briefs import an_increment
+from tests.support.example import copy_example
 
 SECOND_DAY = FIRST_DAY + dt.timedelta(1)
 DOCUMENT = "knowledge/inference.md"

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from e1brief.ops.example import FIRST_DAY, copy_example
+from e1brief.ops.example import FIRST_DAY
 from e1brief.pipeline.brief.render import to_json
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.inputs import Correction
@@ -12,6 +12,7 @@ from e1brief.workers.roles.filing.status import filing_status
 from e1brief.workers.roles.publishing.reissue import reissue
 from e1brief.workers.workspace.corrections import add_correction
 from e1brief.workers.workspace.settings import open_workspace
+from tests.support.example import copy_example
 from tests.workers.roles.filing.test_applying_a_brief import DOCUMENT, SECOND_DAY, at_desk, brief_of
 
 

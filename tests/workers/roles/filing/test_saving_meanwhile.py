@@ -2,7 +2,7 @@
 
 import pytest
 
-from e1brief.ops.example import FIRST_DAY, LAST_DAY, copy_example
+from e1brief.ops.example import FIRST_DAY, LAST_DAY
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.inputs import Correction
 from e1brief.workers.ledger.connection import open_ledger
@@ -10,6 +10,7 @@ from e1brief.workers.roles.filing.apply import apply_day, undo_day
 from e1brief.workers.roles.filing.writer import open_writer
 from e1brief.workers.workspace.corrections import add_correction
 from e1brief.workers.workspace.settings import open_workspace
+from tests.support.example import copy_example
 from tests.support.saves import MOMENTS, saving
 
 LINE = b"\nMy own thought.\n"
