@@ -34,6 +34,7 @@ def lines(count):
     return [f"{chance.randbytes(40).hex()}\n".encode() for _ in range(count)]
 
 
+@pytest.mark.slow
 def test_a_late_night_stores_no_more_than_an_early_one_and_every_night_reads_back(ledger):
     days, decisions, sizes = Days(picking={"history_days": 3, "carry_days": 3}), [], []
     for _ in range(45):
