@@ -3,8 +3,6 @@
 import datetime as dt
 from pathlib import Path
 
-from e1brief.workers.workspace.files import write_new
-
 FIRST_DAY = dt.date(2026, 9, 15)
 LAST_DAY = dt.date(2026, 9, 17)
 SOURCE = Path(__file__).with_name("workspace")
