@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.corrections import in_force
 from e1brief.pipeline.picking.lessons import lesson_of
 from e1brief.pipeline.picking.placement.index import bilingual_counts, damped
+from e1brief.pipeline.picking.precedent import ALIKE, Precedent
 from e1brief.pipeline.stories.queries import keys_of_query
 from e1brief.pipeline.stories.told import told_index
 from e1brief.pipeline.text.display import clip
@@ -19,17 +19,9 @@ from e1brief.schemas.stories import Lesson, State, Story
 
 _TITLE_WIDTH = 60
 _IN_TITLE = 2.0
-ALIKE = 0.35
-"""Two stories of one topic are seldom more alike than this, unless they share their subject."""
 _LEANING = 8.0
-"""The log odds that each unit of likeness beyond that adds or takes away."""
+"""The log odds that each unit of likeness beyond `ALIKE` adds or takes away."""
 _MOST_LEANING = 1.5
-
-
-class Precedent(NamedTuple):
-    likeness: float
-    """From 0 to 1."""
-    lesson: Lesson
 
 
 class Experience:

@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from e1brief.pipeline.picking.experience import Precedent
 from e1brief.pipeline.picking.placement.signals import Comparison
 from e1brief.pipeline.picking.placement.votes import NO_VOTE, votes_of
+from e1brief.pipeline.picking.precedent import Precedent
 from e1brief.pipeline.weights import Signals, log_odds
 from e1brief.schemas.stories import Lesson
 

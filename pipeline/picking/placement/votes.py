@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from e1brief.pipeline.picking.experience import ALIKE, Precedent
 from e1brief.pipeline.picking.placement.index import SectionIndex
+from e1brief.pipeline.picking.precedent import ALIKE, Precedent
 from e1brief.schemas.stories import Lesson
 
 _VOTERS = 5
