@@ -19,6 +19,8 @@ from tests.support import ledger_accidents
 from tests.support.bots import chat_bot
 from tests.support.tonight import DAY, TOPIC, statuses
 
+pytestmark = pytest.mark.slow
+
 
 class Cron:
     """Days are numbered from today, which is 0."""

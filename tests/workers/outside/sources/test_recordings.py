@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.services import assert_collected_once
 
+pytestmark = pytest.mark.slow
+
 RECORDINGS = [
     (
         "arxiv",
