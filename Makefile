@@ -27,11 +27,11 @@ demo: .venv/installed
 	@echo "To review and file in a browser:          $(BIN)/e1brief web out/demo/workspace"
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 -m "not slow"
+	$(BIN)/pytest -n 2 --dist worksteal -m "not slow"
 
 # The tests with real servers, a browser or the whole corpus.
 test-slow: .venv/installed-dev
-	$(BIN)/pytest -n 2 -m slow
+	$(BIN)/pytest -n 2 --dist worksteal -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -14,6 +14,8 @@ from tests.support.pages import dom, texts
 from tests.support.servers import free_port
 from tests.support.tonight import DAY, TOPIC
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def ran(e1brief, tonight):
@@ -39,7 +41,6 @@ def test_cron_has_an_hour_after_the_cutoff(ran, tonight, minutes, overdue):
     assert status_ledger.read_facts(ran, then).overdue[TOPIC] == ((tonight.day + DAY,) if overdue else ())
 
 
-@pytest.mark.slow
 def test_once_a_watcher_has_run_its_absence_is_an_error_again(ran, cluster):
     cluster.start("watch")
     cluster.await_roles("watcher")

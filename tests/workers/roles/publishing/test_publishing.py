@@ -30,7 +30,7 @@ from e1brief.workers.service.once import run_once
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.tonight import DAY, TOPIC, statuses, take
 
-pytestmark = pytest.mark.usefixtures("site")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("site")]
 
 
 def run(tonight):
@@ -395,7 +395,6 @@ def test_replay_publish_reissues_the_day_as_a_numbered_revision(tonight, e1brief
     assert e1brief("replay", tonight.root, "--date", tonight.day + DAY, "--publish").returncode == 2
 
 
-@pytest.mark.slow
 def test_run_outlives_a_note_that_kills_its_reader(tonight, cluster):
     tonight.tables += "attempts = 1\n"
     tonight.close(-1)
