@@ -88,6 +88,11 @@ class EntryText:
         """Whether the editor has chosen its points."""
         return self.increment.edited.get("points") == "editor"
 
+    @property
+    def statements(self) -> list[Statement]:
+        """All that is said after the entry's head, in the order in which it is filed."""
+        return [*self.change, *self.points, *self.doubts]
+
     @cached_property
     def points(self) -> list[Statement]:
         """What it is and its results, as far as the setting allows. The editor's own choice is not cut."""

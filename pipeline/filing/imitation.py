@@ -24,21 +24,7 @@ def in_shape(entry: EntryText, shape: Shape, cues: Cues, summary: str = "") -> s
     for group in shape.groups:
         is_mark = any(part.kind == "standing" for part in group.parts)
         date = entry.date.timetuple()[:3] if is_mark else entry.published
-        values = {
-            "summary": summary,
-            "standing": entry.standing,
-            "authors": escape(entry.increment.authors or ""),
-        }
-        texts = [
-            _title(entry, part.example, by_name=by_name)
-            if part.kind == "title"
-            else tag_like(part.example, entry, date)
-            if part.kind == "tag"
-            else values[part.kind]
-            if part.kind in values
-            else _source(entry, part, cues)
-            for part in group.parts
-        ]
+        texts = [_part(entry, part, date, cues, summary, by_name=by_name) for part in group.parts]
         if inner := group.between.join(filter(None, texts)):
             # The neighbours' sentences may run on from their titles, but a quoted one does not.
             runs_on = (
@@ -48,6 +34,21 @@ def in_shape(entry: EntryText, shape: Shape, cues: Cues, summary: str = "") -> s
             )
             line += (" – " if runs_on else group.before) * bool(line) + inner.join(group.brackets)
     return line
+
+
+def _part(entry: EntryText, part: Part, date: ShortDate, cues: Cues, summary: str, *, by_name: bool) -> str:
+    match part.kind:
+        case "title":
+            return _title(entry, part.example, by_name=by_name)
+        case "tag":
+            return tag_like(part.example, entry, date)
+        case "summary":
+            return summary
+        case "standing":
+            return entry.standing
+        case "authors":
+            return escape(entry.increment.authors or "")
+    return _source(entry, part, cues)
 
 
 def room_like(width: int) -> int:

@@ -16,6 +16,7 @@ from e1brief.pipeline.filing.updates import add_update, block_of
 from e1brief.pipeline.links.identity import current_key
 from e1brief.pipeline.markdown.blocks import Block
 from e1brief.pipeline.phrases import say
+from e1brief.schemas.base import Language
 from e1brief.schemas.document import Document, Entry, Section
 
 UNPLACED_CHAPTER = "unplaced.md"
@@ -65,7 +66,9 @@ def insert_entries(file: EditableFile, placed: Sequence[Placed], closed: Contain
     in_sections = [
         insertion
         for line in dict.fromkeys([*entries, *remarks])
-        for insertion in _lay_out(file.section_at(line), entries[line], remarks[line], usual, placed[0].entry)
+        for insertion in _lay_out(
+            file.section_at(line), entries[line], remarks[line], usual, placed[0].entry.language
+        )
     ]
     sections = [
         add_sections(
@@ -94,7 +97,7 @@ def _lay_out(
     entries: Sequence[EntryText],
     remarks: list[Paragraph],
     usual: Block | None,
-    any_entry: EntryText,
+    language: Language,
 ) -> Iterator[Insertion]:
     """Continue the section's list or table of things. Where it has none, add paragraphs at its end."""
     if entries and (listing := listing_of(place)):
@@ -104,7 +107,7 @@ def _lay_out(
     else:
         remarks = [*remarks, *map(paragraph_of, entries)]
     if remarks:
-        yield under_recent_work(place, remarks, any_entry.language)
+        yield under_recent_work(place, remarks, language)
 
 
 def _afresh(file: EditableFile, entries: Sequence[EntryText], usual: Block | None) -> list[str]:

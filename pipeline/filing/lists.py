@@ -39,9 +39,8 @@ def as_items(
     items = []
     for place, entry in enumerate(entries, int(number or 0) * counted_on + 1):
         marker = indent + (bullet or f"{place}{delimiter}") + gap
-        statements = [*entry.change, *entry.points, *entry.doubts]
         if not (shape.has_link and "title" in shape.widths):
-            items.append([marker + head_of(entry), *nested_under(marker, statements)])
+            items.append([marker + head_of(entry), *nested_under(marker, entry.statements)])
             continue
         summary = _summary(entry, room_like(shape.widths["summary"])) if "summary" in shape.widths else ""
         is_nested = not summary and (nests or entry.is_chosen)
@@ -49,7 +48,7 @@ def as_items(
         line = line if line.startswith(("[", "**")) else escape_opening(line)
         comment = entry.comment(line, shows_standing="standing" in shape.widths)
         items.append(
-            [f"{marker}{box}{line} {comment}", *nested_under(marker, statements if is_nested else [])]
+            [f"{marker}{box}{line} {comment}", *nested_under(marker, entry.statements if is_nested else [])]
         )
     return items
 

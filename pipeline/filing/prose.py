@@ -25,7 +25,7 @@ def under_recent_work(
 
 
 def paragraph_of(entry: EntryText, *, linked: bool = True) -> Paragraph:
-    return with_statements(head_of(entry, linked=linked), [*entry.change, *entry.points, *entry.doubts])
+    return with_statements(head_of(entry, linked=linked), entry.statements)
 
 
 def head_of(entry: EntryText, *, linked: bool = True) -> str:

@@ -54,7 +54,7 @@ def block_of(old: Entry, file: EditableFile) -> Block | None:
 
 def add_update(file: EditableFile, block: Block, old: Entry, entry: EntryText) -> Insertion | None:
     """Nest it under a list's item, or let it follow a paragraph and the updates that it has."""
-    key, statements = current_key(entry.increment.key), [*entry.change, *entry.points, *entry.doubts]
+    key, statements = current_key(entry.increment.key), entry.statements
     after = block.last if block.kind == "item" else _end_of_updates(old, file)
     above = [one.keys[0] for one in file.document.entries if one.keys and one.lines[0] <= after]
     comment = filed_comment(entry.date, None if above[-1:] == [key] else key, entry.standing, is_update=True)

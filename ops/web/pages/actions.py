@@ -23,7 +23,8 @@ def from_our_form(request: Request, shared: CurrentAppState, key: Field = "") ->
     shared.guard.check_form(request, key)
 
 
-router = APIRouter(dependencies=[Depends(from_our_form)])
+OURS = [Depends(from_our_form)]
+router = APIRouter(dependencies=OURS)
 
 
 @router.post("/corrections/undo")

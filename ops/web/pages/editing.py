@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form
+from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
 from e1brief.ops.web import routes
 from e1brief.ops.web.guards import PageError
-from e1brief.ops.web.pages.actions import Field, from_our_form, see
+from e1brief.ops.web.pages.actions import OURS, Field, see
 from e1brief.ops.web.review.arranging import Act, arranged, keep
 from e1brief.ops.web.review.changes import changes_of, id_of
 from e1brief.ops.web.review.day import Review
@@ -24,7 +24,6 @@ from e1brief.workers.workspace.corrections import add_correction, remove_correct
 from e1brief.workers.workspace.edits import edits_path, replace_edits
 
 router = APIRouter(prefix="/briefs/{topic}/{day}")
-OURS = [Depends(from_our_form)]
 
 
 @router.post("/corrections", dependencies=OURS)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from fastapi import APIRouter, Depends
+from fastapi import APIRouter
 from fastapi.responses import Response
 
 from e1brief.ops.web import routes
 from e1brief.ops.web.guards import PageError
-from e1brief.ops.web.pages.actions import Field, from_our_form, see
+from e1brief.ops.web.pages.actions import OURS, Field, see
 from e1brief.ops.web.review.changes import changes_of
 from e1brief.ops.web.review.day import Review, fingerprint
 from e1brief.ops.web.review.hunks import hunks_of
@@ -21,7 +21,6 @@ from e1brief.workers.roles.filing.writer import DocumentWriter, writer_for
 from e1brief.workers.roles.publishing.reissue import reissue
 
 router = APIRouter(prefix="/briefs/{topic}/{day}/filing")
-OURS = [Depends(from_our_form)]
 
 
 class Plan(NamedTuple):
@@ -33,7 +32,8 @@ class Plan(NamedTuple):
 
 @router.get("")
 def preview(view: CurrentView, topic: str, day: dt.date) -> Response:
-    return _shown(view, Review(view, topic, day))
+    review = Review(view, topic, day)
+    return _shown(view, review, _plan(review))
 
 
 @router.post("", dependencies=OURS)
@@ -43,8 +43,8 @@ def file(view: CurrentView, topic: str, day: dt.date, version: Field, only: Fiel
         review = Review(view, topic, day)
         if review.is_open:
             raise PageError(409, "review.still_open", clock=f"{review.brief.window.end:%H:%M}")
-        if _plan(review).version != version:
-            return _shown(view, review, 409)
+        if (plan := _plan(review)).version != version:
+            return _shown(view, review, plan, 409)
         if review.is_pending or not (review.stored and review.stored.revision):
             reissue(view.workspace, review.replayed._replace(brief=review.brief))
         if not only:
@@ -61,8 +61,7 @@ def undo(view: CurrentView, topic: str, day: dt.date) -> Response:
     return see(routes.filing(topic, day))
 
 
-def _shown(view: View, review: Review, code: int = 200) -> Response:
-    plan = _plan(review)
+def _shown(view: View, review: Review, plan: Plan, code: int = 200) -> Response:
     hunks = hunks_of(plan.applied) if plan.applied else []
     return view.page(
         "filing",
