@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from e1brief.pipeline.stories.queries import answers_to
 from e1brief.schemas.base import Cite
-from e1brief.schemas.brief import Brief, Increment, PassedOver
+from e1brief.schemas.brief import Brief, Carried, Increment, PassedOver
 
 _MOST_STORIES = 8
 
@@ -17,27 +17,21 @@ def explain(
     `missing_keyword` finds, by a story's key, a keyword that would have put it on topic.
     """
     accounts = [
-        *(
-            _lines_for_increment(number, one)
-            for number, one in enumerate(brief.increments, 1)
-            if answers_to(query, one.title, one.keys)
-        ),
-        *(
-            _lines_for_passed(one, missing_keyword)
-            for one in brief.passed_over
-            if answers_to(query, one.title, (one.key, *one.keys))
-        ),
-        *(
-            iter(
-                [
-                    one.title,
-                    f"  fate:        reported on {one.first_told}, and carried until the document has it",
-                ]
-            )
-            for one in brief.carried
-            if answers_to(query, one.title, (one.key,))
-            and all(one.key != other.key for other in brief.passed_over)
-        ),
+        _lines_for_increment(number, one, bundled=one is not increment)
+        for number, increment in enumerate(brief.increments, 1)
+        for one in (increment, *increment.bundled)
+        if answers_to(query, one.title, one.keys)
+    ]
+    accounts += [
+        _lines_for_passed(one, missing_keyword)
+        for one in brief.passed_over
+        if answers_to(query, one.title, (one.key, *one.keys))
+    ]
+    passed = {one.key for one in brief.passed_over}
+    accounts += [
+        _lines_for_carried(one)
+        for one in brief.carried
+        if one.key not in passed and answers_to(query, one.title, (one.key,))
     ]
     texts = ["\n".join(lines) for lines in accounts[:_MOST_STORIES]]
     if len(accounts) > _MOST_STORIES:
@@ -47,10 +41,10 @@ def explain(
     return "\n\n".join(texts) or None
 
 
-def _lines_for_increment(number: int, one: Increment) -> Iterator[str]:
+def _lines_for_increment(number: int, one: Increment, *, bundled: bool) -> Iterator[str]:
     yield one.title
     yield from _field("link", one.url)
-    yield from _field("fate", f"increment {number} ({one.verdict})")
+    yield from _field("fate", f"{'told with ' * bundled}increment {number} ({one.verdict})")
     yield from _field("displaces", one.displaces)
     yield from _field("changed", one.change)
     yield from _field("known at", _place(one.known_at) if one.known_at else None)
@@ -77,6 +71,11 @@ def _lines_for_passed(one: PassedOver, missing_keyword: Callable[[str], str | No
     yield from _field("known at", _place(one.known_at) if one.known_at else None)
     yield from _field("scores", _scores(one.scores))
     yield from _field("sources", ", ".join(map(_place, one.sources)))
+
+
+def _lines_for_carried(one: Carried) -> Iterator[str]:
+    yield one.title
+    yield from _field("fate", f"reported on {one.first_told}, and carried until the document has it")
 
 
 def _field(name: str, value: str | None) -> Iterator[str]:

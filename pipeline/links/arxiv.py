@@ -14,7 +14,7 @@ ANY_ARXIV_ID = re.compile(rf"(?<![\d.])(?:(?=\d)|(?<![\w./-]))({ARXIV_ID})(?!\d|
 """Finds ids in text that is known to list papers, where nothing else has their shape."""
 
 _CLAIMED = re.compile(r"arxiv(?:\.org/(?:abs|pdf|html)/|[\s:：]{1,2})(\d{4}\.\d{3,7})(?!\d)", re.IGNORECASE)
-_NEW_STYLE = re.compile(r"(\d\d)(\d\d)\.(\d+)")
+_NEW_STYLE = re.compile(r"(\d\d)(\d\d)\.\d+")
 _FIRST_MONTH = (2007, 4)
 _FIVE_DIGITS_SINCE = (2015, 1)
 
@@ -29,23 +29,27 @@ def claimed_ids_in(text: str) -> list[str]:
     return list(dict.fromkeys(_CLAIMED.findall(text)))
 
 
+def month_of(number: str) -> tuple[int, int] | None:
+    """The year and the month that an id in the new style begins with, whether or not that month exists."""
+    new = _NEW_STYLE.fullmatch(number)
+    return (2000 + int(new[1]), int(new[2])) if new else None
+
+
 def is_well_formed(number: str) -> bool:
     """Whether arXiv's API accepts it as an id."""
-    new = _NEW_STYLE.fullmatch(number)
-    return bool(re.fullmatch(ARXIV_ID, number)) and (not new or 1 <= int(new[2]) <= 12)
+    month = month_of(number)
+    return bool(re.fullmatch(ARXIV_ID, number)) and (not month or 1 <= month[1] <= 12)
 
 
 def flaw_in(number: str, day: dt.date) -> Flaw | None:
     """Why no paper could have this id on that day. Only ids in the new style are checked."""
-    match = _NEW_STYLE.fullmatch(number)
-    if not match:
+    if not (month := month_of(number)):
         return None
-    month = (2000 + int(match[1]), int(match[2]))
     if not 1 <= month[1] <= 12 or month < _FIRST_MONTH:
         return "month"
     # It may be tomorrow already where arXiv is.
     tomorrow = day + dt.timedelta(days=day < dt.date.max)
     if month > (tomorrow.year, tomorrow.month):
         return "future"
-    digits = 5 if month >= _FIVE_DIGITS_SINCE else 4
-    return "number" if len(match[3]) != digits or not int(match[3]) else None
+    serial, digits = number.partition(".")[2], 5 if month >= _FIVE_DIGITS_SINCE else 4
+    return "number" if len(serial) != digits or not int(serial) else None

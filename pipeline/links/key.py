@@ -7,6 +7,7 @@ from functools import lru_cache
 from e1brief.pipeline.catalogue import catalogue
 from e1brief.pipeline.links.id_types import ID_TYPES, IdType, Kind, PlainKind
 from e1brief.pipeline.links.site_table import SiteTable, split_site
+from e1brief.pipeline.memo import A_DAY, WordCache
 from e1brief.pipeline.text.cues import Cues, built_in_cues
 
 _PAGE, _UNLINKED = "url", "text"
@@ -22,10 +23,29 @@ _FRAGMENT = re.compile(r"#(?![/!])")
 class Key(str):
     """A key such as `arxiv:2401.00001`, `github:acme/store#12` or `url:acme.example/post`.
 
-    Keys are stored and published as plain strings, so `Key(story.key)` is how to ask about one.
+    Keys are stored and published as plain strings, so `Key(story.key)` is how to ask about one. Every stage
+    does so, and gets the same object, whose parts are read only once.
     """
 
-    __slots__ = ()
+    __slots__ = ("_id_type", "_parts", "host", "kind", "name", "scheme", "series")
+
+    scheme: str
+    name: str
+    """All that follows the scheme."""
+    kind: PlainKind
+    """The kind as far as the key alone tells it. Only `kind_with` can tell a paper or a thread."""
+    host: str
+    """The host of a plain page. It is empty for an identifier, which many hosts may serve."""
+    series: IdType | None
+    """The series in which it has a number or a tag, such as arXiv's papers or the CVE list."""
+    _id_type: IdType | None
+    _parts: dict[str, str]
+
+    def __new__(cls, text: str) -> "Key":
+        return _KEYS[text]
+
+    def __reduce__(self) -> tuple[type["Key"], tuple[str]]:
+        return Key, (str(self),)
 
     @classmethod
     def of(cls, id_type: str, /, **parts: str) -> "Key":
@@ -49,40 +69,16 @@ class Key(str):
         """The key of a story that has neither a link nor an identifier."""
         return cls(f"{_UNLINKED}:{digest}")
 
-    @property
-    def scheme(self) -> str:
-        return self.partition(":")[0]
-
-    @property
-    def name(self) -> str:
-        """All that follows the scheme."""
-        return self.partition(":")[2]
-
-    @property
-    def kind(self) -> PlainKind:
-        """The kind as far as the key alone tells it. Only `kind_with` can tell a paper or a thread."""
-        id_type = _parse(self)[0]
-        match id_type and id_type.kind:
-            case "release" | "ticket" | "repository" as kind:
-                return kind
-        return "unlinked" if self.scheme == _UNLINKED else "other"
-
     def kind_with(self, cues: Cues) -> Kind:
         """The kind, where the user's cues may make a plain page a paper or a thread."""
-        if id_type := _parse(self)[0]:
-            return id_type.kind
+        if self._id_type:
+            return self._id_type.kind
         return "unlinked" if self.scheme == _UNLINKED else _kind_of_page(self.page.name, cues)
 
     @property
     def is_numbered(self) -> bool:
         """Whether it has a number in a series, so that another number there is surely another thing."""
         return self.series is not None
-
-    @property
-    def series(self) -> IdType | None:
-        """The series in which it has a number or a tag, such as arXiv's papers or the CVE list."""
-        id_type, parts = _parse(self)
-        return id_type if "number" in parts or "tag" in parts else None
 
     @property
     def arxiv(self) -> str:
@@ -92,32 +88,27 @@ class Key(str):
     @property
     def number(self) -> str:
         """The number of a ticket, a paper or a vulnerability. It is empty for any other key."""
-        return _parse(self)[1].get("number", "")
+        return self._parts.get("number", "")
 
     @property
     def tag(self) -> str:
         """The tag of a release. It is empty for any other key."""
-        return _parse(self)[1].get("tag", "")
+        return self._parts.get("tag", "")
 
     @property
     def project(self) -> "Key | None":
         """The key of the repository that this is, or that this release or ticket belongs to."""
-        id_type, parts = _parse(self)
-        return Key(id_type.project.format_map(parts)) if id_type and id_type.project else None
+        spelling = self._id_type and self._id_type.project
+        return Key(spelling.format_map(self._parts)) if spelling else None
 
     @property
     def project_name(self) -> str:
         """The repository's name without its owner. It is empty where there is no project."""
-        return _parse(self)[1].get("name", "")
+        return self._parts.get("name", "")
 
     def ticket(self, number: str) -> "Key":
         """The key of the ticket that has this number in the same project."""
         return Key(f"{self.project}#{number}")
-
-    @property
-    def host(self) -> str:
-        """The host of a plain page. It is empty for an identifier, which many hosts may serve."""
-        return split_site(self.name)[0] if self.scheme == _PAGE else ""
 
     @property
     def page(self) -> "Key":
@@ -140,18 +131,32 @@ class Key(str):
     @property
     def url(self) -> str | None:
         """The usual address of an identifier. A plain page has none: its key has lost the spelling."""
-        id_type, parts = _parse(self)
-        return id_type.address.format_map(parts) if id_type else None
+        return self._id_type.address.format_map(self._parts) if self._id_type else None
 
     @property
     def label(self) -> str:
         """A short name such as `arXiv:2401.00001` or `store#12`. It is empty where the type gives none."""
-        id_type, parts = _parse(self)
-        return id_type.label.format_map(parts) if id_type else ""
+        return self._id_type.label.format_map(self._parts) if self._id_type else ""
 
 
-@lru_cache(maxsize=1 << 15)
-def _parse(key: str) -> tuple[IdType | None, dict[str, str]]:
+def _read(text: str) -> Key:
+    key = str.__new__(Key, text)
+    key.scheme, _, key.name = text.partition(":")
+    key.host = split_site(key.name)[0] if key.scheme == _PAGE else ""
+    key._id_type, key._parts = id_type, parts = _identifier_in(text)
+    key.series = id_type if "number" in parts or "tag" in parts else None
+    match id_type and id_type.kind:
+        case "release" | "ticket" | "repository" as kind:
+            key.kind = kind
+        case _:
+            key.kind = "unlinked" if key.scheme == _UNLINKED else "other"
+    return key
+
+
+_KEYS = WordCache(_read, most=8 * A_DAY)
+
+
+def _identifier_in(key: str) -> tuple[IdType | None, dict[str, str]]:
     for id_type in ID_TYPES.values():
         if found := id_type.stored.fullmatch(key):
             return id_type, found.groupdict()

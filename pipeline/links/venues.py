@@ -3,6 +3,7 @@
 import re
 
 from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.scripts import lowered
 
 DATED_VENUE = re.compile(
     r"(?<![A-Za-z])(?!arXiv)[A-Z][A-Za-z&-]{0,12}[A-Z][a-z]{0,3} ?(?:20|['’])\d\d(?!\d|-\d\d-)"
@@ -15,10 +16,9 @@ def venue_in(text: str, cues: Cues) -> str | None:
     """An acronym with a year, or else a name that the cues `venue_name` and `venue_publisher` know."""
     if dated := DATED_VENUE.search(text):
         return dated[0]
-    # Lowering `İ` would lengthen the text, and its offsets must hold.
-    lowered = text.replace("İ", "I").lower()
-    for found in cue("venue_publisher", cues).finditer(lowered):
+    lower = lowered(text)
+    for found in cue("venue_publisher", cues).finditer(lower):
         if rest := _NEXT_NAME.match(text, found.end()):
             return text[found.start() : rest.end()]
-    names = (text[found.start() : found.end()] for found in cue("venue_name", cues).finditer(lowered))
+    names = (text[found.start() : found.end()] for found in cue("venue_name", cues).finditer(lower))
     return next((name for name in names if not name.islower()), None)

@@ -17,6 +17,7 @@ TASK_WORD = re.compile(
 EXPLANATION = re.compile(r"\s*(?:[:：—–.。]|- ).{12}")
 PLACEHOLDER = re.compile(r"\{\{[^{}\n]{1,80}\}\}|<%[^\n]{1,120}?%>|\$\{[^{}\n]{1,80}\}")
 UNFILLED = re.compile(rf"(?:[^\w{{<$]*+(?:{PLACEHOLDER.pattern}))++\W*")
+UNFINISHED_ADDRESS = re.compile(r"[{<$]|%7B|[/=]$")
 EMPTY_FIELD = re.compile(
     r"(?m)^[-* ]{0,4}+\w[\w ]{0,24}+[*]{0,2}(?:::?|：)(?:[*\"' ]|\[\])*+$(?!\n*[ \t]*[-*] [^:：\n]+$)"
 )
@@ -76,16 +77,10 @@ def _has_notes(task: Node) -> bool:
     return any(child.kind != "field" for child in task.children)
 
 
-def _has_placeholder(text: str) -> bool:
-    return ("{" in text or "<%" in text) and PLACEHOLDER.search(text) is not None
-
-
 def is_template(note: Node, text: str) -> bool:
     """Whether a note links nothing real, and has a placeholder for its title or little else but blanks."""
-    if note.linked and (
-        not _has_placeholder(text)
-        or any(not re.search(r"[{<$]|%7B|[/=]$", ref.url) for node in note.walk() for ref in node.part.refs)
-    ):
+    urls = (ref.url for node in note.walk() for ref in node.part.refs)
+    if note.linked and not (all(map(UNFINISHED_ADDRESS.search, urls)) and PLACEHOLDER.search(text)):
         return False
     if any(UNFILLED.fullmatch(title) for title in re.findall(r"(?m)^(?:# |title: )(.*)", text)):
         return True

@@ -10,6 +10,7 @@ from e1brief.pipeline.notes.parts import Part, is_citation
 from e1brief.pipeline.notes.refs import Ref
 from e1brief.pipeline.notes.titles import clean_title
 from e1brief.pipeline.text.cues import cue
+from e1brief.pipeline.text.scripts import lowered
 from e1brief.pipeline.text.sentences import marks_outside_brackets, sentence_spans
 
 MARKS = r"[;；，、]|, "
@@ -111,10 +112,9 @@ def _pauses(part: Part) -> Pauses:
     for mark in marks_outside_brackets(words, MARKS, part.start, len(words)):
         (statements if mark[0] in ";；" else phrases).append(mark.end())
     # "A (#1) and B (#2)" has no comma.
-    lower = words.lower() if len(words.lower()) == len(words) else words
     phrases += [
         found.start()
-        for found in cue("clause_opening", part.cues).finditer(lower, part.start)
+        for found in cue("clause_opening", part.cues).finditer(lowered(words), part.start)
         if words[max(0, found.start() - 2) : found.start()].strip().endswith((")", "）"))
     ]
     return Pauses(sentences, sorted(statements), sorted(phrases))

@@ -5,10 +5,7 @@ from dataclasses import replace
 
 from e1brief.pipeline.notes.clauses import LinkedClause
 from e1brief.pipeline.notes.item_titles import full_title, given_title, naming_cell
-from e1brief.pipeline.notes.labels import (
-    unnumbered,
-    width,
-)
+from e1brief.pipeline.notes.labels import unnumbered, width
 from e1brief.pipeline.notes.nodes import Node
 from e1brief.pipeline.notes.parts import Part
 from e1brief.pipeline.notes.passages import PlacedNode, passage_of, placed, quoted

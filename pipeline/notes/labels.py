@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Literal, cast
 
-from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.cues import Cues, cue, source_of, words_of
 from e1brief.pipeline.text.dates import DATE
 
 LabelKind = Literal["title", "link", "field", "background", "references", "aspect"]
@@ -73,7 +73,7 @@ def _known(words: str, cues: Cues) -> LabelKind | None:
 
 @cache
 def _labels(cues: Cues) -> re.Pattern[str]:
-    return re.compile("|".join(f"(?P<{kind}>{cue(f'label_{kind}', cues).pattern})" for kind in KINDS))
+    return re.compile("|".join(f"(?P<{kind}>{source_of(words_of(f'label_{kind}', cues))})" for kind in KINDS))
 
 
 @lru_cache(maxsize=4096)

@@ -45,10 +45,10 @@ def links_of(title: str, places: list[PlacedNode], *, guess: bool = True) -> Lin
         return Links([], [mention.ref for mention in mentions] + others)
     # A bare id says what the thing is, but the note's own address for it is the one to show.
     written = next(
-        (s.ref for s in mentions if s.ref.key == main.ref.key and s.ref.written == "link"), main.ref
+        (one.ref for one in mentions if one.ref.key == main.ref.key and one.ref.written == "link"), main.ref
     )
     own, rivals = [written], set()
-    tickets = len({s.ref.key for s in mentions if s.ref.kind == "ticket"} - {main.ref.key})
+    tickets = len({one.ref.key for one in mentions if one.ref.kind == "ticket"} - {main.ref.key})
     for mention in mentions:
         ref = mention.ref
         if ref.key == main.ref.key:
@@ -125,24 +125,26 @@ def _heading_link(head: Node) -> Mention | None:
 
 
 def _main(title: str, mentions: list[Mention], guess: bool) -> Mention | None:
-    usable = [s for s in mentions if s.ref.kind != "index"]
-    if declared := [s for s in usable if s.declared and not _is_aside(s)]:
+    usable = [one for one in mentions if one.ref.kind != "index"]
+    if declared := [one for one in usable if one.declared and not _is_aside(one)]:
         # Of a shared line of addresses, the one that the text itself names.
-        named = {s.ref.key for s in usable if not s.declared and not _is_aside(s)}
+        named = {one.ref.key for one in usable if not one.declared and not _is_aside(one)}
         several = declared[0].ref.kind == "ticket" and declared[0].ref is not subject_of(declared[0].part)
-        return _first_of([s for s in declared if several and s.ref.key in named] or declared)
+        return _first_of([one for one in declared if several and one.ref.key in named] or declared)
     titled = mentions and mentions[0].declared and mentions[0].ref.kind == "index"
     if titled and (not is_citation(mentions[0].part, mentions[0].ref) or _is_home_of(mentions[0].ref, title)):
         return mentions[0]
-    usable = [s for s in usable if not _is_aside(s)] or (usable if guess else [])
+    usable = [one for one in usable if not _is_aside(one)] or (usable if guess else [])
     if guess:
-        linked = [s for s in usable if s.ref.written != "number"] or usable
+        linked = [one for one in usable if one.ref.written != "number"] or usable
         likely = [
-            s for s in linked[:20] if s.ref.kind in ("paper", "release", "ticket") or bears_name(s, title)
+            one
+            for one in linked[:20]
+            if one.ref.kind in ("paper", "release", "ticket") or bears_name(one, title)
         ]
         return _first_of(likely or linked) if linked else None
-    opening = [s for s in usable[:20] if s.part is usable[0].part]
-    return next((s for s in opening if bears_name(s, title)), None)
+    opening = [one for one in usable[:20] if one.part is usable[0].part]
+    return next((one for one in opening if bears_name(one, title)), None)
 
 
 def _is_home_of(ref: Ref, title: str) -> bool:
@@ -162,13 +164,13 @@ def _first_of(mentions: list[Mention]) -> Mention:
     """Choose the first link, unless it is a thread, repository or bare CVE id that accompanies another."""
     first = mentions[0]
     if first.ref.kind == "page" and first.ref.written == "id":
-        return next((s for s in mentions if s.ref.written == "link"), first)
+        return next((one for one in mentions if one.ref.written == "link"), first)
     if first.ref.kind == "thread":
-        return next((s for s in mentions if s.ref.kind != "thread"), first)
+        return next((one for one in mentions if one.ref.kind != "thread"), first)
     if first.ref.kind == "repository":
         titled = first.ref is subject_of(first.part) and not is_citation(first.part, first.ref)
         better = ("release", "ticket") if titled else ("paper", "release", "ticket")
-        return next((s for s in mentions if s.ref.kind in better), first)
+        return next((one for one in mentions if one.ref.kind in better), first)
     return first
 
 

@@ -5,8 +5,9 @@ from functools import cache
 
 from e1brief.pipeline.notes.labels import heads_discarded
 from e1brief.pipeline.notes.passages import PlacedNode
-from e1brief.pipeline.text.cues import Cues, cue
+from e1brief.pipeline.text.cues import Cues, cue, source_of, words_of
 from e1brief.pipeline.text.display import clip
+from e1brief.pipeline.text.scripts import lowered
 
 # "[Skip] Title" and "Discarded 2: Title". "Skip: a new layer" may be a name.
 MARK = re.compile(
@@ -24,7 +25,7 @@ def why_discarded(places: list[PlacedNode], context: tuple[str, ...], cues: Cues
         for place in places
     ]
     text = "\n".join(lines)
-    lower = text.replace("İ", "I").lower()  # The only letter that grows in lower case.
+    lower = lowered(text).replace("：", ":")  # `re` skips quickly only to a single literal.
     verdict = next((found for found in _verdict(cues).finditer(lower) if _is_labelled(found, cues)), None)
     mark = MARK.match(head.text.text)
     above = [*context, *filter(None, mark.groups() if mark else ())]
@@ -48,13 +49,13 @@ def why_discarded(places: list[PlacedNode], context: tuple[str, ...], cues: Cues
 @cache
 def _verdict(cues: Cues) -> re.Pattern[str]:
     """A colon, and a discarding word that stands alone, as it does not in "skip connections help"."""
-    word = cue("discarded", cues).pattern
-    return re.compile(rf"[:：][^\w\n]{{0,8}}(?P<word>{word})(?: it| this)?(?= because|(?!-?\w| \w))")
+    word = source_of(words_of("discarded", cues))
+    return re.compile(rf":[^\w\n]{{0,8}}(?P<word>{word})(?: it| this)?(?= because|(?!-?\w| \w))")
 
 
 @cache
 def _reason(cues: Cues) -> re.Pattern[str]:
-    return re.compile(rf"(?:{cue('label_reason', cues).pattern})[^\n:：.。]{{0,16}}[:：]")
+    return re.compile(rf"(?:{source_of(words_of('label_reason', cues))})[^\n:.。]{{0,16}}:")
 
 
 def _is_labelled(verdict: re.Match[str], cues: Cues) -> bool:

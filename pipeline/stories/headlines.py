@@ -8,7 +8,7 @@ from itertools import chain
 from e1brief.pipeline.catalogue import catalogue
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.links.key import Key, numbered_apart
-from e1brief.pipeline.text.cues import Cues, built_in_cues, cue
+from e1brief.pipeline.text.cues import Cues, cue, source_of, words_of
 from e1brief.pipeline.text.names import is_coined, versions_in
 from e1brief.pipeline.text.numbers import DIGITS, SCALE, value_and_step
 from e1brief.pipeline.text.terms import fold, is_chinese, terms_of
@@ -126,8 +126,8 @@ def turns_in(text: str, cues: Cues) -> frozenset[str]:
 @lru_cache(maxsize=8)
 def _any_happening(cues: Cues) -> re.Pattern[str]:
     """One pattern for all the lists, which is many times as quick as a search for each."""
-    words = tuple(word for name in HAPPENINGS for word in (*built_in_cues()[name], *cues.get(name, ())))
-    return re.compile(f"({cue('event_launch', Cues(event_launch=words)).pattern})")
+    words = (word for name in HAPPENINGS for word in words_of(name, cues))
+    return re.compile(f"({source_of(words)})")
 
 
 @lru_cache(maxsize=1 << 12)

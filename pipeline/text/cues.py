@@ -1,6 +1,7 @@
 """Language cues: words that mark a caveat, a release, a refutation and so on, in any topic."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from itertools import groupby
 
@@ -8,9 +9,9 @@ from e1brief.pipeline.catalogue import catalogue
 from e1brief.pipeline.text.scripts import LOWER_CASE
 from e1brief.schemas.settings.cues import NO_CUES, Cues
 
-__all__ = ["NEVER", "NO_CUES", "Cues", "built_in_cues", "cue", "may_hold"]
+__all__ = ["NO_CUES", "Cues", "built_in_cues", "cue", "may_hold", "source_of", "words_of"]
 
-NEVER = re.compile(r"(?!)")
+_NOTHING = "(?!)"
 
 
 @cache
@@ -26,6 +27,11 @@ def cue(name: str, added: Cues) -> re.Pattern[str]:
     Words match whole, in any script that has spaces; a trailing `*` stands for any ending.
     """
     return _compile(name, added.get(name, ()))
+
+
+def words_of(name: str, added: Cues) -> tuple[str, ...]:
+    """The cue's words, and those that the settings add."""
+    return built_in_cues()[name] + added.get(name, ())
 
 
 def may_hold(lower: str, name: str, added: Cues) -> bool:
@@ -50,13 +56,17 @@ def _stems(name: str, added: tuple[str, ...], ascii_only: bool) -> list[tuple[st
 
 @cache
 def _compile(name: str, added: tuple[str, ...]) -> re.Pattern[str]:
-    words = built_in_cues()[name] + added
+    return re.compile(source_of(built_in_cues()[name] + added))
+
+
+def source_of(words: Iterable[str]) -> str:
+    """The pattern for any of these words, not yet compiled, so that it can be part of a larger one."""
     longest_first = sorted({word.lower() for word in words if word.strip("* ")}, key=lambda w: (-len(w), w))
     by_first_letter: dict[str, list[str]] = {}
     for word in longest_first:
         by_first_letter.setdefault(word[0], []).append(word)
     branches = [f"{_opening(letter)}(?:{_rests(alike)})" for letter, alike in by_first_letter.items()]
-    return re.compile("|".join(branches)) if branches else NEVER
+    return "|".join(branches) or _NOTHING
 
 
 def _opening(letter: str) -> str:
@@ -82,8 +92,7 @@ def _ending(word: str) -> str:
 
 def _letters_beside(character: str) -> str:
     """The letters that would continue a word at this character. There are none in a script without spaces."""
-    if (
-        character.isascii()
-    ):  # The full class is slow to compile, and the built-in cues have thousands of words.
+    # The full class is slow to compile, and the built-in cues have thousands of words.
+    if character.isascii():
         return "a-zß-öø-ÿ" if character.isalnum() else ""
     return LOWER_CASE if re.match(f"[{LOWER_CASE}]", character) else ""

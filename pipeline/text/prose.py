@@ -8,6 +8,7 @@ from typing import NamedTuple
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.text.cues import Cues, cue, may_hold
 from e1brief.pipeline.text.negation import is_negated
+from e1brief.pipeline.text.scripts import lowered
 from e1brief.pipeline.text.sentences import sentence_around
 from e1brief.schemas.notes import Item
 from e1brief.schemas.settings import Settings
@@ -38,9 +39,8 @@ class Prose:
     """A text whose lines are passages, the first of them its title."""
 
     def __init__(self, text: str, cues: Cues) -> None:
-        # "İ" alone grows when lowered, which would shift every offset after it.
-        self.text = text.replace("İ", "I")
-        self.lower = self.text.lower()
+        self.text = text
+        self.lower = lowered(text)
         self.cues = cues
         self._statements: dict[str, list[Statement]] = {}
 

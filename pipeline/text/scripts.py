@@ -15,3 +15,8 @@ def beyond_ascii(text: str) -> str:
     """The runs of other characters than ASCII, between spaces. Finding them is quicker than any pattern."""
     runs = text.encode(errors="surrogatepass").translate(_ASCII_TO_SPACE).split()
     return b" ".join(runs).decode(errors="surrogatepass")
+
+
+def lowered(text: str) -> str:
+    """The text in lower case, with every offset unchanged. "İ" is the one letter that would grow."""
+    return text.replace("İ", "I").lower()

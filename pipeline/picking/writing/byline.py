@@ -4,19 +4,20 @@ import datetime as dt
 import re
 from collections.abc import Iterator
 
+from e1brief.pipeline.links.arxiv import month_of
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.notes.passages import NAMES, NOT_IN_NAMES
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.dates import time_in_field
 from e1brief.pipeline.text.display import clip
+from e1brief.pipeline.text.short_dates import ShortDate, short_date_in
 from e1brief.pipeline.text.terms import fold
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.stories import Candidate, Story
 
 _MOST_NAMES = 3
 _WIDEST = 90
-_MONTH = re.compile(r"((?:19|20)\d\d)[-/.年] ?(0?[1-9]|1[0-2])(?!\d)")
 _BYLINE = re.compile(r"By ([A-Z][^·|—–\d]{3,80}?)(?<![.:])(?: [·|—–] (.{6,30}))?")
 _RECENT = dt.timedelta(days=92)
 
@@ -49,17 +50,21 @@ def published_of(story: Story, cues: Cues) -> str | None:
     for text in _labelled(story, "label_published", cues):
         if day := time_in_field(text)[0] or time_in_field(f"{text} 00:00")[0]:  # Mail's dates need a time.
             dates.append(day.isoformat())
-        elif month := _MONTH.match(text):
-            dates.append(f"{month[1]}-{int(month[2]):02}")
+        elif month := _spelt(short_date_in(text)):
+            dates.append(month)
     return min(dates, default=None)
 
 
 def older_month(story: Story, published: str | None, today: dt.date) -> str | None:
     """The month of publication, if that is over three months ago. An arXiv id gives it too."""
-    arxiv = Key(story.key).arxiv or ""
-    months = [f"20{arxiv[:2]}-{arxiv[2:4]}" if arxiv[:4].isdigit() else "", (published or "")[:7]]
+    months = [_spelt(month_of(Key(story.key).arxiv)), (published or "")[:7]]
     month = min(filter(None, months), default=None)
     return month if month and month < f"{today - _RECENT:%Y-%m}" else None
+
+
+def _spelt(date: ShortDate | None) -> str:
+    """The date's month as `YYYY-MM`. It is empty where the date gives none."""
+    return f"{date[0]}-{date[1]:02}" if date and len(date) > 1 else ""
 
 
 def _labelled(story: Story, name: str, cues: Cues) -> Iterator[str]:

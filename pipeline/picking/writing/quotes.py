@@ -8,9 +8,7 @@ from dataclasses import dataclass
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.links.arxiv import ARXIV_ID
 from e1brief.pipeline.notes.labels import width
-from e1brief.pipeline.picking.writing.excerpts import (
-    headings_of,
-)
+from e1brief.pipeline.picking.writing.excerpts import headings_of
 from e1brief.pipeline.picking.writing.standings import (
     ASIDE,
     PARAPHRASE,

@@ -13,6 +13,8 @@ from e1brief.schemas.document import Document
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.stories import Candidate, State
 
+_LATEST_CARDS = 10
+
 Fates = Sequence[tuple[Assessment, Reason, str]]
 """Each story that was passed over, with the reason and its detail."""
 
@@ -91,9 +93,6 @@ def baseline_report(
             if not keys.isdisjoint(entry.keys) or introduced_name(entry.text) in names
         ),
     )
-
-
-_LATEST_CARDS = 10
 
 
 def _cards(inputs: Inputs, fate: Mapping[str, Verdict | Reason]) -> tuple[CardReport, ...] | None:

@@ -168,6 +168,14 @@ def test_why_gives_the_fate_scores_and_evidence():
     assert explain(brief, "Swift") is None
 
 
+def test_why_finds_a_story_that_is_told_with_another():
+    brief = Days()(paper("SwiftRun", 1), paper("BriskRun", 2, "Compaction Scheduling in a Storage Engine"))
+    lead, other = brief.increments
+    bundled = brief.model_copy(update={"increments": (lead.model_copy(update={"bundled": (other,)}),)})
+    assert "told with increment 1 (new)" in explain(bundled, other.url)
+    assert "told with" not in explain(bundled, lead.url)
+
+
 @pytest.mark.parametrize(
     ("description", "fields", "applied"),
     [

@@ -186,6 +186,7 @@ def test_a_measurement_in_the_same_words_for_every_entry_is_evidence():
         ("Author: Example Lab\nPublished: 2026-03-04", "Example Lab", "2026-03-04"),
         ("- **作者**：A Li, B Wu, C Xu, D Ma\n- **发布时间**：2025-10", "A Li, B Wu, C Xu et al.", "2025-10"),
         ("\nBy Jane Roe · March 4, 2026", "Jane Roe", "2026-03-04"),
+        ("Author: Example Lab\nPublished: March 2026", "Example Lab", "2026-03"),
         ("Updated: 2026-03-04", None, None),
     ],
 )
