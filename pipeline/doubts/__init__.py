@@ -36,11 +36,11 @@ def find_checks(
     """
     increments = [candidate.story for candidate in chosen]
     stories = [*increments, *related]
-    named = _named_in(document, unrelated)
-    cited = {file.path for file in inputs.document.files}
+    against_document = _contradictions(_may_bear_on(document, unrelated), inputs, document, ())
+    paths = {file.path for file in inputs.document.files}
     found = [
         *_contradictions(stories, inputs, document, told),
-        *(c for c in _contradictions(named, inputs, document, ()) if c.sides[-1].path in cited),
+        *(check for check in against_document if check.sides[-1].path in paths),
         *impossible_ids(stories, inputs),
         *two_titles(stories, inputs, document),
         *own_caveats(increments, inputs),
@@ -58,16 +58,22 @@ def _contradictions(
     yield from figure_conflicts(stories, inputs, document, told)
 
 
-def _named_in(document: Document, stories: Sequence[Story]) -> list[Story]:
-    """The stories that refute something, or whose title opens with a name that the document uses."""
-    names = search_in(document).names
+def _may_bear_on(document: Document, stories: Sequence[Story]) -> list[Story]:
+    """The stories that open with a name from the document, withdraw one of its papers, or refute anything."""
+    search = search_in(document)
+
+    def opens_with_a_name(story: Story) -> bool:
+        name = _OPENING.match(story.title)
+        return bool(name and name[0] in search.names) and story.tellings[0].evidence.kind != "issue"
+
+    def withdraws_an_entry(story: Story) -> bool:
+        held = any(one.match for one in story.tellings) or search.entries([story.key])
+        return bool(held) and any(one.evidence.withdrawn for one in story.tellings)
+
     return [
         story
         for story in stories
-        if any(telling.evidence.refuted or telling.evidence.withdrawn for telling in story.tellings)
-        or (
-            (name := _OPENING.match(story.title))
-            and name[0] in names
-            and story.tellings[0].evidence.kind != "issue"
-        )
+        if opens_with_a_name(story)
+        or withdraws_an_entry(story)
+        or any(one.evidence.refuted for one in story.tellings)
     ]

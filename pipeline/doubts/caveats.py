@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from e1brief.pipeline.doubts.checks import phrased_check
-from e1brief.pipeline.doubts.quoting import label_of, quotes_of
+from e1brief.pipeline.doubts.quoting import quotes_of, short_name_of
 from e1brief.pipeline.links.key import Key
+from e1brief.pipeline.memo import A_DAY
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.names import introduced_name, is_coined, leading_name, name_key
@@ -45,15 +47,13 @@ def own_caveats(stories: Sequence[Story], inputs: Inputs) -> Iterator[Check]:
         unique = {doubt.quote.text: doubt for doubt in found}.values()
         if doubts := sorted(unique, key=lambda doubt: (doubt.priority, not doubt.heading))[:_MOST_SIDES]:
             yield phrased_check(
-                *(
-                    "caveat",
-                    doubts[0].priority,
-                    "caveat" if doubts[0].priority == "P2" else "question",
-                    inputs,
-                ),
+                "checks.caveat" if doubts[0].priority == "P2" else "checks.question",
+                inputs,
+                kind="caveat",
+                priority=doubts[0].priority,
                 story=story.key,
                 sides=[doubt.quote for doubt in doubts],
-                subject=label_of(story),
+                subject=short_name_of(story),
                 remark=_remark(doubts),
             )
 
@@ -77,6 +77,7 @@ def _in_item(telling: Telling, cues: Cues) -> Iterator[_Caveat]:
 
 
 def _outside_items(note: Note, cues: Cues) -> Iterator[_Caveat]:
+    """The caveats that a note raises apart from its stories, as in a closing list of open questions."""
     # A table's row, read as a line of cells, is no remark.
     for passage in (passage for passage in note.reading.asides if " | " not in passage.text):
         yield from _in_passage(note.path, passage, cues, worded=len(note.reading.items) == 1)
@@ -113,7 +114,9 @@ def _is_about(story: Story, doubt: _Caveat, note: Note) -> bool:
     return len({item.keys[0] if item.keys else item.title for item in namesakes}) <= 1
 
 
+@lru_cache(maxsize=A_DAY)
 def _heading_priority(heading: str, cues: Cues) -> Priority | None:
+    """The priority of what stands under this heading, or None if it heads no caveats. Most headings recur."""
     if not heading or len(heading) > _LONGEST_HEADING:
         return None
     prose = Prose(heading, cues)
@@ -123,6 +126,7 @@ def _heading_priority(heading: str, cues: Cues) -> Priority | None:
 
 
 def _wording_priority(text: str, cues: Cues) -> Priority | None:
+    """The priority that a text's own words give it, or None if they raise no doubt."""
     prose = Prose(text, cues)
     if prose.statements("doubt_urgent"):
         return "P1"

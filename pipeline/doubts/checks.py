@@ -1,6 +1,5 @@
 """Makes a thing to verify, with an id that stays the same from night to night."""
 
-import datetime as dt
 import hashlib
 from collections.abc import Iterable
 
@@ -22,12 +21,12 @@ def make_check(
     story: str | None = None,
     sides: Iterable[Quote] = (),
     about: str | None = None,
-    raised: dt.date | None = None,
     by: Author = "e1brief",
 ) -> Check:
-    """The id comes from `kind`, `story` and `about`, which tells apart two checks of one kind on one story.
+    """Make a check whose id is a hash of `kind`, `story` and `about`.
 
-    Give `about` in no language, such as the figures at issue. Without it the text stands in.
+    `about` tells apart two checks of one kind on one story. It should not depend on the brief's language,
+    so give the figures or the id at issue. Where it is None, the text is hashed in its place.
     """
     identity = "\n".join((kind, story or "", text if about is None else about))
     return Check(
@@ -38,23 +37,26 @@ def make_check(
         id="v" + hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:6],
         story=story,
         sides=tuple(side.model_copy(update={"text": clip(side.text, _LONGEST_SIDE)}) for side in sides),
-        raised=raised,
         by=by,
     )
 
 
 def phrased_check(
-    kind: str,
-    priority: Priority,
     phrase: str,
     inputs: Inputs,
     *,
+    kind: str,
+    priority: Priority,
     story: str | None,
-    sides: Iterable[Quote],
+    sides: Iterable[Quote] = (),
     about: str = "",
+    by: Author = "e1brief",
     **values: object,
 ) -> Check:
-    """A check worded by `checks.<phrase>` and `checks.<phrase>_action`, in the brief's language."""
+    """Make a check whose text is `phrase` and whose action is `<phrase>_action`, in the brief's language.
+
+    `about` and the `values` fill the blanks of both.
+    """
     language = inputs.settings.language
-    text, action = (say(language, f"checks.{name}", **values) for name in (phrase, f"{phrase}_action"))
-    return make_check(kind, priority, text, action, story=story, sides=sides, about=about, raised=inputs.date)
+    text, action = (say(language, name, about=about, **values) for name in (phrase, f"{phrase}_action"))
+    return make_check(kind, priority, text, action, story=story, sides=sides, about=about, by=by)

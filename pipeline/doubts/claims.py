@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from e1brief.pipeline.text.cues import Cues, built_in_cues, cue
+from e1brief.pipeline.text.cues import Cues, built_in_cues, cue, may_hold
 from e1brief.pipeline.text.dates import DATE
 from e1brief.pipeline.text.figures import place_figures
 from e1brief.pipeline.text.names import is_coined, name_key
@@ -64,14 +64,18 @@ class _Clause(NamedTuple):
 
 
 def claims_in(sentence: str, label: str, subject: str | None, cues: Cues) -> Iterator[Claim]:
-    """`label` is the column or lead-in above the sentence, and `subject` the name that the text is about."""
+    """Read a claim from each figure of the sentence.
+
+    `label` is the column or lead-in above the sentence, and `subject` the name that the text is about.
+    """
     sentence = sentence.replace(_MARK, " ").replace("İ", "I")
-    placed = list(place_figures(sentence, cues))
+    if not (placed := list(place_figures(sentence, cues))):
+        return
     for figure, start, end in reversed(placed):
         # The word inside "900 output tok/s" is a condition.
         inner = "".join(re.findall(r"(?<=\d) [a-z]{3,10}(?= \w+/)", figure.text))
         sentence = sentence[:start] + _MARK + inner + sentence[end:]
-    parts = _BREAK.split(f"{label.replace(_MARK, '')}|{sentence}") if placed else []
+    parts = _BREAK.split(f"{label.replace(_MARK, '')}|{sentence}")
     clauses = [_read_clause(part.strip(), subject, cues) for part in parts if part]
     general = [clause for clause in clauses if _MARK not in clause.text]
     figures, owner, measure = iter(placed), tuple[str, ...](), None
@@ -174,7 +178,7 @@ def _is_name(word: str) -> bool:
 
 
 def _nearest_measure(clause: _Clause, at: int) -> str | None:
-    """ "Faster" and "time" give way to a measure that says more."""
+    """The measure that is named closest to this place. A vague one, such as "faster", counts last."""
     vague = {"measure_speed", "measure_duration"}
     return min(clause.measures, key=lambda one: (one[0] in vague, abs(one[1] - at)), default=(None,))[0]
 
@@ -212,4 +216,6 @@ def _general_words(cues: Cues) -> re.Pattern[str]:
 
 @lru_cache(maxsize=4096)
 def _cues_of(word: str, cues: Cues) -> list[str]:
-    return [name for name in built_in_cues() if name.startswith(_GROUPS) and cue(name, cues).fullmatch(word)]
+    """The names of the cues that have this word. Asking `may_hold` first spares compiling most of them."""
+    names = (name for name in built_in_cues() if name.startswith(_GROUPS))
+    return [name for name in names if may_hold(word, name, cues) and cue(name, cues).fullmatch(word)]

@@ -1,4 +1,7 @@
-"""Finds figures that contradict each other, between notes or against the document. In doubt they do not."""
+"""Finds figures that contradict each other, between notes or against the document.
+
+A false alarm costs more than a miss, so figures count as compatible unless they plainly measure one thing.
+"""
 
 import math
 import re
@@ -10,7 +13,7 @@ from e1brief.pipeline.doubts.checks import phrased_check
 from e1brief.pipeline.doubts.claim_sources import ClaimSource, source_of, sources_in
 from e1brief.pipeline.doubts.claims import Claim
 from e1brief.pipeline.doubts.document_search import search_in
-from e1brief.pipeline.doubts.quoting import label_of
+from e1brief.pipeline.doubts.quoting import short_name_of
 from e1brief.pipeline.links.key import Key, numbered_apart
 from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.text.cues import Cues
@@ -44,68 +47,68 @@ class _Cited(NamedTuple):
         return "".join(self.claim.owner) or self.source.subject or ""
 
 
+_Conflict = tuple[Story, _Cited, _Cited]
+
+
 def figure_conflicts(
     stories: Sequence[Story], inputs: Inputs, document: Document, told: Sequence[Told]
 ) -> Iterator[Check]:
-    """A story gets at most one check between notes, and one against the document."""
+    """A story gets at most one check against the document, and one against another note or a brief."""
+    cues = inputs.settings.cues
+    briefs = {key: one for one in told for key in one.keys}
+    names = set(_document_claims(document, cues).by_name)
+    conflicts: list[_Conflict] = []
+    claims: list[list[_Cited]] = []
+    # Papers come last. Most are told by one note and named nowhere else, and need not be read at all.
+    for story in sorted(stories, key=lambda story: _is_paper(story, cues)):
+        if not (sources := _sources_of(story, cues)):
+            continue
+        entry, brief = _entry_claims(story, document, cues), briefs.get(story.key)
+        if _is_paper(story, cues) and not (entry or brief or sources[1:] or _mentions(sources[0], names)):
+            continue
+        own = _claims_of(story, sources)
+        if not _is_paper(story, cues):
+            names.update(one.name for one in own)
+        conflicts += _against_document(story, own, entry, document, cues)
+        claims.append(own + _claims_of(story, _told_source(brief, cues)))
+    return _as_checks([*conflicts, *_between_texts(claims)], inputs)
+
+
+def _as_checks(conflicts: Iterable[_Conflict], inputs: Inputs) -> Iterator[Check]:
     raised: set[tuple[str, bool]] = set()
-    for story, a, b in _conflicts(stories, inputs.settings.cues, document, told):
+    for story, a, b in conflicts:
         about = {(one.story.key, b.story is None) for one in (a, b) if one.story}
         if raised.isdisjoint(about):
             raised |= about
             figures = a.claim.figure, b.claim.figure
             yield phrased_check(
-                *(
-                    "conflict",
-                    "P1" if b.story else "P0",
-                    "conflict" if b.story else "document_conflict",
-                    inputs,
-                ),
+                "checks.conflict" if b.story else "checks.document_conflict",
+                inputs,
+                kind="conflict",
+                priority="P1" if b.story else "P0",
                 story=story.key,
                 sides=(a.quote, b.quote),
                 about=" ".join(sorted(f"{figure.high:g}{figure.unit}" for figure in figures)),
-                subject=label_of(story),
+                subject=short_name_of(story),
                 first=figures[0].text,
                 second=figures[1].text,
             )
 
 
-def _conflicts(
-    stories: Sequence[Story], cues: Cues, document: Document, told: Sequence[Told]
-) -> Iterator[tuple[Story, _Cited, _Cited]]:
-    in_document, named = _document_claims(document, cues)
-    briefs = {key: one for one in told for key in one.keys}
-    claims: list[list[_Cited]] = []
-    names = set(named)
-    # Papers come last. Most are told by one note and named nowhere else, and need not be read at all.
-    for story in sorted(stories, key=lambda story: Key(story.key).kind_with(cues) == "paper"):
-        sources = [source_of(t, cues) for t in story.tellings if t.evidence.figures and not t.item.roundup]
-        if not sources:
-            continue
-        lines = [(t.match.where.path, t.match.where.lines) for t in story.tellings if t.match]
-        lines += [(one.path, one.lines) for one in search_in(document).entries([story.key])[:1]]
-        spanned = (
-            in_document.get((path, n)) for path, (first, last) in lines for n in range(first, last + 1)
-        )
-        entry = _claims_of(None, dict.fromkeys(filter(None, spanned)))
-        brief, paper = briefs.get(story.key), Key(story.key).kind_with(cues) == "paper"
-        mentioned = map(name_key, _CAPITALISED.findall(sources[0].text))
-        if paper and not (entry or brief or sources[1:]) and names.isdisjoint(mentioned):
-            continue
-        claims.append(own := _claims_of(story, sources))
-        names.update(one.name for one in own if not paper)
-        for one in own:
-            rivals = [other for other in entry if _comparable(one, other, same_story=True)]
-            rivals += [
-                other for other in named.get(one.name, ()) if _comparable(one, other, same_story=False)
-            ]
-            if not any(agree(one.claim.figure, other.claim.figure) for other in rivals):
-                yield from ((story, one, other) for other in rivals if _contradict(one, other))
-        if brief and brief.where and brief.where.path:
-            passage = Passage(brief.text, brief.where.lines[0])
-            own += _claims_of(
-                story, [ClaimSource(brief.where.path, brief.title, [passage], brief.keys, cues)]
-            )
+def _against_document(
+    story: Story, own: list[_Cited], entry: list[_Cited], document: Document, cues: Cues
+) -> Iterator[_Conflict]:
+    """Compare each claim with the story's own entry, and with what the document says of the same name."""
+    by_name = _document_claims(document, cues).by_name
+    for one in own:
+        rivals = [other for other in entry if _comparable(one, other, same_story=True)]
+        rivals += [other for other in by_name.get(one.name, ()) if _comparable(one, other, same_story=False)]
+        if not any(agree(one.claim.figure, other.claim.figure) for other in rivals):
+            yield from ((story, one, other) for other in rivals if _contradict(one, other))
+
+
+def _between_texts(claims: list[list[_Cited]]) -> Iterator[_Conflict]:
+    """Compare claims of different files: first those of each story, then those of each name."""
     for group in (*claims, *_by_name(one for own in claims for one in own).values()):
         for a, b in combinations(group, 2):
             apart = a.source.path != b.source.path
@@ -113,17 +116,50 @@ def _conflicts(
                 yield a.story, a, b
 
 
+def _is_paper(story: Story, cues: Cues) -> bool:
+    return Key(story.key).kind_with(cues) == "paper"
+
+
+def _mentions(source: ClaimSource, names: set[str]) -> bool:
+    return not names.isdisjoint(map(name_key, _CAPITALISED.findall(source.text)))
+
+
+def _sources_of(story: Story, cues: Cues) -> list[ClaimSource]:
+    return [source_of(one, cues) for one in story.tellings if one.evidence.figures and not one.item.roundup]
+
+
+def _told_source(told: Told | None, cues: Cues) -> list[ClaimSource]:
+    """What an earlier brief said of the story, if that can be cited."""
+    if not (told and told.where and told.where.path):
+        return []
+    return [
+        ClaimSource(told.where.path, told.title, [Passage(told.text, told.where.lines[0])], told.keys, cues)
+    ]
+
+
+def _entry_claims(story: Story, document: Document, cues: Cues) -> list[_Cited]:
+    """The claims in the document's entries on the story."""
+    by_line = _document_claims(document, cues).by_line
+    places = [(one.match.where.path, one.match.where.lines) for one in story.tellings if one.match]
+    places += [(one.path, one.lines) for one in search_in(document).entries([story.key])[:1]]
+    sources = (by_line.get((path, line)) for path, (first, last) in places for line in range(first, last + 1))
+    return _claims_of(None, dict.fromkeys(filter(None, sources)))
+
+
+class _DocumentClaims(NamedTuple):
+    by_line: dict[tuple[str | None, int], ClaimSource]
+    """The passages with figures, by their path and each of their lines."""
+    by_name: dict[str, list[_Cited]]
+
+
 @by_identity
-def _document_claims(
-    document: Document, cues: Cues
-) -> tuple[dict[tuple[str | None, int], ClaimSource], dict[str, list[_Cited]]]:
-    """The document's passages with figures by path and line, and their claims by name."""
+def _document_claims(document: Document, cues: Cues) -> _DocumentClaims:
     sources = list(sources_in(document, cues))
-    spans = ((source, *source.passages[0].lines) for source in sources)
-    at: dict[tuple[str | None, int], ClaimSource] = {
-        (one.path, n): one for one, first, last in spans for n in range(first, last + 1)
-    }
-    return at, _by_name(claim for source in sources for claim in _claims_of(None, [source]))
+    by_line: dict[tuple[str | None, int], ClaimSource] = {}
+    for source in sources:
+        first, last = source.passages[0].lines
+        by_line |= {(source.path, line): source for line in range(first, last + 1)}
+    return _DocumentClaims(by_line, _by_name(one for source in sources for one in _claims_of(None, [source])))
 
 
 def _claims_of(story: Story | None, sources: Iterable[ClaimSource]) -> list[_Cited]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from e1brief.pipeline.doubts.checks import phrased_check
-from e1brief.pipeline.doubts.quoting import label_of, quote_with
+from e1brief.pipeline.doubts.quoting import quote_with, short_name_of
 from e1brief.pipeline.text.prose import prose_of
 from e1brief.schemas.brief import Check
 from e1brief.schemas.inputs import Inputs
@@ -28,9 +28,12 @@ def fix_conflicts(stories: Sequence[Story], inputs: Inputs) -> Iterator[Check]:
         pairs = ((a, b) for a in fixed for b in unfixed if a[0].path != b[0].path and a[0].day <= b[0].day)
         if pair := next(pairs, None):
             yield phrased_check(
-                *("conflict", "P2", "fix_conflict", inputs),
+                "checks.fix_conflict",
+                inputs,
+                kind="conflict",
+                priority="P2",
                 story=story.key,
                 sides=[quote_with(*side) for side in pair],
                 about="fix",
-                subject=label_of(story),
+                subject=short_name_of(story),
             )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from e1brief.pipeline.doubts.checks import phrased_check
 from e1brief.pipeline.doubts.document_search import search_in
-from e1brief.pipeline.doubts.quoting import label_of, quote_with, title_quote
+from e1brief.pipeline.doubts.quoting import quote_with, short_name_of, title_quote
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.links.arxiv import claimed_ids_in, flaw_in
 from e1brief.pipeline.links.key import Key, arxiv_ids_of
@@ -27,6 +27,7 @@ _UNTITLED = frozenset({"clause", "paragraph"})
 
 
 def impossible_ids(stories: Sequence[Story], inputs: Inputs) -> Iterator[Check]:
+    """Raise a check for each arXiv id in the stories' notes that no paper can have on the brief's day."""
     for story in stories:
         for telling in story.tellings:
             item = telling.item
@@ -39,11 +40,14 @@ def impossible_ids(stories: Sequence[Story], inputs: Inputs) -> Iterator[Check]:
             for number in claimed_ids_in("\n".join(texts)):
                 if flaw := flaw_in(number, inputs.date):
                     yield phrased_check(
-                        *("bad_id", "P1", "impossible_id", inputs),
+                        "checks.impossible_id",
+                        inputs,
+                        kind="bad_id",
+                        priority="P1",
                         story=story.key,
                         sides=[quote_with(telling, number)],
                         about=number,
-                        subject=label_of(story),
+                        subject=short_name_of(story),
                         number=number,
                         flaw=say(inputs.settings.language, f"checks.flaw_{flaw}"),
                     )
@@ -56,6 +60,7 @@ class _Titled(NamedTuple):
 
 
 def two_titles(stories: Sequence[Story], inputs: Inputs, document: Document) -> Iterator[Check]:
+    """Raise a check where the notes, the document or the cards give one arXiv id to two different works."""
     owners = {key: story for story in stories for key in story.keys if Key(key).arxiv}
     titles: dict[str, dict[str, _Titled]] = {}
     for key, titled in _titles(owners, inputs, document):
@@ -66,7 +71,10 @@ def two_titles(stories: Sequence[Story], inputs: Inputs, document: Document) -> 
             ((a.title, b.title) for a, b in combinations(found.values(), 2) if _differ(a, b)), None
         ):
             yield phrased_check(
-                *("title_mismatch", "P1", "two_titles", inputs),
+                "checks.two_titles",
+                inputs,
+                kind="title_mismatch",
+                priority="P1",
                 story=owners[key].key,
                 sides=pair,
                 about=key,

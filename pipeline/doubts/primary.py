@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from e1brief.pipeline.doubts.checks import make_check
-from e1brief.pipeline.doubts.quoting import label_of, title_quote
+from e1brief.pipeline.doubts.checks import phrased_check
+from e1brief.pipeline.doubts.quoting import short_name_of, title_quote
 from e1brief.pipeline.evidence.rubric import rate
 from e1brief.pipeline.links.key import Key
-from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.figures import agree, figures_in, has_digits_of, same_value
 from e1brief.pipeline.text.numbers import every_number_in
 from e1brief.pipeline.text.terms import is_chinese, overlap, terms_of
+from e1brief.pipeline.text.tex import without_tex
 from e1brief.schemas.base import Quote
 from e1brief.schemas.brief import Check, Point, Priority
 from e1brief.schemas.evidence import Figure
@@ -22,7 +22,6 @@ from e1brief.schemas.stories import Candidate, Story, Telling
 
 Mark = Literal["found", "not_found", "unconfirmed"]
 
-TEX_SIGNS = {r"\times": "×", r"\sim": "~", "{,}": ",", r"\%": "%", r"\,": " ", "--": "–", "$": "", "}": ""}
 TITLE_TERMS_TO_JUDGE = 3
 
 
@@ -51,8 +50,9 @@ def apply_primary(
 
 
 def _marked(points: Sequence[Point], answer: PrimaryAnswer, cues: Cues) -> tuple[Point, ...]:
+    """The points, each with a mark for whether its figures stand in the primary source."""
     text = f"{answer.title or ''}\n{answer.text}"
-    given = (*figures_in(text, cues), *figures_in(_without_tex(text), cues))
+    given = (*figures_in(text, cues), *figures_in(without_tex(text), cues))
     numbers = every_number_in(text)
 
     def mark(figure: Figure) -> Mark:
@@ -72,12 +72,6 @@ def _marked(points: Sequence[Point], answer: PrimaryAnswer, cues: Cues) -> tuple
     )
 
 
-def _without_tex(text: str) -> str:
-    for tex, plain in TEX_SIGNS.items():
-        text = text.replace(tex, plain)
-    return text
-
-
 def _missing_figures(story: Story, points: Sequence[Point], inputs: Inputs) -> list[Check]:
     """The story gets one check, however many of its figures are missing."""
     doubted = [point for point in points if "not_found" in point.figures.values()]
@@ -87,6 +81,7 @@ def _missing_figures(story: Story, points: Sequence[Point], inputs: Inputs) -> l
 
 
 def _standing_checks(story: Story, answer: PrimaryAnswer, inputs: Inputs) -> Iterator[Check]:
+    """The checks for a source that is withdrawn or does not exist."""
     if answer.withdrawn:
         yield _check("withdrawn", "P0", story, inputs)
     if answer.outcome == "missing" and Key(story.key).arxiv:
@@ -105,12 +100,17 @@ def _check(
     title: str = "",
 ) -> Check:
     """With the same `kind` and `about`, it merges with a check that the notes alone have raised."""
-    values = {"subject": label_of(story), "about": about, "title": clip(title, 80)}
-    text, action = (
-        say(inputs.settings.language, f"primary.{name}", **values) for name in (kind, f"{kind}_action")
+    return phrased_check(
+        f"primary.{kind}",
+        inputs,
+        kind=kind,
+        priority=priority,
+        story=story.key,
+        sides=sides or [title_quote(telling.path, telling.item) for telling in story.tellings[:1]],
+        about=about,
+        subject=short_name_of(story),
+        title=clip(title, 80),
     )
-    sides = sides or [title_quote(telling.path, telling.item) for telling in story.tellings[:1]]
-    return make_check(kind, priority, text, action, story=story.key, sides=sides, about=about)
 
 
 def _is_another_paper(story: Story, answer: PrimaryAnswer) -> bool:

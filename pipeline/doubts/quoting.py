@@ -31,6 +31,6 @@ def quote_with(telling: Telling, words: str) -> Quote:
     return next(found, title_quote(telling.path, telling.item))
 
 
-def label_of(story: Story) -> str:
-    """A short name for the story. A tag such as `撤稿：` is none."""
+def short_name_of(story: Story) -> str:
+    """A short name for the story, without any tag such as `撤稿：` that opens its title."""
     return nickname(re.sub(r"^.{1,2}[:：] ?", "", story.title), _LONGEST_LABEL)

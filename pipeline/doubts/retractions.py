@@ -6,7 +6,7 @@ from itertools import islice
 
 from e1brief.pipeline.doubts.checks import phrased_check
 from e1brief.pipeline.doubts.document_search import search_in
-from e1brief.pipeline.doubts.quoting import label_of, quote_with, title_quote
+from e1brief.pipeline.doubts.quoting import quote_with, short_name_of, title_quote
 from e1brief.pipeline.evidence.statements import objections, withdrawal
 from e1brief.pipeline.links.identity import key_of, keys_in
 from e1brief.pipeline.links.key import Key
@@ -23,7 +23,8 @@ from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.stories import Story, Telling, Told
 
 _FEW_MENTIONS = 3
-"""A name that the document uses more often is a subject of many statements, not of one."""
+"""Where the document uses a name more often, the name alone does not show which statement is refuted."""
+_MOST_OBJECTIONS = 3
 _SHARED_TERMS = 3
 _DENIAL = re.compile(
     r"(?:(?:is|are|was)(?: not|n't)|does(?: not|n't)) (?:actually |really |truly |in fact )?([a-z-]{5,})"
@@ -34,6 +35,7 @@ _DENIED_OF = re.compile(r"([A-Za-z][A-Za-z0-9.-]{2,40})(?: 在[^，。]{1,20}[�
 
 
 def withdrawals(stories: Sequence[Story], inputs: Inputs, document: Document) -> Iterator[Check]:
+    """Raise a P0 for each withdrawn paper, unless the document's entry already says that it is withdrawn."""
     for story in stories:
         for telling in story.tellings:
             found = telling.evidence.withdrawn and withdrawal(prose_of(telling.item, inputs.settings))
@@ -42,10 +44,13 @@ def withdrawals(stories: Sequence[Story], inputs: Inputs, document: Document) ->
             cited = _entry_of(story, document)
             if not (cited and any(Prose(cited.text, inputs.settings.cues).statements("evidence_withdrawn"))):
                 yield phrased_check(
-                    *("withdrawn", "P0", "withdrawn_cited" if cited else "withdrawn", inputs),
+                    "checks.withdrawn_cited" if cited else "checks.withdrawn",
+                    inputs,
+                    kind="withdrawn",
+                    priority="P0",
                     story=story.key,
                     sides=[quote_with(telling, found.word), *([cited] if cited else [])],
-                    subject=label_of(story),
+                    subject=short_name_of(story),
                 )
             break
 
@@ -73,10 +78,13 @@ def refutations(
 
 def _check(phrase: str, story: Story, sides: Sequence[Quote], shown: Quote, inputs: Inputs) -> Check:
     return phrased_check(
-        *("refutation", "P1" if phrase == "refuted" else "P0", phrase, inputs),
+        f"checks.{phrase}",
+        inputs,
+        kind="refutation",
+        priority="P1" if phrase == "refuted" else "P0",
         story=story.key,
         sides=sides,
-        subject=label_of(story),
+        subject=short_name_of(story),
         statement=clip(shown.text, 90),
     )
 
@@ -88,7 +96,7 @@ def _refuted_by(
     if telling.evidence.kind == "issue" or telling.item.roundup:
         return
     prose = prose_of(telling.item, inputs.settings)
-    for found in islice(objections(prose), _FEW_MENTIONS):
+    for found in islice(objections(prose), _MOST_OBJECTIONS):
         said = quote_with(telling, found.word)
         aim = f"{telling.item.title}\n{said.text}" if telling.evidence.refuted else said.text
         in_document = _named(aim, document) or _quoted(said, document) or _worded(said, document)
@@ -106,6 +114,7 @@ def _quote(entry: Entry) -> Quote:
 
 
 def _entry_of(story: Story, document: Document) -> Quote | None:
+    """The document's entry on the story, if it has one."""
     match = next((telling.match for telling in story.tellings if telling.match), None)
     if match:
         return Quote(path=match.where.path, lines=match.where.lines, text=match.text)
@@ -199,6 +208,7 @@ def _denied(denial: re.Match[str], document: Document, cues: Cues) -> Quote | No
 
 
 def _already_noted(in_document: Quote, document: Document, inputs: Inputs) -> bool:
+    """Whether the statement, or the passage around it, already speaks of a refutation."""
     passages = (
         p for section in document.sections if section.path == in_document.path for p in section.passages
     )

@@ -29,7 +29,10 @@ def common_sources(stories: Sequence[Story], inputs: Inputs) -> Iterator[Check]:
         if copy := next(chain(within, _across(own, posts, inputs)), None):
             theirs = shared_unusual(copy.second.evidence.figures, copy.figures) or copy.figures
             yield phrased_check(
-                *("common_source", "P2", "common_source", inputs),
+                "checks.common_source",
+                inputs,
+                kind="common_source",
+                priority="P2",
                 story=story.key,
                 sides=(quote_with(copy.first, copy.figures[0].text), quote_with(copy.second, theirs[0].text)),
                 first=host_of(link_of(copy.first) or ""),

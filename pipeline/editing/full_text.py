@@ -16,7 +16,7 @@ LONGEST_SENTENCE = 400
 
 
 def sentences_to_read(full_text: str, written: Sequence[Sentence], cues: Cues) -> list[str]:
-    """Those that give a written figure, and those that state a limit or stand in a paragraph on limits."""
+    """The paper's sentences that give one of the written figures, or that speak of the paper's limits."""
     figures = [figure for one in written for figure in figures_in(one.text, cues)]
     measured, limiting, before = [], [], ""
     for paragraph in filter(None, full_text.split("\n")):
@@ -34,9 +34,17 @@ def sentences_to_read(full_text: str, written: Sequence[Sentence], cues: Cues) -
 
 
 def limit_checks(key: str, answers: Answers, inputs: Inputs) -> list[Check]:
-    """flyp only points at these sentences. The brief quotes them, so they need no check of their own."""
-    checks = (
-        phrased_check("limitation", "P2", "limitation", inputs, story=key, sides=(), about=text, quote=text)
+    """A check for each limit that flyp found in the paper. It quotes the paper, so needs no guard."""
+    return [
+        phrased_check(
+            "checks.limitation",
+            inputs,
+            kind="limitation",
+            priority="P2",
+            story=key,
+            about=text,
+            by="model",
+            quote=text,
+        )
         for text in answers.limits.get(key, ())
-    )
-    return [check.model_copy(update={"by": "model"}) for check in checks]
+    ]

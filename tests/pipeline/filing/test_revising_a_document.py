@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from e1brief.pipeline.document.read import read_document
+from e1brief.pipeline.filing.corrections import without_resolved
 from e1brief.pipeline.filing.diff import to_diff
 from e1brief.pipeline.filing.history import changes_between, take_back
 from e1brief.pipeline.filing.revise import revise
@@ -15,7 +16,8 @@ from e1brief.schemas.base import Cite
 from e1brief.schemas.brief import Excerpt, Target
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.filing import Filing
-from tests.support.briefs import DAY, DOCUMENT, a_check, a_point
+from e1brief.schemas.inputs import Correction
+from tests.support.briefs import DAY, DOCUMENT, a_brief, a_check, a_point
 from tests.support.filing import HEAD, PROSE, RECENT, SETTINGS, filed, order_for, snapshot
 
 
@@ -323,3 +325,12 @@ def test_a_proposed_section_is_created_once_at_the_end_of_its_chapter():
     assert headings == [(1, "Writing"), (2, "Logs"), (2, "Tiers"), (1, "Reading")]
     tiers = document.sections[2]
     assert [tiers.line < one.lines[0] <= tiers.end for one in document.entries if one.filed] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("resolution", "is_filed"),
+    [({"target": "C0FFEE"}, False), ({"date": DAY + dt.timedelta(3)}, False), ({"topic": "other"}, True)],
+)
+def test_a_doubt_is_not_filed_once_it_is_resolved_for_this_topic(resolution, is_filed):
+    correction = Correction(**{"action": "resolve", "target": "c0ffee"} | resolution)
+    assert bool(without_resolved(a_brief(to_verify=[a_check()]), [correction]).to_verify) == is_filed
