@@ -1,1 +1,1 @@
-"""A brief as a file: its name, rendering, parsing and audit."""
+"""Writes a brief out as Markdown, HTML, JSON or plain text, and audits a written one."""

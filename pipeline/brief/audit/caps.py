@@ -28,6 +28,7 @@ RUBRIC = {
     "audit_cap_none": (2, "there is no source"),
 }
 FILLERS = re.compile(r"\b(?:an?|the|for|is|are|of|at|to|and|with|stars?|evidence)\b|[的为是均]")
+MOST_GENERAL_CAPS = 20
 
 
 class Cap(NamedTuple):
@@ -37,9 +38,8 @@ class Cap(NamedTuple):
 
 
 def check_caps(brief: ParsedBrief) -> Iterator[Finding]:
-    general = [rule for line in (*brief.lines_in("increments"), *brief.summary) for rule in _legend(line)][
-        :20
-    ]
+    legends = (*brief.lines_in("increments"), *brief.summary)
+    general = [cap for line in legends for cap in _legend(line)][:MOST_GENERAL_CAPS]
     by_file = {
         PurePosixPath(listed.path).name: cap
         for listed in source_list(brief)
@@ -57,12 +57,8 @@ def check_caps(brief: ParsedBrief) -> Iterator[Finding]:
             cap = broken[0]
             where = f"line {cap.line.number}: {cap.why}"
             message = f"line {line.number} gives {stars} stars, above the cap of {cap.stars} ({where})"
-            yield finding(
-                "cap_exceeded",
-                message,
-                line,
-                *([cap.line] if cap.line.number > increment.heading.number else []),
-            )
+            below = [cap.line] if cap.line.number > increment.heading.number else []
+            yield finding("cap_exceeded", message, line, *below)
 
 
 def _count(found: re.Match[str]) -> int:

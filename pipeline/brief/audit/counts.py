@@ -58,11 +58,13 @@ def check_counts(brief: ParsedBrief) -> Iterator[Finding]:
 
 
 def _claims(brief: ParsedBrief) -> Iterator[tuple[BriefLine, int]]:
+    """Each line that says how many increments the brief holds, with that number."""
     headings = [
         section.heading for section in brief.sections if section.kind == "increments" and section.heading
     ]
     title = [brief.title] if brief.title else []
-    for line in (*title, *brief.summary, *headings[: len(headings) == 1], *brief.footer):
+    sole_heading = headings if len(headings) == 1 else []  # Each of several would count only its own part.
+    for line in (*title, *brief.summary, *sole_heading, *brief.footer):
         if line.field != "thin" and (count := _count_in(line)) is not None:
             yield line, count
 

@@ -22,6 +22,8 @@ WORD = re.compile(r"[a-z][a-z0-9]*(?:[-.@][a-z0-9]+)*")
 SITE = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.(?!md$|txt$|cpp$|py$|js$)[a-z]{2,8}")
 BRACKET = re.compile(r"[()]")
 SITES = RatingSettings()
+"""The built-in tiers and publishers. A brief by another author was not written under our settings."""
+MOST_RELAYS = 100
 
 
 class Relays:
@@ -50,7 +52,7 @@ class Relays:
         return {word for word in WORD.findall(ADDRESS.sub(" ", text).lower()) if word in self.agent_of}
 
     def between(self, parties: set[str]) -> BriefLine | None:
-        return next((line for line, group in self.groups[:100] if len(parties & group) > 1), None)
+        return next((line for line, group in self.groups[:MOST_RELAYS] if len(parties & group) > 1), None)
 
 
 def check_independence(brief: ParsedBrief) -> Iterator[Finding]:
@@ -74,6 +76,7 @@ def _parties_and_claim(statement: str, line: BriefLine) -> str:
 
 
 def _judge(increment: ParsedIncrement, line: BriefLine, claim: str, relays: Relays) -> Iterator[Finding]:
+    """Give a finding if the parties to this claim of independence can be shown to be one origin."""
     words = WORD.findall(claim.lower())
     named = relays.named_in(claim)
     domains = {publisher_of(word, SITES) for word in words if SITE.fullmatch(word)}

@@ -52,23 +52,16 @@ def group_of(line: BriefLine) -> str:
     """The group that a line of the arXiv list puts its paper in. Titles and section names are ignored."""
     if not line.cells:
         return _group_in(line, line.label if ANY_ARXIV_ID.match(line.value) else line.text)
-    return next(
-        filter(
-            None,
-            (
-                _group_in(line, cell.partition("→")[0])
-                for cell in line.cells[:0:-1][: max(1, len(line.cells) - 2)]
-            ),
-        ),
-        "",
-    )
+    # The first cell has the id and the second the title, unless there are only two.
+    cells = line.cells[2:] or line.cells[1:]
+    groups = (_group_in(line, cell.partition("→")[0]) for cell in reversed(cells))
+    return next(filter(None, groups), "")
 
 
 def ids_of(line: BriefLine) -> list[str]:
-    """A table's row is about its first id; a labelled line lists several."""
-    return arxiv_ids_in(line.text)[
-        : None if line.label and not line.cells and ANY_ARXIV_ID.match(line.value) else 1
-    ]
+    """The papers that a line is about. A labelled line may list several, and any other has only its first."""
+    ids = arxiv_ids_in(line.text)
+    return ids if line.label and not line.cells and ANY_ARXIV_ID.match(line.value) else ids[:1]
 
 
 def _group_in(line: BriefLine, text: str) -> str:

@@ -21,6 +21,7 @@ WORDS = {
     "carried": "carried over",
 }
 StatedStanding = tuple[str, str, BriefLine]
+"""An arXiv id, the standing that the brief gives it, and the line that does so."""
 
 
 def check_status(brief: ParsedBrief) -> Iterator[Finding]:

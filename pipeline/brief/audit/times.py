@@ -30,6 +30,7 @@ def moments_in(text: str, day: dt.date | None) -> list[Moment]:
 
 
 def span_in(text: str, moments: list[Moment]) -> tuple[dt.datetime, dt.datetime] | None:
+    """The first two times that a range sign joins. An undated one may lie on the other side of midnight."""
     for first, second in pairwise(moments):
         if RANGE_SIGN.fullmatch(text, first.end, second.start):
             if second.time > first.time or (first.dated and second.dated):

@@ -30,6 +30,7 @@ class Fragment(NamedTuple):
 
 Line = tuple[Fragment, ...]
 _UNSTYLED = Fragment("")[1:]
+"""The fields after the text, as they are in a fragment that is nothing but text."""
 
 
 class Field(NamedTuple):

@@ -16,6 +16,7 @@ from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.limits import Unreadable
 from e1brief.schemas.base import Language, Quote
 from e1brief.schemas.brief import Check
+from e1brief.schemas.edits import EditAuthor
 
 OPENING, CLOSING, ABSENT = "<!-- checks", "-->", "-"
 NUMBERED = re.compile(r"[①-⑳] |\(\d+\) ")
@@ -82,10 +83,14 @@ def _check(cells: list[str], record: list[str | None], day: dt.date) -> Check:
         text = text[number.end() :]
     if sides or (when and when < day):
         text = LAST_BRACKETS.sub("", text)
-    marks = [f"{say(language, 'brief.by_model')} " for language in get_args(Language)]
-    mark = next((mark for mark in marks if text.startswith(mark)), "")
+    marks = {
+        f"{say(language, f'brief.by_{by}')} ": by
+        for language in get_args(Language)
+        for by in get_args(EditAuthor)
+    }
+    mark = next(filter(text.startswith, marks), "")
     fields = {"id": name, "kind": kind, "priority": priority, "story": story, "raised": when}
-    words = {"text": text.removeprefix(mark), "action": action, "by": "model" if mark else "e1brief"}
+    words = {"text": text.removeprefix(mark), "action": action, "by": marks.get(mark, "e1brief")}
     return Check.model_validate({**fields, **words, "sides": [_side(side or "") for side in sides]})
 
 

@@ -21,23 +21,27 @@ from e1brief.pipeline.brief_names import BriefName
 from e1brief.pipeline.catalogue import catalogue
 from e1brief.pipeline.text.display import circled, clip, nickname
 from e1brief.schemas.base import Cite, Language
-from e1brief.schemas.brief import Brief, Check, Target
+from e1brief.schemas.brief import Author, Brief, Check, Increment, Target
 
 Piece = str | Fragment | Line
 
 
 class BriefWriter:
+    """Gives the sections their phrases and citations. Each rendering of a brief needs a new one."""
+
     def __init__(self, brief: Brief, detail: Detail, language: Language) -> None:
         self.brief = brief
         self.detail = detail
         self.language = language
         self._phrases = _phrases(language)
         self.citations = Citations(brief.baseline.document, str(brief.date))
-        self._numbers = {
-            key: number
+        self.told = [
+            (number, story)
             for number, increment in enumerate(brief.increments, 1)
-            for key in (increment.key, *increment.keys)
-        }
+            for story in (increment, *increment.bundled)
+        ]
+        """Each story that the brief tells, with its increment's number. Bundled stories share one."""
+        self._numbers = {key: number for number, story in self.told for key in (story.key, *story.keys)}
 
     def line(self, phrase: str, /, **values: Piece | int) -> Line:
         """A phrase from `data/phrases/brief.toml`, whose blanks may hold links and citations."""
@@ -91,12 +95,17 @@ class BriefWriter:
     def reference(self, number: int) -> Fragment:
         return Fragment(circled(number), increment=number)
 
-    def named(self, number: int) -> Line:
-        """An increment's number and nickname."""
-        title = self.brief.increments[number - 1].title
+    def named(self, number: int, story: Increment | None = None) -> Line:
+        """An increment's number, and its nickname or that of one of its stories."""
+        title = (story or self.brief.increments[number - 1]).title
         return line_of(self.reference(number), " ", nickname(title, self.detail.short_width))
 
+    def mark(self, by: Author) -> Line:
+        """The mark that goes before words which a model or the editor wrote."""
+        return () if by == "e1brief" else line_of(Fragment(self.say(f"by_{by}"), "mark"), " ")
+
     def number_of(self, check: Check) -> int | None:
+        """The number of the increment that the check concerns, if the brief tells its story."""
         return self._numbers.get(check.story or "")
 
     def field(self, name: str, value: Piece = (), nested: Iterable[Line] = ()) -> Field:

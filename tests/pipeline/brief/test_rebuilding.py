@@ -76,6 +76,7 @@ def test_open_checks_are_recovered(language):
     checks = [
         a_check("a", "P0", text="a | b <c> *d* (e)", action="Use `x` & y (https://a.example/b)"),
         a_check("b", story="url:a.example/--> x", raised=DAY - dt.timedelta(2), by="model"),
+        a_check("e", by="editor"),
         a_check("c", story=None, sides=(), text="① (kept)"),
     ]
     markdown = to_markdown(a_brief(language=language, to_verify=[*checks, a_check("d", "P2")]))

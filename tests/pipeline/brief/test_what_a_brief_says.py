@@ -196,3 +196,20 @@ def test_a_caller_supplies_links_actions_and_language():
     assert f'href="/view?path={DOCUMENT}&amp;line=42"' in body
     assert "<button>arxiv:2603.00001</button>" in body
     assert "Things to verify" in body
+
+
+def test_a_bundled_story_counts_as_told_in_every_part():
+    other = "inbox/jay/2026-03-10-other.md"
+    bundled = an_increment(
+        9, sources=[Cite(path=other, lines=(1, 2))], points=[a_point("It is small.", path=other)]
+    )
+    said = parts(
+        increments=[an_increment(bundled=[bundled])],
+        notes=[a_note(), a_note(other)],
+        to_verify=[a_check(story=bundled.key)],
+    )
+    assert "2 in increments" in said[SUMMARY]
+    assert f"| {other} | 12 | ① |" in said[SOURCES]
+    assert "| P1 | ① Two notes" in said[CHECKS]
+    assert "| 2603.00009 | ① Tier9 |" in said[PAPERS]
+    assert "verify `c0ffee`, then" in said[HANDOFF]

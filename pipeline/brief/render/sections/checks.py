@@ -1,7 +1,6 @@
 """The section on the things to verify."""
 
 from e1brief.pipeline.brief.render.elements import Fragment, Paragraph, WordedSection, line_of
-from e1brief.pipeline.brief.render.sections.increments import model_mark
 from e1brief.pipeline.brief.render.writer import BriefWriter, Piece, filled
 from e1brief.schemas.brief import Check
 
@@ -44,7 +43,7 @@ def _row(writer: BriefWriter, check: Check) -> list[Piece]:
     number = writer.number_of(check)
     text = line_of(
         line_of(writer.reference(number), " ") if number else "",
-        model_mark(writer) if check.by == "model" else "",
+        writer.mark(check.by),
         check.text.strip(),
     )
     since = writer.line("open_since", date=str(check.raised)) if _is_older(writer, check) else ""

@@ -58,6 +58,7 @@ def _by_section(writer: BriefWriter) -> list[int]:
 
 
 def _tier(writer: BriefWriter, number: int) -> int:
+    """How soon to file the increment, from 0 for first to 2 for last."""
     importance = writer.brief.increments[number - 1].importance
     return 0 if importance >= (4 if number == 1 else 5) else 1 if importance >= 3 else 2
 

@@ -15,7 +15,7 @@ from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.links.sites import label_of
 from e1brief.pipeline.text.display import clip, is_web_address
 from e1brief.schemas.base import Cite, Quote
-from e1brief.schemas.brief import Author, Increment, Point, Target
+from e1brief.schemas.brief import Increment, Point, Target
 
 
 def increments(writer: BriefWriter) -> WordedSection:
@@ -51,7 +51,7 @@ def _increment(writer: BriefWriter, number: int, increment: Increment) -> Worded
 
 def _written(writer: BriefWriter, increment: Increment, field: str, text: str | None) -> Line:
     """The text after its author's mark."""
-    return line_of(_mark(writer, increment.edited.get(field, "model")), text) if text else line_of("")
+    return line_of(writer.mark(increment.edited.get(field, "model")), text) if text else line_of("")
 
 
 def _edited(writer: BriefWriter, increment: Increment) -> Line:
@@ -65,7 +65,7 @@ def _bundled(writer: BriefWriter, increment: Increment) -> Line:
     points = increment.points if "points" in increment.edited else increment.points[:1]
     return writer.join(
         [
-            line_of(_mark(writer, by), increment.title),
+            line_of(writer.mark(by), increment.title),
             _sources(writer, increment),
             *(_point(writer, one.model_copy(update={"excerpt": None})) for one in points),
             _credibility(writer, increment),
@@ -74,7 +74,7 @@ def _bundled(writer: BriefWriter, increment: Increment) -> Line:
     )
 
 
-def own_links(increment: Increment) -> list[str]:
+def _own_links(increment: Increment) -> list[str]:
     """The story's links, with one for each bare id, so that the Markdown alone gives its keys back."""
     urls = [url for url in (increment.url, *increment.urls) if url and is_web_address(url)]
     linked = set(map(key_of, urls))
@@ -83,7 +83,7 @@ def own_links(increment: Increment) -> list[str]:
 
 
 def _sources(writer: BriefWriter, increment: Increment) -> Line:
-    links = writer.join((link(label_of(url), url) for url in own_links(increment)), "list")
+    links = writer.join((link(label_of(url), url) for url in _own_links(increment)), "list")
     by_note: dict[str | None, Cite] = {}
     for source in increment.sources:
         by_note.setdefault(source.path, source)
@@ -105,20 +105,12 @@ def _point(writer: BriefWriter, point: Point) -> Line:
         excerpt.lead.rstrip(":：") or writer.say(f"form_{excerpt.form}") if excerpt else point.text.strip()
     )
     more = writer.line("more_rows", count=excerpt.more) if excerpt and excerpt.more else ""
-    text = line_of(_mark(writer, point.by), under, words)
+    text = line_of(writer.mark(point.by), under, words)
     original = (writer.say("original"), point.original) if point.original else None
     quoted = Quote(path=point.path, lines=point.lines, text=point.original or point.text)
     return writer.aside(
         text, cite._replace(cite=cite.cite and quoted, excerpt=excerpt, original=original), more, *verdicts
     )
-
-
-def model_mark(writer: BriefWriter) -> Line:
-    return _mark(writer, "model")
-
-
-def _mark(writer: BriefWriter, by: Author) -> Line:
-    return line_of("") if by == "e1brief" else line_of(Fragment(writer.say(f"by_{by}"), "mark"), " ")
 
 
 def _importance(writer: BriefWriter, increment: Increment) -> Line:

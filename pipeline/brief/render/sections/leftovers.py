@@ -59,14 +59,12 @@ def _tally(writer: BriefWriter, reason: Reason, count: int) -> Line:
 
 
 def _examples(writer: BriefWriter, reason: Reason) -> Field:
-    stories = [story for story in writer.brief.passed_over if story.reason == reason][
-        : writer.detail.examples
-    ]
+    stories = [story for story in writer.brief.passed_over if story.reason == reason]
     named = [
         writer.aside(
             writer.story(story.title, story.url), writer.known_at(story.known_at) if story.known_at else ""
         )
-        for story in stories
+        for story in stories[: writer.detail.examples]
     ]
     return writer.field(reason, writer.join(named))
 
@@ -82,7 +80,7 @@ def _discarded(writer: BriefWriter) -> list[Line]:
 
 def _idle_notes(writer: BriefWriter) -> list[Line]:
     """The notes that were read and are cited nowhere. Those that came closest to a place go first."""
-    used = {source.path for increment in writer.brief.increments for source in increment.sources}
+    used = {source.path for _, story in writer.told for source in story.sources}
     used |= writer.citations.names.keys()
     idle = [note for note in writer.brief.notes if note.status == "read" and note.path not in used]
     idle.sort(key=lambda note: ([-note.passed_over.get(reason, 0) for reason in CLOSEST_FIRST], note.path))

@@ -76,8 +76,8 @@ def _agent(note: NoteReport) -> str:
 def _cited_files(writer: BriefWriter) -> list[list[Piece]]:
     reports = {note.path: note for note in writer.brief.notes}
     numbers: dict[str | None, dict[int, None]] = {}
-    for number, increment in enumerate(writer.brief.increments, 1):
-        for source in increment.sources:
+    for number, story in writer.told:
+        for source in story.sources:
             numbers.setdefault(source.path, {})[number] = None
     rows: list[list[Piece]] = []
     for path, name in writer.citations.names.items():
