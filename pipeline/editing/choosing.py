@@ -55,7 +55,7 @@ def choosing_question(dossier: Dossier, pool: Pool, most_tokens: int) -> Questio
 
 
 def edit_of(selection: Selection, pool: Pool) -> Edit:
-    """An id that names no story is passed on as it is, so that the edit's checks refuse and name it."""
+    """Turn spark's answer into an edit. An id that names no story is kept, for the checks to refuse."""
     keys = _keys_by_id(pool)
 
     def named(ids: list[str]) -> tuple[str, ...]:
@@ -77,7 +77,7 @@ def sections_of(selection: Selection, key: str) -> list[int]:
 
 
 def _id_of(key: str) -> str:
-    """It is shorter than most keys, and unlike a rank it stays the same when more notes arrive."""
+    """The story's id in a question. It is shorter than a key and, unlike a rank, stays as notes arrive."""
     return digest(key)[:_ID_LENGTH]
 
 

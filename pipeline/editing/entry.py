@@ -24,7 +24,11 @@ _NOWHERE = Quote(path="", lines=(0, 0), text="")
 
 
 class Entry:
-    """Its sentences go by ids such as "title" and "point 2". Only those that flyp has passed will stand."""
+    """Keeps the state of each sentence that the model writes for one story.
+
+    A sentence has an id such as "title" or "point 2". It reaches the edit only once code and flyp have both
+    passed it. Each `*_question` method gives a question, and the method that follows it takes the answer.
+    """
 
     def __init__(self, candidate: Candidate, pool: Pool, document: Document, tonight: Sequence[str]) -> None:
         self.candidate, self.pool, self.document, self.tonight = candidate, pool, document, tonight
@@ -39,7 +43,7 @@ class Entry:
         self.limits: list[str] = []
 
     def writing_question(self, suggested: Sequence[int]) -> Question:
-        """What is only context may change during the evening without the story being written again."""
+        """Ask tom to write the story. A recorded reply is used again while only the context has changed."""
         story = self.sources.story()
         context = {
             "sections": self.sources.sections(suggested),
@@ -88,7 +92,7 @@ class Entry:
         )
 
     def edit(self) -> StoryEdit:
-        """What stands. In the place of a point that does not, the sentence that it cites is quoted."""
+        """The edit of the sentences that have passed. A point that has not is replaced by a quotation."""
         standing = {}
         for name, one in self.sentences.items():
             if name not in self.refused and name not in self.unchecked:
@@ -106,7 +110,7 @@ class Entry:
         return tuple(dict.fromkeys(self.limits))[:MOST_LIMITS]
 
     def _take(self, sentences: dict[str, Sentence]) -> None:
-        """Code checks first, so that flyp reads only what could stand."""
+        """Store these sentences and run the code's checks, so that flyp reads only those that could stand."""
         for name, one in sentences.items():
             self.sentences[name] = one
             self.refused.pop(name, None)
@@ -116,6 +120,7 @@ class Entry:
                 self.unchecked.append(name)
 
     def _fault(self, name: str, sentence: Sentence) -> str | None:
+        """The reason for which the checks on an edit would refuse this sentence, if they would."""
         # An action may name what the relation quotes.
         relation = {"relation": one} if name == "action" and (one := self.sentences.get("relation")) else {}
         edit = self._edit_of(relation | {name: sentence})
@@ -141,8 +146,10 @@ class Entry:
         for name, one in sentences.items():
             passages = [self.sources.passages.get(number, _NOWHERE) for number in one.passages]
             if isinstance(one, Relation):
-                path, lines = (passages or [_NOWHERE])[0].path or "", (passages or [_NOWHERE])[0].lines
-                fields[name] = RelationEdit(kind=one.kind, text=one.text, path=path, lines=lines)
+                cited = passages[0] if passages else _NOWHERE
+                fields[name] = RelationEdit(
+                    kind=one.kind, text=one.text, path=cited.path or "", lines=cited.lines
+                )
             elif isinstance(one, Doubt):
                 sides = tuple(
                     Cite(path=side.path, lines=side.lines) for side in (*self._lines(one), *passages)
@@ -166,7 +173,7 @@ class Entry:
         return [self.sources.lines.get(number, _NOWHERE) for number in sentence.lines]
 
     def _span(self, sentence: Sentence) -> Quote:
-        """The point, on those cited lines that say most of it. Without words it quotes the first."""
+        """The point, citing the run of its lines that says most of it. One without words quotes its first."""
         cited = self._lines(sentence) or [_NOWHERE]
         if _NOWHERE in cited:
             return _NOWHERE.model_copy(update={"text": sentence.text})

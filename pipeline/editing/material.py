@@ -10,6 +10,7 @@ from e1brief.pipeline.editing.pool import (
     overlaps,
     passages_of,
     quotations_of,
+    section_number,
 )
 from e1brief.pipeline.editing.questions import Material
 from e1brief.pipeline.picking.placement.index import section_index_of
@@ -38,11 +39,11 @@ class Sources:
     def lines(self) -> dict[int, Point]:
         """The passages of the notes, the fullest note first. A table, steps or a formula is one line."""
         story = self.candidate.story
-        wholes = [one for one in quotations_of(story, self.inputs) if one.excerpt]
+        excerpts = [one for one in quotations_of(story, self.inputs) if one.excerpt]
         found: dict[str, Point] = {}
         room = STORY_BYTES
         for one in evidence_of(story, self.inputs):
-            line = next((whole for whole in wholes if overlaps(whole, one)), None)
+            line = next((excerpt for excerpt in excerpts if overlaps(excerpt, one)), None)
             line = line or Point(path=one.path, lines=one.lines, text=clip(one.text, room), under=one.under)
             if line.text not in found and room > 0:
                 found[line.text] = line
@@ -64,17 +65,12 @@ class Sources:
         }
 
     def sections(self, suggested: Sequence[int]) -> list[Material]:
-        """spark's suggestions and the rules', with their text, and the bare headings above them."""
+        """The sections that spark or the rules suggest, with their text, and the headings above them."""
         sections, increment = self.index.sections, self.candidate.increment
-        places = [(one.path, one.line) for one in sections]
-        by_rules = [places.index((one.path, one.line)) for one in (increment.section, *increment.also) if one]
+        by_rules = [section_number(self.document, one) for one in (increment.section, *increment.also) if one]
         likely = list(dict.fromkeys(n for n in (*suggested[:3], *by_rules) if 0 <= n < len(sections)))
-        shown = set(likely := likely[:MOST_SECTIONS])
-        for number in likely:
-            above = sections[number].parent
-            while above is not None:
-                shown.add(above)
-                above = sections[above].parent
+        likely = likely[:MOST_SECTIONS]
+        shown = {above for number in likely for above in (*self.index.parts[number].trail, number)}
         return [
             {"id": number, "heading": " › ".join((*target.trail, target.title))}
             | ({"passages": self._nearest_passages(number)} if number in likely else {})

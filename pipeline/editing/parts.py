@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from e1brief.pipeline.editing.pool import Pool, Refused
-from e1brief.pipeline.phrases import say
+from e1brief.pipeline.phrases import say, translated
 from e1brief.pipeline.text.display import clip
 from e1brief.schemas.edits import Edit, EditAuthor, Refusal, StoryEdit
 
@@ -28,8 +28,9 @@ class Parts:
     """Edits are tried strongest first: the editor's before a model's, and later before earlier."""
 
     def __init__(self, pool: Pool, models_own: Edit | None = None, *, alone: bool = False) -> None:
-        """With `alone`, the edits of the day's file are left out."""
+        """`models_own` is the configured model's edit. With `alone`, those of the day's file are left out."""
         self.pool, self.inputs = pool, pool.assessor.inputs
+        self.language = self.inputs.settings.language
         self.refusals: list[Refusal] = []
         numbered = [(MODELS_OWN, models_own)] if models_own else []
         numbered += enumerate(() if alone else self.inputs.edits, 1)
@@ -37,7 +38,7 @@ class Parts:
         self.by_story: dict[str, list[Part]] = {}
         for number, edit in self.edits:
             for place, (name, said) in enumerate(edit.increments.items(), 1):
-                with self.checking(number, f"increments #{place}"):
+                with self.checking(number, "increments", place=place):
                     self.by_story.setdefault(pool.key_of(name), []).append(Part(number, edit.by, said))
 
     def setting(self, key: str, field: str) -> list[Part]:
@@ -45,27 +46,37 @@ class Parts:
         return [part for part in self.by_story.get(key, ()) if getattr(part.edit, field) is not None]
 
     @contextmanager
-    def checking(self, number: int, part: str, key: str | None = None) -> Iterator[None]:
-        """Record a refusal that the block raises, and go on after the block."""
+    def checking(self, number: int, field: str, key: str | None = None, *, place: int = 0) -> Iterator[None]:
+        """Record a refusal that the block raises, and go on after the block.
+
+        The block checks a field of the edit with that number or, with `place`, one member of a list.
+        """
         try:
             yield
         except Refused as refused:
-            self.refuse(number, part, str(refused), key)
+            self.refuse(number, self.name_of(field, place), str(refused), key)
 
     def refuse_absent(self, told: Container[str]) -> None:
         """Name what the strongest or the latest edit says of stories that the brief does not tell."""
         for key, (part, *_) in self.by_story.items():
             if key not in told and part.number in (self.edits[0][0], len(self.inputs.edits)):
-                self.refuse(part.number, "increments", "absent", key)
+                self.refuse(part.number, self.name_of("increments"), "absent", key)
+
+    def name_of(self, field: str, place: int = 0) -> str:
+        """What the brief calls a field of an edit, or that member of its list."""
+        name = say(self.language, f"edits.part_{field}")
+        return say(self.language, "edits.numbered", part=name, place=place) if place else name
 
     def refuse(self, number: int, part: str, reason: str, key: str | None = None) -> None:
+        """Record that a part of that edit is left out, unless a later decision has made it moot anyway."""
         if reason in _OVERTAKEN and any(n == number and edit.was is not None for n, edit in self.edits):
             return
         if number == MODELS_OWN and reason in ("absent", "dropped"):  # Others have overruled the model.
             return
-        language = self.inputs.settings.language
+        language = self.language
         if key:
-            part = f"{clip(self.pool.assessments[key].story.title, _LONGEST_TITLE)} › {part}"
+            title = clip(self.pool.assessments[key].story.title, _LONGEST_TITLE)
+            part = say(language, "edits.of_story", title=title, part=part)
         phrase = "edits.model_refused" if number == MODELS_OWN else "edits.refused"
         text = say(language, phrase, number=number, part=part, why=say(language, f"edits.{reason}"))
-        self.refusals.append(Refusal(edit=number, part=part, reason=reason, text=text))
+        self.refusals.append(Refusal(edit=number, part=translated(part, "en"), reason=reason, text=text))

@@ -11,9 +11,9 @@ from e1brief.pipeline.stories.queries import story_named
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.figures import figures_in
 from e1brief.schemas.base import Cite, Quote
-from e1brief.schemas.brief import Point
+from e1brief.schemas.brief import Point, Target
 from e1brief.schemas.document import Document
-from e1brief.schemas.edits import DossierSource, EditAuthor
+from e1brief.schemas.edits import DossierSource, EditAuthor, SectionEdit
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.stories import Candidate, Story
 
@@ -90,12 +90,21 @@ def passages_of(document: Document) -> list[Quote]:
     ]
 
 
+def section_number(document: Document, place: Target | SectionEdit) -> int:
+    """The position among the document's sections of the one whose heading stands on that line."""
+    for number, section in enumerate(document.sections):
+        if (section.path, section.line) == (place.path, place.line):
+            return number
+    raise Refused("unknown_section")
+
+
 def gives_orders(text: str, inputs: Inputs) -> bool:
     """Whether a text addresses a model. Such a line is withheld, so that it cannot be cited either."""
     return bool(cue("orders_to_a_model", inputs.settings.cues).search(text.lower()))
 
 
 def overlaps(cite: Cite, other: Cite) -> bool:
+    """Whether the two share a line. A citation that ends before it starts has none."""
     first, last = cite.lines
     return cite.path == other.path and first <= last and first <= other.lines[1] and other.lines[0] <= last
 
@@ -105,7 +114,7 @@ def span_of(cited: Sequence[Cite]) -> tuple[int, int]:
 
 
 def can_be_one_point(cited: Sequence[Cite], story: Story) -> bool:
-    """One citation holds a few lines of one account of the story."""
+    """Whether one citation can cover them all: they must lie within a few lines of one item of the story."""
     first, last = span_of(cited)
     return len(cited) == 1 or (
         last - first < MOST_LINES

@@ -16,7 +16,7 @@ Material = dict[str, Any]
 
 
 def question(role: Pass, material: Material, language: Language, about: object = None) -> Question:
-    """A recorded reply answers it again while `about`, by default all its material, is the same."""
+    """The question's id is a hash of `about`, or else of the material. A recorded reply is found by it."""
     prompts = files("e1brief.pipeline.editing").joinpath("prompts")
     names = (role, "faithful", "rules") if role in ("tom", "repair") else (role, "rules")
     template = "\n".join(prompts.joinpath(f"{name}.txt").read_text(encoding="utf-8") for name in names)

@@ -1,4 +1,4 @@
-"""Carries the model's work on a day that was stored before its replies made an edit."""
+"""Reads the model's work on a day that an early release stored, with replies but without an edit."""
 
 from e1brief.schemas.answers import Answers, Withheld
 from e1brief.schemas.base import Cite, Quote
@@ -7,7 +7,7 @@ from e1brief.schemas.edits import DoubtEdit, Edit, RelationEdit, StoryEdit
 
 
 def as_shown_by(brief: Brief, answers: Answers) -> Answers:
-    """Those replies answer questions that are no longer asked, but the brief shows what they decided."""
+    """The answers, with an edit made from the published brief. The replies' own format is no longer read."""
     stories = {one.key: _written(one, brief) for one in brief.increments}
     edit = Edit(by="model", select=tuple(stories), increments=stories)
     # Of the sentences that were refused, only the number is known.

@@ -4,12 +4,16 @@ from collections.abc import Sequence
 
 from e1brief.pipeline.editing.parts import Parts
 from e1brief.pipeline.editing.pool import Refused
+from e1brief.pipeline.phrases import say
 from e1brief.pipeline.picking.choice import choose
 from e1brief.pipeline.picking.writing.increment import sources_of
 from e1brief.pipeline.stories.queries import story_named
+from e1brief.schemas.base import Language
 from e1brief.schemas.stories import Candidate, Story
 
 MOST_BUNDLED = 2
+_SOLID = 3
+"""The importance of a solid addition to the document."""
 
 Group = list[Candidate]
 """An increment's story, then those that are bundled with it."""
@@ -17,7 +21,10 @@ Group = list[Candidate]
 
 def arrange(parts: Parts) -> tuple[list[Group], set[str]]:
     """Give the brief's groups in order, and the keys of all the stories that they tell."""
-    leads, number = _selected(choose(parts.pool.shortlist, parts.inputs.settings), parts)
+    by_rules = choose(parts.pool.shortlist, parts.inputs.settings)
+    leads, number = _selected(by_rules, parts)
+    earned = {one.story.key for one in by_rules if not one.increment.pinned}
+    leads = [one if one.story.key in earned else _as_wanted(one, parts.language) for one in leads]
     used: set[str] = set()
     groups: list[Group] = []
     most = parts.inputs.settings.max_increments
@@ -27,7 +34,7 @@ def arrange(parts: Parts) -> tuple[list[Group], set[str]]:
             continue
         pins_to_come = sum(one.increment.pinned and one.story.key not in used for one in leads[place:])
         if not lead.increment.pinned and len(groups) + pins_to_come >= most:
-            parts.refuse(number, "select", "too_many", key)
+            parts.refuse(number, parts.name_of("select"), "too_many", key)
             continue
         used.add(key)
         group = [_merged(lead, _joined(key, "same", parts, used))]
@@ -57,12 +64,13 @@ def _selected(by_rules: Sequence[Candidate], parts: Parts) -> tuple[list[Candida
     for number, edit in parts.edits:
         picked: dict[str, Candidate] = {}
         for place, name in enumerate(edit.select or (), 1):
-            with parts.checking(number, f"select #{place}"):
+            with parts.checking(number, "select", place=place):
                 key = parts.pool.key_of(name)
                 picked[key] = parts.pool.candidate(key, edit.by)
         if not picked and edit.select != ():
             continue
-        # An author may choose a thin brief, but a refusal does not make one. The page's edits had none.
+        # An author may choose a thin brief, but the rules fill the places that refusals leave. The page
+        # stores only edits that hold, so a story that is missing from one of its edits was dropped since.
         least = min(len(edit.select or ()), parts.inputs.settings.min_increments) if edit.was is None else 0
         for one in by_rules:
             if one.increment.pinned or len(picked) < least:
@@ -71,13 +79,23 @@ def _selected(by_rules: Sequence[Candidate], parts: Parts) -> tuple[list[Candida
     return list(by_rules), 0
 
 
+def _as_wanted(candidate: Candidate, language: Language) -> Candidate:
+    """Whoever put this story in the brief has overruled the rules, so it is not shown as a slight one."""
+    increment = candidate.increment
+    if increment.importance >= _SOLID:
+        return candidate
+    reason = say(language, "picking.pinned" if increment.pinned else "edits.selected")
+    raised = increment.model_copy(update={"importance": _SOLID, "importance_reasons": (reason,)})
+    return candidate.model_copy(update={"increment": raised})
+
+
 def _joined(key: str, field: str, parts: Parts, used: set[str]) -> list[Candidate]:
     """The stories that `same` or `bundle` joins to this one. They are added to `used`."""
     found: list[Candidate] = []
     for part in parts.setting(key, field):
         names = getattr(part.edit, field)
         for place, name in enumerate(names, 1):
-            with parts.checking(part.number, f"{field} #{place}", key):
+            with parts.checking(part.number, field, key, place=place):
                 other = parts.pool.key_of(name)
                 if other == key:  # The rules have joined these reports already.
                     continue

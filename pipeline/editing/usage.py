@@ -1,6 +1,7 @@
 """What a brief says about the model's part in it."""
 
 from collections.abc import Container, Sequence
+from functools import reduce
 
 from e1brief.pipeline.editing.parts import MODELS_OWN, Parts
 from e1brief.pipeline.phrases import say, say_all
@@ -23,7 +24,7 @@ def usage_of(answers: Answers) -> ModelUsage | None:
 
 
 def notices_of(replies: Sequence[Reply], language: Language) -> list[Notice]:
-    """Gives one notice if any question went unanswered."""
+    """Give one notice if any question went unanswered."""
     failed = [reply for reply in replies if reply.error]
     if not failed:
         return []
@@ -42,6 +43,9 @@ def refuse_withheld(answers: Answers, parts: Parts, told: Container[str]) -> Non
     names: dict[tuple[str, str], list[str]] = {}
     for one in answers.withheld:
         if one.story in told:
-            names.setdefault((one.story, one.reason), []).append(one.part)
+            field, _, place = one.part.partition(" ")
+            name = say(parts.language, f"edits.part_{field}", place=place)
+            names.setdefault((one.story, one.reason), []).append(name)
     for (key, reason), withheld in names.items():
-        parts.refuse(MODELS_OWN, ", ".join(withheld), reason, key)
+        listed = reduce(lambda a, b: say(parts.language, "joining.listed", first=a, second=b), withheld)
+        parts.refuse(MODELS_OWN, listed, reason, key)

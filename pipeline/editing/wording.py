@@ -16,6 +16,7 @@ from e1brief.pipeline.editing.pool import (
     overlaps,
     passages_of,
     quotations_of,
+    section_number,
     span_of,
 )
 from e1brief.pipeline.memo import by_identity
@@ -34,6 +35,7 @@ MOST_DOUBTS = 3
 LONGEST_TITLE = 200
 
 _OTHER_LETTER = re.compile(r"[^\W\x00-\x7f\u4e00-\u9fff\uff10-\uff19]")
+"""A letter that is neither ASCII nor Chinese. The guard refuses these, but the editor may use them."""
 
 Changes = dict[str, Any]
 
@@ -108,13 +110,14 @@ class _Wording:
     def _points(self, points: Sequence[Quote], part: Part) -> Changes | None:
         kept: list[Point] = []
         for place, point in enumerate(points, 1):
-            with self.parts.checking(part.number, f"points #{place}", self.key):
+            with self.parts.checking(part.number, "points", self.key, place=place):
                 if len(kept) == MOST_POINTS:
                     raise Refused("too_many")
                 kept.append(self._point(point, part))
         return {"points": tuple(kept)} if kept else None
 
     def _point(self, point: Quote, part: Part) -> Point:
+        """A quotation where the words are the note's own, or else a rewording that passes the guard."""
         for quoted in self.increment.points:
             if (quoted.path, quoted.lines, quoted.text) == (point.path, point.lines, point.text):
                 return quoted
@@ -147,18 +150,19 @@ class _Wording:
         )
 
     def _section(self, section: SectionEdit, _: Part) -> Changes:
-        index = section_index_of(self.document)
-        places = [(one.path, one.line) for one in index.sections]
-        if (section.path, section.line) not in places:
-            raise Refused("unknown_section")
-        known = section.new if self.by_editor and section.new else self.whole  # It may be numbered.
-        new = None if section.new is None else self._vouched(section.new, known)
-        target, before = index.target(places.index((section.path, section.line)), new), self.increment.section
-        also = tuple(one for one in self.increment.also if (one.path, one.line) != (target.path, target.line))
-        stays = before is not None and (before.path, before.line) == (target.path, target.line)
-        return {"section": target, "also": also, "placed_like": None} | (
-            {} if stays else {"beside": (), "nearest": None}
-        )
+        number = section_number(self.document, section)
+        # The editor may number a new heading, so its figures need no source.
+        source = section.new if self.by_editor and section.new else self.whole
+        new = None if section.new is None else self._vouched(section.new, source)
+        also = tuple(one for one in self.increment.also if section_number(self.document, one) != number)
+        changes: Changes = {
+            "section": section_index_of(self.document).target(number, new),
+            "also": also,
+            "placed_like": None,
+        }
+        before = self.increment.section
+        stays = before is not None and section_number(self.document, before) == number
+        return changes if stays else changes | {"beside": (), "nearest": None}
 
     def _relation(self, relation: RelationEdit, _: Part) -> Changes:
         quote = _quote(Cite(path=relation.path, lines=relation.lines), passages_of(self.document))
@@ -172,18 +176,13 @@ class _Wording:
         """What a sentence on the story's place may name: the story, its section, and the rest of tonight."""
         texts = [self.whole, self.tonight]
         if target := self.increment.section:
-            texts += (*target.trail, target.title)
-            texts += (
-                passage.text
-                for one in self.document.sections
-                if (one.path, one.line) == (target.path, target.line)
-                for passage in one.passages
-            )
+            passages = self.document.sections[section_number(self.document, target)].passages
+            texts += (*target.trail, target.title, *(passage.text for passage in passages))
         return "\n".join([*texts, self.increment.nearest.text] if self.increment.nearest else texts)
 
     def _doubts(self, doubts: Sequence[DoubtEdit], part: Part) -> Changes | None:
         for place, doubt in enumerate(doubts, 1):
-            with self.parts.checking(part.number, f"doubts #{place}", self.key):
+            with self.parts.checking(part.number, "doubts", self.key, place=place):
                 if len(self.checks) == MOST_DOUBTS:
                     raise Refused("too_many")
                 sides = [_quote(side, [*self.evidence, *passages_of(self.document)]) for side in doubt.sides]
