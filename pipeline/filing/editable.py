@@ -21,11 +21,15 @@ ANCHOR = re.compile(r"\s*(?:<a (?:id|name)=[^<>]*>\s*(?:</a>)?\s*)?")
 
 
 class Insertion(NamedTuple):
+    """New lines, and the number of the line that they follow."""
+
     after: int
     lines: list[str]
 
 
 class EditableFile(SavedFile):
+    """A saved file together with what the document's reader finds in it."""
+
     def __init__(self, path: str, data: bytes, cues: Cues) -> None:
         super().__init__(path, data)
         read = as_read(path, data)
@@ -49,6 +53,7 @@ class EditableFile(SavedFile):
         return Insertion(after, [*[""] * (after > 0), *lines, *[""] * bool(self.line(after + 1).strip())])
 
     def with_insertions(self, insertions: Iterable[Insertion]) -> bytes:
+        """Make all the insertions at once. Those after one line keep their order, and share blank lines."""
         lines: dict[int, list[str]] = defaultdict(list)
         for after, added in insertions:
             there = lines[outside_comments(self.text, after)]
@@ -58,6 +63,8 @@ class EditableFile(SavedFile):
 
 
 class EditableSection(NamedTuple):
+    """A section with its blocks, and the file that it stands in."""
+
     file: EditableFile
     section: Section
     heading: Block | None

@@ -76,7 +76,7 @@ class EntryText:
 
     @property
     def published(self) -> ShortDate:
-        """As the notes or an arXiv id give it, and otherwise the day of the brief."""
+        """The date of publication that the notes or an arXiv id give, and otherwise the brief's day."""
         if self.increment.published:
             return tuple(map(int, self.increment.published.split("-")))
         today, arxiv = self.date.timetuple()[:3], Key(self.increment.key).arxiv
@@ -84,7 +84,7 @@ class EntryText:
         return today if month == today[:2] or not 1 <= month[1] <= 12 else month
 
     @property
-    def is_chosen(self) -> bool:
+    def has_editors_points(self) -> bool:
         """Whether the editor has chosen its points."""
         return self.increment.edited.get("points") == "editor"
 
@@ -98,7 +98,7 @@ class EntryText:
         """What it is and its results, as far as the setting allows. The editor's own choice is not cut."""
         title = self.increment.title.strip(" .。")
         points = [point for point in self.increment.points if point.text.strip(" .。") not in ("", title)]
-        if not self.is_chosen:
+        if not self.has_editors_points:
             ranked = sorted(
                 points,
                 key=lambda one: (
@@ -112,7 +112,7 @@ class EntryText:
 
     @property
     def change(self) -> list[Statement]:
-        """What has happened to the story. That it was read, or has new figures, is for the brief to say."""
+        """What has happened to the story. Being read in full or having new figures is not worth filing."""
         change = self.increment.change or ""
         events = list(_events_in(change.phrase, self.language)) if isinstance(change, Said) else [change]
         return [Statement(_sentence(one[0].upper() + one[1:])) for one in events if one]
@@ -120,30 +120,27 @@ class EntryText:
     @cached_property
     def doubts(self) -> list[Statement]:
         """Every P0 and P1, and one limit that the filed points leave unsaid."""
-        said = tuple(
-            colon + point.text
-            for point in self.increment.points
-            for colon in (": ", "：")
-            if self._point(point) in self.points
-        )
+        filed = [point for point in self.increment.points if self._point(point) in self.points]
+        said = tuple(colon + point.text for point in filed for colon in (": ", "："))
         own = [one for one in self._own_checks if not (one.kind == "caveat" and one.text.endswith(said))]
         limits = [one for one in own if one.priority == "P2" and one.kind == "caveat"] if self.points else []
         return [self._doubt(one) for one in (*(one for one in own if one.priority != "P2"), *limits[:1])]
 
     @property
     def warning(self) -> str:
-        """Stands for the doubts in an entry that has no room for a sentence."""
+        """A short mark for open P0 and P1 doubts, in an entry that has no room for a sentence."""
         return self.say("doubtful") if any(check.priority != "P2" for check in self._own_checks) else ""
 
     def summary(self, width: int) -> str:
         """The points that fit in so many columns, on one line. Cutting one could change its sense."""
         taken: list[str] = []
         for one in self.points:
-            if self.is_chosen or width_of(run_on([*taken, one.sentence])) <= width:
+            if self.has_editors_points or width_of(run_on([*taken, one.sentence])) <= width:
                 taken.append(one.sentence)
         return run_on(taken)
 
     def mark(self) -> str:
+        """The visible standing and date, in brackets."""
         return self.say("aside", text=f"{self.standing} · {self.date}")
 
     def comment(self, line: str, *, shows_standing: bool = True) -> str:
@@ -196,7 +193,7 @@ def _events_in(phrase: Phrase, language: Language) -> Iterator[str]:
 
 
 def link_to(url: str, label: str | None = None) -> str:
-    """`label` is Markdown already."""
+    """A Markdown link. Any `label` must be escaped already."""
     return f"[{label or escape_label(label_of(url))}]({escape_address(url)})"
 
 

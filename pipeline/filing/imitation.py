@@ -13,12 +13,12 @@ from e1brief.pipeline.text.display import NAME
 from e1brief.pipeline.text.short_dates import SHORT_DATE, ShortDate, spelt_like
 
 _WIDEST_NAME = 24
-"""Neighbours whose titles are all as short as this go by name."""
+"""Where no neighbour's title is wider than this, an entry with a summary gives only its name."""
 _ROOM_FOR_A_SENTENCE = 140
 
 
 def in_shape(entry: EntryText, shape: Shape, cues: Cues, summary: str = "") -> str:
-    """A part that the story lacks is left out, with its punctuation."""
+    """Write the entry as one line of that shape. A part that it lacks is left out, with its punctuation."""
     by_name = bool(summary) and shape.widths.get("title", 0) <= _WIDEST_NAME
     line = ""
     for group in shape.groups:
@@ -84,6 +84,7 @@ def _title(entry: EntryText, example: str, *, by_name: bool) -> str:
 
 
 def _source(entry: EntryText, part: Part, cues: Cues) -> str:
+    """The link to the story or its code, labelled as the example is wherever that label is true of it."""
     url = entry.code_url if part.kind == "code" else entry.url
     if not url:
         return ""

@@ -10,7 +10,7 @@ from e1brief.pipeline.filing.entry_text import EntryText
 from e1brief.pipeline.filing.listings import listing_of, size_of, usual_listing
 from e1brief.pipeline.filing.lists import as_items, continue_list
 from e1brief.pipeline.filing.new_sections import DEEPEST, add_sections, subsections_of, titled
-from e1brief.pipeline.filing.prose import Paragraph, paragraph_of, set_apart, under_recent_work
+from e1brief.pipeline.filing.prose import Paragraph, lines_of, paragraph_of, under_recent_work
 from e1brief.pipeline.filing.tables import TableLayout, continue_table
 from e1brief.pipeline.filing.updates import add_update, block_of
 from e1brief.pipeline.links.identity import current_key
@@ -45,7 +45,7 @@ def unplaced_file(document: Document) -> str:
 
 
 def insert_entries(file: EditableFile, placed: Sequence[Placed], closed: Container[int]) -> bytes:
-    """`closed` has the lines of the headings under which nothing is filed."""
+    """The file's bytes with the entries. `closed` has the lines of the headings that take no entry."""
     updates: list[Insertion] = []
     entries: dict[int, list[EntryText]] = defaultdict(list)
     remarks: dict[int, list[Paragraph]] = defaultdict(list)
@@ -74,7 +74,7 @@ def insert_entries(file: EditableFile, placed: Sequence[Placed], closed: Contain
         add_sections(
             file,
             None if line is None else file.section_at(line),
-            {title: _afresh(file, those, usual) for title, those in proposed[line].items()},
+            {title: _first_entries(file, those, usual) for title, those in proposed[line].items()},
             closed,
         )
         for line in sorted(proposed, key=lambda line: -(line or 0))  # A subsection before the next section.
@@ -101,19 +101,21 @@ def _lay_out(
 ) -> Iterator[Insertion]:
     """Continue the section's list or table of things. Where it has none, add paragraphs at its end."""
     if entries and (listing := listing_of(place)):
-        yield (continue_table if listing.kind == "table" else continue_list)(place.file, listing, entries)
+        yield from (continue_table if listing.kind == "table" else continue_list)(
+            place.file, listing, entries
+        )
     elif entries and usual and sum(map(size_of, place.blocks)) < _SHORT_INTRODUCTION:
-        yield place.file.set_apart(place.end(), _afresh(place.file, entries, usual))
+        yield place.file.set_apart(place.end(), _first_entries(place.file, entries, usual))
     else:
         remarks = [*remarks, *map(paragraph_of, entries)]
     if remarks:
         yield under_recent_work(place, remarks, language)
 
 
-def _afresh(file: EditableFile, entries: Sequence[EntryText], usual: Block | None) -> list[str]:
+def _first_entries(file: EditableFile, entries: Sequence[EntryText], usual: Block | None) -> list[str]:
     """The first entries of a section, in a list or table like the file's others if it is made of such."""
     if usual is None:
-        return set_apart(list(map(paragraph_of, entries)))
+        return lines_of(list(map(paragraph_of, entries)))
     if usual.kind == "list":
         return [line for item in as_items(file, usual, entries, counted_on=False) for line in item]
     header = [file.line(usual.first), file.line(usual.first + 1)]

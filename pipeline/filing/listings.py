@@ -1,15 +1,13 @@
-"""Finds the list or table of things that a section's new entries continue, and at which of its ends."""
+"""Finds the list or table of things that a section's new entries continue."""
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from e1brief.pipeline.document.entries import keys_of
 from e1brief.pipeline.document.marks import FILED
 from e1brief.pipeline.filing.editable import EditableFile, EditableSection
 from e1brief.pipeline.markdown.blocks import Block
 from e1brief.pipeline.text.cues import Cues, cue
-from e1brief.pipeline.text.short_dates import short_date_in
 
 BULLET = re.compile(r"( {0,3})(?:([-*+])|(\d{1,8})([.)]))([ \t]{1,4})")
 LABELLED = re.compile(r"\W*\w+(?: \w+)?(?:[:：]|\W*$)")
@@ -18,7 +16,7 @@ COLUMNS = ("code", "link", "standing", "date", "year", "venue", "version", "poin
 
 
 def listing_of(place: EditableSection) -> Block | None:
-    """The last list or table, if such things make up most of the section or close it with their links."""
+    """The section's last listing, if listings make up most of it, or a table or a list of links ends it."""
     file, blocks = place.file, place.written_blocks()
     found = [
         block
@@ -58,14 +56,6 @@ def examples_of(listing: Block, file: EditableFile) -> list[Block]:
     return [one for one in members if not FILED.search(file.line(one.first))] or members
 
 
-def is_newest_first(listing: Block, file: EditableFile) -> bool:
-    members = examples_of(listing, file)
-    texts = (" ".join(leaf.text for leaf in member.walk()) for member in members)
-    dates = list(filter(None, map(short_date_in, texts)))
-    falls, rises = (sum(a > b for a, b in pairwise(order)) for order in (dates, dates[::-1]))
-    return falls > 2 * rises and 3 * len(dates) > 2 * len(members)
-
-
 def named_columns(table: Block, cues: Cues) -> dict[int, str]:
     """What each column holds, as far as its heading says."""
     headings = (cell.text.lower() for cell in table.children[0].children)
@@ -98,7 +88,7 @@ def _is_alone(block: Block, blocks: Sequence[Block], cues: Cues) -> bool:
 
 
 def _can_be_continued(block: Block, place: EditableSection) -> bool:
-    """It cannot where it is written in HTML, stands in an admonition or a component, or lists groups."""
+    """Whether it is plain Markdown, stands in no admonition or component, and lists no groups."""
     if place.is_wrapped(block.first):
         return False
     if block.kind == "list" and 2 * sum(map(_is_a_group, block.children)) > len(block.children):

@@ -1,12 +1,13 @@
 """Writes entries as items of a list that somebody else began."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from e1brief.pipeline.filing.editable import EditableFile, Insertion
 from e1brief.pipeline.filing.entry_text import EntryText, Statement, run_on
 from e1brief.pipeline.filing.imitation import in_shape, room_like
-from e1brief.pipeline.filing.listings import BULLET, examples_of, is_newest_first
+from e1brief.pipeline.filing.listings import BULLET, examples_of
+from e1brief.pipeline.filing.ordering import Run, in_order
 from e1brief.pipeline.filing.prose import head_of
 from e1brief.pipeline.filing.shapes import shape_of
 from e1brief.pipeline.markdown.blocks import Block
@@ -15,19 +16,24 @@ from e1brief.pipeline.markdown.escaping import escape_opening
 TICK_BOX = re.compile(r"^\[[ xX]\] ")
 
 
-def continue_list(file: EditableFile, block: Block, entries: Sequence[EntryText]) -> Insertion:
-    """Add to its end or, where bullets have the newest first, to its top."""
+def continue_list(file: EditableFile, block: Block, entries: Sequence[EntryText]) -> Iterator[Insertion]:
+    """Add the entries as items. A numbered list gets them at its end, since its numbers must stay."""
     gap = [""] * (len(block.children) > 1 and not file.line(block.children[-1].first - 1).strip())
-    items = as_items(file, block, entries, counted_on=True)
-    if not block.level and is_newest_first(block, file):
-        return Insertion(block.first - 1, [line for item in items for line in (*item, *gap)])
-    return Insertion(block.last, [line for item in items for line in (*gap, *item)])
+    for run, before in [Run(entries, None)] if block.level else in_order(entries, block, file):
+        items = as_items(file, block, run, counted_on=True)
+        if before:
+            yield Insertion(before.first - 1, [line for item in items for line in (*item, *gap)])
+        else:
+            yield Insertion(block.last, [line for item in items for line in (*gap, *item)])
 
 
 def as_items(
     file: EditableFile, model: Block, entries: Sequence[EntryText], *, counted_on: bool
 ) -> list[list[str]]:
-    """Give the lines of an item for each entry, shaped like those of the model."""
+    """Give the lines of an item for each entry, shaped like those of the model.
+
+    With `counted_on`, any numbers follow the model's last one. Otherwise they start at 1.
+    """
     found = BULLET.match(file.line(model.children[-1].first))
     assert found
     indent, bullet, number, delimiter, gap = found.groups()
@@ -43,7 +49,7 @@ def as_items(
             items.append([marker + head_of(entry), *nested_under(marker, entry.statements)])
             continue
         summary = _summary(entry, room_like(shape.widths["summary"])) if "summary" in shape.widths else ""
-        is_nested = not summary and (nests or entry.is_chosen)
+        is_nested = not summary and (nests or entry.has_editors_points)
         line = in_shape(entry, shape, file.cues, summary) + ("" if summary or is_nested else entry.warning)
         line = line if line.startswith(("[", "**")) else escape_opening(line)
         comment = entry.comment(line, shows_standing="standing" in shape.widths)
@@ -54,6 +60,7 @@ def as_items(
 
 
 def nested_under(marker: str, statements: Sequence[Statement]) -> list[str]:
+    """The statements as a list nested under an item that opens with this marker."""
     nested = " " * len(marker.expandtabs(4)) + (marker.strip() if marker.strip() in "*+" else "-")
     lines = []
     for one in statements:
@@ -64,7 +71,7 @@ def nested_under(marker: str, statements: Sequence[Statement]) -> list[str]:
 
 
 def _summary(entry: EntryText, width: int) -> str:
-    """Where the neighbours all say something, the shortest point is better than none."""
+    """The points that fit, and the doubts. If no point fits, the shortest is better than none."""
     points = entry.summary(width) or min((one.sentence for one in entry.points), key=len, default="")
     return run_on([points, *(one.sentence for one in entry.doubts)])
 

@@ -16,6 +16,8 @@ ITEM_OR_ROW = re.compile(r"\s*(?:[-*+] |\d+[.)] |\|)")
 
 
 class OwnEntry(NamedTuple):
+    """An entry that E2 filed."""
+
     entry: Entry
     lines: tuple[str, ...]
     """Its lines, with the quotations that follow them."""
@@ -24,16 +26,19 @@ class OwnEntry(NamedTuple):
     """A later day has added to it. Taking it out would leave that under another story."""
 
     def is_like(self, other: "OwnEntry | None", *, anywhere: bool = False) -> bool:
-        """Whether the two have the same words, under the same heading."""
-        same = other is not None and (self.lines, self.has_updates) == (other.lines, other.has_updates)
-        return same and (anywhere or (other is not None and self.section == other.section))
+        """Whether the two have the same words and, unless `anywhere`, stand under the same heading."""
+        return (
+            other is not None
+            and (self.lines, self.has_updates) == (other.lines, other.has_updates)
+            and (anywhere or self.section == other.section)
+        )
 
 
 def document_of(files: Files, cues: Cues, path: str = "") -> Document:
     return read_document(Snapshot(path=path, files=tuple(as_read(*file) for file in files.items())), cues)
 
 
-def section_of(entry: Entry, document: Document) -> Section:
+def _section_of(entry: Entry, document: Document) -> Section:
     return next(
         one for one in document.sections if one.path == entry.path and one.line <= entry.lines[0] <= one.end
     )
@@ -50,12 +55,10 @@ def own_entries(files: Mapping[str, bytes | None], day: dt.date, cues: Cues) -> 
         for entry in document.entries:
             if entry.filed == day.isoformat() and entry.keys:
                 end = end_of(entry, lines)
-                updated = not entry.is_update and any(
-                    one.is_update and end < one.lines[0] <= end + 2 for one in document.entries
-                )
+                updated = not entry.is_update and update_after(end, document, lines) is not None
                 own = tuple(lines[entry.lines[0] - 1 : end])
                 found.setdefault(
-                    entry.keys[0], OwnEntry(entry, own, section_of(entry, document).title, updated)
+                    entry.keys[0], OwnEntry(entry, own, _section_of(entry, document).title, updated)
                 )
     return found
 
@@ -70,6 +73,12 @@ def end_of(entry: Entry, lines: Sequence[str]) -> int:
         while last < len(lines) and lines[last].startswith(">"):
             last += 1
     return last
+
+
+def update_after(end: int, document: Document, lines: Sequence[str]) -> Entry | None:
+    """The update that directly follows this line of a one-file document, past a blank line at most."""
+    following = end + 1 if "".join(lines[end : end + 1]).strip() else end + 2
+    return next((one for one in document.entries if one.is_update and one.lines[0] == following), None)
 
 
 def without_entries_since(snapshot: Snapshot, day: dt.date, cues: Cues) -> Snapshot:

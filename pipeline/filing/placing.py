@@ -20,29 +20,35 @@ from e1brief.schemas.document import Document, Section
 from e1brief.schemas.settings import Settings
 
 
-class Story(NamedTuple):
-    """An increment, or a story bundled with it."""
+class NumberedStory(NamedTuple):
+    """An increment, or a story bundled with it, and the increment's number."""
 
     number: int
     increment: Increment
 
 
-def stories_of(brief: Brief) -> Iterator[Story]:
+def stories_of(brief: Brief) -> Iterator[NumberedStory]:
+    """Every story that the brief tells. A bundled one goes to its increment's section."""
     for number, increment in enumerate(brief.increments, 1):
-        yield Story(number, increment)
+        yield NumberedStory(number, increment)
         for other in increment.bundled:
-            yield Story(number, other.model_copy(update={"section": increment.section}))
+            yield NumberedStory(number, other.model_copy(update={"section": increment.section}))
 
 
 def insert_stories(
-    files: dict[str, bytes], stories: Sequence[Story], brief: Brief, prior: Document, settings: Settings
+    files: dict[str, bytes],
+    stories: Sequence[NumberedStory],
+    brief: Brief,
+    prior: Document,
+    settings: Settings,
 ) -> None:
+    """Put the stories into `files`, in place. `prior` is the document that the brief was made from."""
     topic = settings.topics[brief.topic]
     current = document_of(files, settings.cues, topic.document)
     language = language_of(current) or brief.language
-    grown = has_no_outline(current)
+    grows = has_no_outline(current)
     headings = (
-        headings_for([story.increment for story in stories], brief.topic, topic, language) if grown else []
+        headings_for([story.increment for story in stories], brief.topic, topic, language) if grows else []
     )
     by_file = defaultdict(list)
     for place, story in enumerate(stories):
@@ -50,13 +56,13 @@ def insert_stories(
         section = None if old else _section(story, prior, current)
         new = story.increment.section.new if story.increment.section else None
         if (
-            grown
+            grows
             and not story.increment.edited.get("section")
             and (not section or _is_title(section, current))
         ):
             section, new = None, headings[place]
         path = old.path if old else section.path if section else unplaced_file(current)
-        by_file[path].append((story.increment, section, new if section or grown else None, old))
+        by_file[path].append((story.increment, section, new if section or grows else None, old))
     index = section_index_of(current)
     for path, going in by_file.items():
         file = EditableFile(path, files.get(path, b""), settings.cues)
@@ -80,7 +86,7 @@ def _is_title(section: Section, document: Document) -> bool:
     return section.level < 2 and sum(one.level == section.level for one in document.sections) == 1
 
 
-def _section(story: Story, prior: Document, current: Document) -> Section | None:
+def _section(story: NumberedStory, prior: Document, current: Document) -> Section | None:
     target = story.increment.section
     try:
         return find_again(target, prior, current) if target else None

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from e1brief.pipeline.document.marks import StandingMark, standing_marks
-from e1brief.pipeline.document.read import read_document
-from e1brief.pipeline.filing.saved import SavedFile, as_read
+from e1brief.pipeline.filing.own_entries import document_of
+from e1brief.pipeline.filing.saved import SavedFile
 from e1brief.pipeline.links.identity import current_key
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.brief import Increment
-from e1brief.schemas.document import Document, Entry, Snapshot
+from e1brief.schemas.document import Document, Entry
 
 MOST_TRIALS = 12
 
@@ -73,4 +73,4 @@ def _promotes_only(index: int, before: bytes, after: bytes, path: str, cues: Cue
 
 
 def _entries(path: str, data: bytes, cues: Cues) -> tuple[Entry, ...]:
-    return read_document(Snapshot(path=path, files=(as_read(path, data),)), cues).entries
+    return document_of({path: data}, cues, path).entries

@@ -16,7 +16,7 @@ def under_recent_work(
     place: EditableSection, paragraphs: Sequence[Paragraph], language: Language
 ) -> Insertion:
     """Add to the section's place for recent work, or open one if the section has text of its own."""
-    file, lines = place.file, set_apart(paragraphs)
+    file, lines = place.file, lines_of(paragraphs)
     marked = dropwhile(lambda block: not RECENT.search(file.line(block.first)), place.blocks)
     if recent := list(takewhile(lambda block: place.is_filed(block) or block.kind == "quote", marked)):
         return file.set_apart(recent[-1].last, lines)
@@ -29,12 +29,16 @@ def paragraph_of(entry: EntryText, *, linked: bool = True) -> Paragraph:
 
 
 def head_of(entry: EntryText, *, linked: bool = True) -> str:
+    """An entry's first line: its title, links, standing, date and comment."""
     head = f"**{entry.title}** {entry.links * linked}".rstrip() + entry.mark()
     return head + entry.comment(head)
 
 
 def with_statements(head: str, statements: Sequence[Statement]) -> Paragraph:
-    """A table or list follows as a quotation, so that no later entry takes it for the section's own."""
+    """The head, and a line for each statement.
+
+    A quoted table or list follows in a block quote, so that no later entry takes it for the section's own.
+    """
     lines = [head, *(one.sentence for one in statements if not one.block)]
     for one in statements:
         if one.block:
@@ -42,5 +46,6 @@ def with_statements(head: str, statements: Sequence[Statement]) -> Paragraph:
     return lines
 
 
-def set_apart(paragraphs: Sequence[Paragraph]) -> list[str]:
+def lines_of(paragraphs: Sequence[Paragraph]) -> list[str]:
+    """The paragraphs, with a blank line between each two."""
     return [line for paragraph in paragraphs for line in ("", *paragraph)][1:]

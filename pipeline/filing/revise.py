@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.document.stamp import find_stamp
 from e1brief.pipeline.filing.own_entries import OwnEntry, as_written, document_of, own_entries
-from e1brief.pipeline.filing.placing import Story, insert_stories, stories_of
+from e1brief.pipeline.filing.placing import NumberedStory, insert_stories, stories_of
 from e1brief.pipeline.filing.promotion import promote
 from e1brief.pipeline.filing.saved import Files, SavedFile, as_read
 from e1brief.pipeline.filing.stamping import raise_stamp
@@ -54,18 +54,22 @@ class RevisedDocument(NamedTuple):
     removed: list[Entry]
     """The entries of stories that have left the brief, as they stood."""
     kept: list[Entry]
-    """The entries of such stories that stay, because they were changed after they were filed."""
-    deleted: list[Story]
+    """The entries of such stories that stay: they were changed, or no record shows how they were filed."""
+    deleted: list[NumberedStory]
     """The stories that are not filed again, because the user has deleted their entries."""
 
 
 def revise(
     files: Files, request: FilingRequest, settings: Settings, history: Sequence[Filing] = ()
 ) -> RevisedDocument:
-    """Raise an error rather than file only some of the stories. `history` is what has been filed so far."""
+    """Bring the day's entries in line with the brief. `history` is what has been filed so far.
+
+    It raises an error rather than file only some of the stories.
+    """
     brief, cues, path = request.brief, settings.cues, settings.topics[request.brief.topic].document
     filings = [filing for filing in history if filing.date == brief.date]
     prior, before = read_document(request.prior, cues), document_of(files, cues, path)
+    # `standing` has the day's entries as they are now, and `written` as E2 wrote them.
     standing = own_entries(files, brief.date, cues)
     written = _following_renames(as_written(filings, cues), standing, before)
     told = {
@@ -133,7 +137,7 @@ def revise(
 def _following_renames(
     written: dict[str, OwnEntry], standing: dict[str, OwnEntry], current: Document
 ) -> dict[str, OwnEntry]:
-    """An entry whose heading was renamed has not been moved."""
+    """`written` under today's headings, so that renaming a heading does not count as moving its entries."""
     headings = {section.title for section in current.sections}
     renamed = (key for key in written if key in standing and written[key].section not in headings)
     return written | {key: written[key]._replace(section=standing[key].section) for key in renamed}
@@ -148,7 +152,7 @@ def _written_since(increment: Increment, prior: Document, current: Document) -> 
     return next((entry for entry in keyed if not entry.filed or entry.keys[0] == key), None)
 
 
-def _promote(files: dict[str, bytes], stories: Sequence[Story], prior: Document) -> None:
+def _promote(files: dict[str, bytes], stories: Sequence[NumberedStory], prior: Document) -> None:
     for _, increment in stories:
         if (increment.verdict, increment.standing) == ("promotion", "anchored"):
             for path, data in files.items():

@@ -18,7 +18,7 @@ def as_read(path: str, data: bytes) -> DocumentFile:
 
 
 class SavedFile:
-    """Lines are numbered as the document's reader numbers them."""
+    """Holds a file's lines in its own encoding, numbered as the document's reader numbers them."""
 
     def __init__(self, path: str, data: bytes) -> None:
         decoded = _decode(path, data)
@@ -42,11 +42,11 @@ class SavedFile:
         return self._bom + "".join(self._lines).encode(self._encoding, self._errors)
 
     def line(self, number: int) -> str:
-        """Without its line end, and empty past either end of the file."""
+        """The line without its line end. It is empty past either end of the file."""
         return self._lines[number - 1].rstrip("\r\n") if 0 < number <= len(self._lines) else ""
 
     def language_for(self, wanted: Language) -> Language:
-        """English, where the encoding cannot hold Chinese."""
+        """The wanted language, or English where the file's encoding cannot hold Chinese."""
         return wanted if self._encodable("预备级") == "预备级" else "en"
 
     def replace(self, number: int, start: int, end: int, text: str) -> None:

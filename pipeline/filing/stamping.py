@@ -14,7 +14,7 @@ FIELDS = ("year", "month", "day", "hour", "minute", "second")
 
 
 def raise_stamp(file: SavedFile, stamp: Stamp, end: dt.datetime, settings: Settings) -> None:
-    """The cutoff becomes `end`, unless it is later already: filing an old brief must not turn it back."""
+    """Count the version up, and move the cutoff to `end`. Filing an old brief never turns it back."""
     changes = [(mark, _next_version(mark.found[0])) for mark in stamp.versions]
     if stamp.cutoff and local(stamp.cutoff, settings) < end:
         changes += [(mark, _respelt(mark.found, end, settings)) for mark in stamp.cutoffs]
@@ -51,7 +51,7 @@ def _respelt_pieces(found: re.Match[str], moment: dt.datetime) -> Iterator[str]:
 
 
 def _offset(mark: Mark, line: str) -> int | None:
-    """The saved line may hold invisible characters that the reader did not see."""
+    """Where the mark starts in the saved line, which may hold invisible characters as well."""
     earlier = mark.found.string.count(mark.found[0], 0, mark.found.start())
     starts = [found.start() for found in re.finditer(re.escape(mark.found[0]), line)]
     return starts[earlier] if earlier < len(starts) else None

@@ -1,13 +1,14 @@
 """Writes entries as rows of a table that somebody else laid out."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import median
 
 from e1brief.pipeline.filing.editable import EditableFile, Insertion
 from e1brief.pipeline.filing.entry_text import EntryText, link_to
 from e1brief.pipeline.filing.imitation import in_shape, room_like, tag_like, venue_of
-from e1brief.pipeline.filing.listings import examples_of, is_newest_first, members_of, named_columns
+from e1brief.pipeline.filing.listings import examples_of, members_of, named_columns
+from e1brief.pipeline.filing.ordering import Run, in_order
 from e1brief.pipeline.filing.shapes import LINK, Shape, shape_of, words_of
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.blocks import Block
@@ -21,16 +22,17 @@ _WIDEST_PLACEHOLDER = 6
 _NARROWEST_PROSE = 24
 
 
-def continue_table(file: EditableFile, table: Block, entries: Sequence[EntryText]) -> Insertion:
-    """Add to its end or, where it has the newest first and no numbers, to its top."""
+def continue_table(file: EditableFile, table: Block, entries: Sequence[EntryText]) -> Iterator[Insertion]:
+    """Add the entries as rows. A numbered table gets them at its end, since its numbers must stay."""
     layout = TableLayout(file, table)
-    at_top = not layout.is_numbered and is_newest_first(table, file)
     # A table without rows ends with the line of dashes, which is no block.
-    return Insertion(table.first + 1 if at_top else max(table.last, table.first + 1), layout.rows(entries))
+    end = max(table.last, table.first + 1)
+    for run, before in [Run(entries, None)] if layout.is_numbered else in_order(entries, table, file):
+        yield Insertion(before.first - 1 if before else end, layout.rows(run))
 
 
 class TableLayout:
-    """What each column holds is told by its cells where they show it, and otherwise by its heading."""
+    """Writes rows for one table. It learns what a column holds from its cells, or else from its heading."""
 
     def __init__(self, file: EditableFile, table: Block) -> None:
         self._cues, self._named = file.cues, named_columns(table, file.cues)

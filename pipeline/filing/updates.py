@@ -5,7 +5,7 @@ from e1brief.pipeline.filing.editable import EditableFile, Insertion
 from e1brief.pipeline.filing.entry_text import EntryText, Statement, run_on
 from e1brief.pipeline.filing.listings import BULLET
 from e1brief.pipeline.filing.lists import nested_under
-from e1brief.pipeline.filing.own_entries import end_of
+from e1brief.pipeline.filing.own_entries import end_of, update_after
 from e1brief.pipeline.filing.prose import with_statements
 from e1brief.pipeline.links.identity import current_key
 from e1brief.pipeline.links.key import identifying
@@ -17,7 +17,11 @@ from e1brief.schemas.document import Document, Entry
 
 
 def existing_entry(increment: Increment, prior: Document, current: Document) -> Entry | None:
-    """The entry with the story's link, or else the titled one that the brief cites, outside references."""
+    """The entry that an update or a promotion adds to.
+
+    It has one of the story's links, or is the titled one that the brief cites. Entries in a list of contents
+    or references do not count, and a story that the editor has moved gets an entry of its own.
+    """
     if increment.verdict == "new" or increment.edited.get("section") == "editor":
         return None
     index, cite = section_index_of(current), increment.known_at
@@ -74,7 +78,6 @@ def add_update(file: EditableFile, block: Block, old: Entry, entry: EntryText) -
 def _end_of_updates(old: Entry, file: EditableFile) -> int:
     lines = file.text.split("\n")
     end = end_of(old, lines)
-    for entry in file.document.entries:
-        if entry.is_update and end < entry.lines[0] <= end + 2:
-            end = end_of(entry, lines)
+    while update := update_after(end, file.document, lines):
+        end = end_of(update, lines)
     return end

@@ -42,6 +42,8 @@ def withdraw(
 
 
 def _demote(file: SavedFile, added: Counter[str], removed: Iterable[str], cues: Cues) -> None:
+    """Put back each line that a filing changed in nothing but its mark of standing."""
+
     def unmarked(line: str) -> str:
         for mark in reversed(standing_marks(line, cues)):
             line = f"{line[: mark.start]}\0{line[mark.end :]}"

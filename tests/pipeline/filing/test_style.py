@@ -313,3 +313,17 @@ def test_an_entry_under_a_renamed_heading_still_follows_its_brief():
 def test_a_flat_list_and_bare_headings_are_outlines_of_their_own():
     assert filed(f"# Compaction\n\n- [Old]({OLD})\n").endswith(f"({OLD})\n- [Tier1]({URL}) {HIDDEN}\n")
     assert filed("# Compaction\n\n# Caches\n") == f"# Compaction\n\n{HEAD}\n{POINT}\n\n# Caches\n"
+
+
+def test_an_update_of_the_next_item_does_not_hold_an_entry_in_place():
+    original, history = (
+        {DOCUMENT: f"## Compaction\n\n- 2025.06 [Old]({OLD})\n- 2024.01 [Older]({CODE})\n".encode()},
+        [],
+    )
+    first = order_for(original)
+    files = refiled(original, history, first).files
+    second = order_for(files, days=1, verdict="update", key="arxiv:2501.00009", keys=(), url=OLD)
+    files = refiled(files, history, second).files
+    revision = refiled(files, history, first._replace(dropped={"arxiv:2603.00001"}))
+    assert ([one.title for one in revision.removed], revision.kept) == (["Tier1"], [])
+    assert "更新" in revision.files[DOCUMENT].decode()
