@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from e1brief.pipeline.document.entries import own_keys
 from e1brief.pipeline.document.marks import filed_comment
+from e1brief.pipeline.links.arxiv import flaw_in, month_of
 from e1brief.pipeline.links.identity import clean_url, current_key, key_of
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.links.sites import label_of
@@ -80,8 +81,8 @@ class EntryText:
         if self.increment.published:
             return tuple(map(int, self.increment.published.split("-")))
         today, arxiv = self.date.timetuple()[:3], Key(self.increment.key).arxiv
-        month = (2000 + int(arxiv[:2]), int(arxiv[2:4])) if arxiv[:4].isdigit() else today[:2]
-        return today if month == today[:2] or not 1 <= month[1] <= 12 else month
+        month = None if flaw_in(arxiv, self.date) else month_of(arxiv)
+        return month if month and month != today[:2] else today
 
     @property
     def has_editors_points(self) -> bool:

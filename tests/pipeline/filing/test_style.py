@@ -327,3 +327,9 @@ def test_an_update_of_the_next_item_does_not_hold_an_entry_in_place():
     revision = refiled(files, history, first._replace(dropped={"arxiv:2603.00001"}))
     assert ([one.title for one in revision.removed], revision.kept) == (["Tier1"], [])
     assert "更新" in revision.files[DOCUMENT].decode()
+
+
+@pytest.mark.parametrize(("number", "month"), [("2511", "2025.11"), ("2613", "2026.03"), ("2709", "2026.03")])
+def test_an_entry_is_dated_by_its_arxiv_id_only_if_that_can_exist(number, month):
+    paper = {"key": f"arxiv:{number}.00001", "keys": (), "url": f"https://arxiv.org/abs/{number}.00001"}
+    assert f"- {month} [Tier1]" in filed(f"## Compaction\n- 2025.01 [Old]({OLD})\n", **paper)
