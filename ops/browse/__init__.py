@@ -1,1 +1,1 @@
-"""Serves briefs, previews, stories and cited lines to the page and to MCP. It writes nothing."""
+"""Reads briefs, previews, stories and cited lines for the page and for MCP."""

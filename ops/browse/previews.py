@@ -2,14 +2,16 @@
 
 import datetime as dt
 import threading
-from collections.abc import Hashable
+from functools import lru_cache
 
 from cachetools import LRUCache
 
+from e1brief.ops.browse.fingerprint import fingerprint
 from e1brief.ops.browse.ledger import ask_ledger
 from e1brief.pipeline.decide import decide
 from e1brief.pipeline.windows import DAY, cutoff_on, day_of
 from e1brief.schemas.brief import Brief
+from e1brief.schemas.document import Snapshot
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.stories import State
 from e1brief.workers.clock import now
@@ -39,8 +41,8 @@ class Previews:
 
     def __init__(self, topics: int = 1) -> None:
         self._lock = threading.Lock()
-        self._days: LRUCache[Hashable, tuple[Brief, State]] = LRUCache(DAYS_KEPT_A_TOPIC * max(topics, 4))
-        self._bases: LRUCache[Hashable, tuple[State, Inputs]] = LRUCache(BASES_KEPT)
+        self._days: LRUCache[str, tuple[Brief, State]] = LRUCache(DAYS_KEPT_A_TOPIC * max(topics, 4))
+        self._bases: LRUCache[str, tuple[State, Inputs]] = LRUCache(BASES_KEPT)
 
     def brief(self, store: FolderStore, topic: str, day: dt.date) -> Brief:
         """Give the day as `replay --date FIRST --to DAY` would, where FIRST is `first_day`."""
@@ -63,13 +65,13 @@ class Previews:
             return self._basis(store, topic, day)
 
     def _decided(self, store: FolderStore, topic: str, day: dt.date) -> tuple[Brief, State]:
-        if not (kept := self._days.get(version := _version(store, topic, day, corrected=day))):
+        if not (kept := self._days.get(version := version_of(store, topic, day))):
             brief, state = decide(*self._basis(store, topic, day))
             kept = self._days[version] = brief, state_after_deciding(store, topic, day, state)
         return kept
 
     def _basis(self, store: FolderStore, topic: str, day: dt.date) -> tuple[State, Inputs]:
-        if not (kept := self._bases.get(version := _version(store, topic, day, corrected=day - DAY))):
+        if not (kept := self._bases.get(version := version_of(store, topic, day, corrected=day - DAY))):
             if day == first_day(store, topic, day) or store.archive.find(topic, day):
                 state = states_before(store, [topic], day)[topic]
             else:
@@ -97,9 +99,16 @@ def past_ranges(store: FolderStore) -> list[list[dt.date]]:
     return ranges
 
 
-def _version(store: FolderStore, topic: str, day: dt.date, *, corrected: dt.date) -> Hashable:
-    """Identify all that the day depends on, with the corrections and edits of the days up to `corrected`."""
-    cutoff, side_files = cutoff_on(day, store.settings), store.side_files
+def latest_range(store: FolderStore) -> list[dt.date]:
+    return next(iter(past_ranges(store)), [])
+
+
+def version_of(store: FolderStore, topic: str, day: dt.date, *, corrected: dt.date | None = None) -> str:
+    """Identify all that the day's preview depends on.
+
+    Corrections and edits count up to the day `corrected`, or else up to the day itself.
+    """
+    cutoff, side_files, corrected = cutoff_on(day, store.settings), store.side_files, corrected or day
     corrections = tuple(one for one in side_files.corrections if (one.date or corrected) <= corrected)
     files = [
         file for time, file, mark in store.files if time <= cutoff or (mark and (mark.date or day) < day)
@@ -107,9 +116,14 @@ def _version(store: FolderStore, topic: str, day: dt.date, *, corrected: dt.date
     edits = {path: one for path, one in side_files.edits.items() if path <= edits_path(topic, corrected)}
     relevant = side_files.model_copy(update={"corrections": corrections, "edits": edits})
     parts = store.settings.model_dump_json(), relevant.model_dump_json()
+    document = _document_version(store.current_document(topic))
     briefs = store.archive.briefs(topic, before=day + DAY)
-    first = first_day(store, topic, day)
-    return topic, first, day, hash((*parts, store.current_document(topic), *briefs, *files))
+    return fingerprint(topic, first_day(store, topic, day), day, *parts, document, briefs, files)
+
+
+@lru_cache(maxsize=4)
+def _document_version(document: Snapshot) -> str:
+    return fingerprint(document.model_dump_json())
 
 
 def _is_live(store: FolderStore, topic: str, day: dt.date) -> bool:

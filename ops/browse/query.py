@@ -2,6 +2,8 @@
 
 import re
 
+from e1brief.pipeline.stories.queries import keys_of_query
+from e1brief.pipeline.text.display import one_line
 from e1brief.pipeline.text.scripts import UNSPACED
 from e1brief.pipeline.text.terms import fold
 
@@ -18,11 +20,17 @@ def searchable(text: str) -> str:
 
 
 def words_of(query: str) -> list[str]:
-    """The words that must all occur. What stands in quotation marks is one."""
+    """List the words that must all occur.
+
+    What stands in quotation marks is one word. Punctuation counts only where the query has nothing else.
+    """
+    query = one_line(query)
     found = ("".join(groups).strip(f"{_PUNCTUATION} ") for groups in _WORD.findall(fold(query)))
-    return list(dict.fromkeys(word for one in found if (word := searchable(_SCHEME.sub("", one)))))
+    words = dict.fromkeys(word for one in found if (word := searchable(_SCHEME.sub("", one))))
+    return list(words) or searchable(query).split()
 
 
-def bare(query: str) -> str:
-    """The query without the punctuation that came along when a link or an id was copied."""
-    return query.strip(f"{_PUNCTUATION}，； ")
+def keys_of(query: str) -> list[str]:
+    """List the keys that the query names, also without the punctuation that was copied along with a link."""
+    query = one_line(query)
+    return list(dict.fromkeys([*keys_of_query(query), *keys_of_query(query.strip(f"{_PUNCTUATION}，； "))]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from e1brief.ops.browse.previews import Previews, past_ranges
+from e1brief.ops.browse.previews import Previews, latest_range
 from e1brief.ops.browse.store import open_store
 from e1brief.pipeline.phrases import translated
 from e1brief.pipeline.stories.queries import answers_to
@@ -48,7 +48,7 @@ def _briefs(workspace: Workspace, correction: Correction) -> Iterator[Brief]:
     recent = [] if correction.action == "pin" and correction.date else stored[: BRIEFS_A_TOPIC * len(topics)]
     yield from (brief for _, brief in store.archive.readable([*of_the_day, *recent]))
     # A replay may have shown it, of a day that was never published.
-    replayed = [] if correction.action == "pin" and correction.date else next(iter(past_ranges(store)), [])
+    replayed = [] if correction.action == "pin" and correction.date else latest_range(store)
     previews = Previews(len(topics))
     for one in dict.fromkeys((day, *replayed)):
         yield from (

@@ -1,6 +1,7 @@
 """Commands that run the pipeline."""
 
 import os
+import socket
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,9 @@ from e1brief.ops.cli.options import WorkspaceArgument
 from e1brief.schemas.errors import E1briefError, UsageError
 
 app = typer.Typer()
+
+PAGE_QUIET_SECONDS = 300
+"""Under `serve`, the page's process ends when nobody has used it for this long."""
 
 Host = Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs E1BRIEF_TOKEN.")]
 Port = Annotated[
@@ -32,18 +36,19 @@ def serve(folder: WorkspaceArgument, port: Port = None, host: Host = "127.0.0.1"
     """Run the whole pipeline and the web page, until stopped."""
     from e1brief.ops.status.cron import forget_runs
     from e1brief.workers.service import serve as service
+    from e1brief.workers.service.dispatcher import Page
     from e1brief.workers.workspace.settings import workspace_in_force
 
     _log_to_stderr()
     root = workspace_in_force(folder).root
-    with service.serve_lock(root):
-        port = _free_port(host, port)
+    with service.serve_lock(root), _listen_anywhere(host, port) as listener:
         _wait_for_database(root)
         service.migrate_in_child(root)
         forget_runs(root)
         if not os.environ.get("E1BRIEF_PUBLIC_URL"):
-            os.environ["E1BRIEF_PUBLIC_URL"] = f"http://127.0.0.1:{port}"
-        service.serve(root, {"web": partial(_web, root, host, port)})
+            os.environ["E1BRIEF_PUBLIC_URL"] = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        _announce_page(host, listener)
+        service.serve(root, Page(listener, partial(_run_page_while_used, root, listener)))
 
 
 @app.command()
@@ -96,10 +101,15 @@ def scheduler(folder: WorkspaceArgument) -> None:
 @app.command()
 def web(folder: WorkspaceArgument, port: Port = None, host: Host = "127.0.0.1") -> None:
     """Serve the web page, the Atom feeds and /metrics."""
-    from e1brief.workers.outside.delivery.page_urls import DEFAULT_PORT
+    from e1brief.ops.web.address import listen
+    from e1brief.ops.web.app import create_app
+    from e1brief.ops.web.server import run_page
 
     _log_to_stderr()
-    _web(folder, host, DEFAULT_PORT if port is None else port)
+    page = create_app(folder)
+    with listen(host, port) as listener:
+        _announce_page(host, listener)
+        run_page(page, listener)
 
 
 @app.command()
@@ -155,21 +165,27 @@ def _check_unless_remote(folder: Path) -> None:
         open_workspace(folder)
 
 
-def _free_port(host: str, port: int | None) -> int:
+def _listen_anywhere(host: str, port: int | None) -> socket.socket:
+    """Unless a port is named, take any free one while the default is in use."""
     from e1brief.ops.web.address import listen
-    from e1brief.workers.outside.delivery.page_urls import DEFAULT_PORT
 
     try:
-        probe = listen(host, DEFAULT_PORT if port is None else port)
+        return listen(host, port)
     except E1briefError:
         if port is not None:
             raise
-        probe = listen(host, 0)
-    with probe:
-        return int(probe.getsockname()[1])
+    return listen(host, 0)
 
 
-def _web(root: Path, host: str, port: int) -> None:
-    from e1brief.ops.web.server import run_web
+def _announce_page(host: str, listener: socket.socket) -> None:
+    from e1brief.ops.web.address import page_url
+    from e1brief.workers.logs import get_logger
 
-    run_web(root, host, port)
+    get_logger().info("serving the page", url=page_url(host, listener))
+
+
+def _run_page_while_used(root: Path, listener: socket.socket) -> None:
+    """The web framework is imported here, in the page's own process, so that it leaves with that process."""
+    from e1brief.ops.web.server import run_page_while_used
+
+    run_page_while_used(root, listener, PAGE_QUIET_SECONDS)

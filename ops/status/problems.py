@@ -57,6 +57,9 @@ def _stopped(status: Status) -> Iterator[Phrase]:
     for name, role in status.roles.items():
         if not role.up:
             yield "worker_down", {"role": name, "depth": role.depth}
+        elif role.problem and status.broker.state == "absent":
+            # This command was given no broker to ask, so only the worker can tell that Redis is away.
+            yield "worker_problem", {"role": name, "error": role.problem}
         elif is_stalled(role):
             yield "worker_stalled", {"role": name, "depth": role.depth}
 

@@ -6,6 +6,7 @@ import socket
 
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.settings.environment import Environment
+from e1brief.workers.outside.delivery.page_urls import DEFAULT_PORT
 
 
 def is_loopback(host: str) -> bool:
@@ -16,7 +17,12 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def listen(host: str, port: int) -> socket.socket:
+def page_url(host: str, listener: socket.socket) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    port = DEFAULT_PORT if port is None else port
     if not is_loopback(host) and Environment().token is None:
         raise UsageError(
             f"listening on {host!r} would open the page to other machines: set E1BRIEF_TOKEN first"

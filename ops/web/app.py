@@ -18,9 +18,10 @@ from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.workers.workspace.files import cause
 
 
-def create_app(root: Path) -> FastAPI:
+def create_app(root: Path, index_file: Path | None = None) -> FastAPI:
+    """Without an `index_file`, the search index is a temporary one."""
     app = FastAPI(openapi_url=None)
-    app.state.shared = AppState(root)
+    app.state.shared = AppState(root, index_file)
     app.include_router(public.router)
     for part in (briefs, editing, filing, source, search, operations, feed, actions):
         app.include_router(part.router, dependencies=[Depends(_admitted)])

@@ -11,8 +11,8 @@ from e1brief.ops.web.guards import Guard
 
 
 class AppState(WorkspaceReader):
-    def __init__(self, root: Path) -> None:
-        super().__init__(root)
+    def __init__(self, root: Path, index_file: Path | None) -> None:
+        super().__init__(root, index_file)
         self.guard = Guard()
         self.changing = threading.Lock()
         """It is held from checking that a day is as its page showed it until the change is stored."""

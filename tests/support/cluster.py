@@ -23,8 +23,8 @@ from tests.support.servers import wait_for
 from tests.support.tonight import TOPIC
 
 PROJECT = Path(__file__).resolve().parents[2]
-STANDING_PROCESSES = 3
-"""The main process of `serve`, the watcher and the page."""
+STANDING_PROCESSES = 2
+"""The main process of `serve` and the watcher."""
 
 
 class Cluster:
@@ -91,6 +91,9 @@ class Cluster:
     def events(self, name):
         return [json.loads(line) for line in self.log(name).splitlines()]
 
+    def page_url(self):
+        return next(event["url"] for event in self.events("serve") if event["event"] == "serving the page")
+
     def plant(self, fault, text=""):
         """See `faulty.py`."""
         (self.folder / "planted").write_text(text)
@@ -128,7 +131,7 @@ class Cluster:
         wait_for(lambda: not self.ask(jobs, pending=True, on_notes=True), "the notes' stages", 60)
 
     def await_rest(self):
-        """Wait until `serve` has no work and no worker."""
+        """Wait until `serve` has no work, no worker and no page."""
         wait_for(
             lambda: not self.ask(jobs, pending=True) and len(self.family("serve")) == STANDING_PROCESSES,
             "the workers to end",

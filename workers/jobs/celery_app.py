@@ -80,6 +80,9 @@ class CeleryBroker:
         """Tell whether the role's queue is empty. While Redis is down it says no, and nothing is resent."""
         return self._use(lambda connection: connection.default_channel.queue_declare(role).message_count) == 0
 
+    def answers(self) -> bool:
+        return bool(self._use(lambda connection: connection.default_channel.client.ping()))
+
     def close(self) -> None:
         if self._connection is not None:
             self._connection.collect()

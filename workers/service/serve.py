@@ -11,11 +11,9 @@ from e1brief.schemas.errors import E1briefError
 from e1brief.workers.days.stages import code_version
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.backlog import ROLES
-from e1brief.workers.service.bell import Bell
-from e1brief.workers.service.dispatcher import run_dispatcher
+from e1brief.workers.service.dispatcher import Page, run_dispatcher
 from e1brief.workers.service.process import open_runtime
-from e1brief.workers.service.supervisor import Parts, child_context, supervise
-from e1brief.workers.service.watcher import run_watcher
+from e1brief.workers.service.supervisor import child_context, supervise
 from e1brief.workers.service.worker import run_worker
 from e1brief.workers.workspace.layout import STATE_FOLDER
 
@@ -38,9 +36,8 @@ def migrate_in_child(root: Path) -> None:
     child.join()
 
 
-def serve(root: Path, more: Parts) -> None:
-    runtime, bell = _prepared(root, *ROLES, "watcher"), Bell()
-    run_dispatcher(runtime, {"watcher": partial(run_watcher, root, bell), **more}, bell)
+def serve(root: Path, page: Page) -> None:
+    run_dispatcher(_prepared(root, *ROLES, "watcher"), page)
 
 
 def supervise_workers(root: Path, role: str, count: int) -> None:
@@ -55,7 +52,7 @@ def _migrate(root: Path) -> None:
 
 
 def _prepared(root: Path, *roles: str) -> Runtime:
-    """Load what the children will share. A wrong address or ledger is said once, not by each for ever."""
+    """Load what the children will share. A wrong address or ledger fails here, not in each child for ever."""
     runtime = open_runtime(root)
     runtime.close()
     for role in roles:

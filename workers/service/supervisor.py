@@ -5,6 +5,7 @@ import math
 import multiprocessing
 import os
 import signal
+import socket
 import sys
 import threading
 import time
@@ -41,7 +42,7 @@ def child_context() -> ForkContext | SpawnContext:
 
 
 class Supervisor:
-    """Has children for the length of a `with` block.
+    """Runs child processes for the length of a `with` block.
 
     They are forked, and share the memory of all that this process has loaded. It must therefore have no
     thread that may hold a lock, and `before_start` must close its connections.
@@ -72,11 +73,14 @@ class Supervisor:
             child.kill()
             child.join()
 
+    def may_start(self, name: str) -> bool:
+        """Tell whether the part is not running, and has not failed just now."""
+        is_rested = time.monotonic() >= self._started.get(name, -math.inf) + RESTART_SECONDS
+        return is_rested and name not in self._children
+
     def start_missing(self, parts: Parts) -> None:
-        """Start each part that is not running, unless it has just failed."""
         for name, part in parts.items():
-            rested = time.monotonic() >= self._started.get(name, -math.inf) + RESTART_SECONDS
-            if name in self._children or not rested:
+            if not self.may_start(name):
                 continue
             self._started[name] = time.monotonic()
             child = self._context.Process(target=run_child, args=(part, self._lifeline), name=name)
@@ -94,10 +98,10 @@ class Supervisor:
             child.terminate()
             self._leaving.append(child)
 
-    def wait(self, seconds: float, *bells: Bell) -> None:
-        """Return after that long, or as soon as a child ends, a signal comes or a bell rings."""
+    def wait(self, seconds: float, *sockets: socket.socket) -> None:
+        """Return after that long, or as soon as a child ends, a signal comes or a socket can be read."""
         ends = [child.sentinel for child in self._children.values()]
-        wait([*(bell.sound for bell in (self._signals, *bells)), *ends], seconds)
+        wait([self._signals.sound, *sockets, *ends], seconds)
         self._signals.has_rung()
         self._leaving = [child for child in self._leaving if child.is_alive()]
         for name, child in list(self._children.items()):

@@ -21,14 +21,17 @@ LONGEST_WAIT_SECONDS = 0.5
 
 
 def run_watcher(root: Path, bell: Bell | None = None) -> None:
-    """Given the bell of a dispatcher, it announces notes there, and leaves it the clock and the files."""
+    """Under `serve` it gets the dispatcher's `bell`, and rings it when a note is coming.
+
+    The dispatcher then keeps time, and starts a worker for the jobs that write files.
+    """
     runtime = open_runtime(root)
     stop, watch = stop_event(), Watch(runtime, bell.ring) if bell else Watch(runtime)
     step = LogFailures(watch.step)
     routines = [
         Repeat(partial(_collect, runtime), 5, at_once=False),
         Repeat(partial(deliver, runtime), 2),
-        Repeat(partial(withdraw_early_briefs, runtime), 3, at_once=False),
+        Repeat(partial(withdraw_early_briefs, runtime), 10, at_once=False),
         Repeat(lambda: sample_lag(runtime.ledger, now()), 5),
     ]
     if bell:

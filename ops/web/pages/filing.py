@@ -8,11 +8,12 @@ from typing import NamedTuple
 from fastapi import APIRouter
 from fastapi.responses import Response
 
+from e1brief.ops.browse.fingerprint import fingerprint
 from e1brief.ops.web import routes
 from e1brief.ops.web.guards import PageError
 from e1brief.ops.web.pages.actions import OURS, Field, see
 from e1brief.ops.web.review.changes import changes_of
-from e1brief.ops.web.review.day import Review, fingerprint
+from e1brief.ops.web.review.day import Review
 from e1brief.ops.web.review.hunks import hunks_of
 from e1brief.ops.web.view import CurrentView, View
 from e1brief.schemas.errors import E1briefError
@@ -45,7 +46,7 @@ def file(view: CurrentView, topic: str, day: dt.date, version: Field, only: Fiel
             raise PageError(409, "review.still_open", clock=f"{review.brief.window.end:%H:%M}")
         if (plan := _plan(review)).version != version:
             return _shown(view, review, plan, 409)
-        if review.is_pending or not (review.stored and review.stored.revision):
+        if review.needs_issue:
             reissue(view.workspace, review.replayed._replace(brief=review.brief))
         if not only:
             with _writing(view, topic) as writer:

@@ -20,7 +20,7 @@ def search(view: CurrentView, q: str = "", topic: str = "") -> Response:
     if len(q) > MOST_QUERY_CHARACTERS:
         raise PageError(400, "long_query", limit=MOST_QUERY_CHARACTERS)
     found = view.shared.stories.search(view.workspace, q, topic or None, MOST_RESULTS + 1)
-    spelt = (" ?".join(map(re.escape, word.split())) for word in words_of(q) or q.split())
+    spelt = (" ?".join(map(re.escape, word.split())) for word in words_of(q))
     words = re.compile(f"({'|'.join(spelt)})", re.IGNORECASE)
     return view.page(
         "search",

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from e1brief.ops.web.review.day import Review, fingerprint
+from e1brief.ops.browse.fingerprint import fingerprint
+from e1brief.ops.web.review.day import Review
 from e1brief.ops.web.view import View
 from e1brief.pipeline.text.display import nickname
 from e1brief.schemas.brief import Increment

@@ -2,8 +2,9 @@
 
 from pydantic import BaseModel
 
+from e1brief.ops.browse.fingerprint import fingerprint
 from e1brief.ops.web.guards import PageError
-from e1brief.ops.web.review.day import Review, fingerprint
+from e1brief.ops.web.review.day import Review
 from e1brief.pipeline.editing.pool import Refused, quotations_of
 from e1brief.pipeline.picking.placement.index import section_index_of
 from e1brief.pipeline.text.display import one_line

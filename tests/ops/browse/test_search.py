@@ -1,4 +1,6 @@
 import datetime as dt
+import sqlite3
+from contextlib import closing
 from functools import partial
 
 import pytest
@@ -104,6 +106,37 @@ def test_a_damaged_brief_hides_no_other_and_names_itself_when_opened(storage, se
     assert search("tier1")
     with pytest.raises(E1briefError, match=r"2026-03-11-storage-e1prep\.json is not a brief"):
         Archive(storage.root).load(Archive(storage.root).find("storage", day(1)))
+
+
+def test_words_that_a_revision_took_out_no_longer_find_the_story(storage, search):
+    assert search("尾延迟")
+    shelve(storage.root, a_brief(increments=[an_increment(1)], revision=2), "-r2")
+    assert (len(search("tier1")), search("尾延迟")) == (1, [])
+
+
+def test_a_kept_index_opens_only_the_briefs_that_are_new(storage, search, tmp_path_factory, monkeypatch):
+    file, opened, load = tmp_path_factory.mktemp("index") / "search.db", [], Archive.load
+    assert StoryIndex(Previews(), file).search(storage, "tier") == search("tier")
+    shelve(storage.root, a_brief(2, topic="other-topic"))
+    monkeypatch.setattr(
+        Archive, "load", lambda self, stored: opened.append(stored.topic) or load(self, stored)
+    )
+    assert len(StoryIndex(Previews(), file).search(storage, "tier", "other-topic")) == 2
+    assert len(StoryIndex(Previews(), file).search(storage, "tier", "other-topic")) == 2
+    assert opened == ["other-topic"]
+
+
+def test_a_kept_index_of_other_code_is_replaced_and_a_damaged_one_is_named(storage, search, tmp_path_factory):
+    file = tmp_path_factory.mktemp("index") / "search.db"
+    with closing(sqlite3.connect(file)) as db:
+        db.execute("CREATE TABLE day (other)")
+    assert StoryIndex(Previews(), file).search(storage, "tier1") == search("tier1")
+
+    file.write_bytes(b"not a database" * 100)
+    index = StoryIndex(Previews(), file)
+    with pytest.raises(E1briefError, match="the search index failed: file is not a database"):
+        index.search(storage, "tier1")
+    assert index.search(storage, "tier1") == search("tier1")
 
 
 def test_an_enormous_query_is_refused(search):

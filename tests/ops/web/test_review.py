@@ -135,6 +135,18 @@ def test_two_editors_do_not_overwrite_each_other_unnoticed(editor):
     assert editor.titles()[:2] == ["Theirs", "Another"]
 
 
+def test_search_follows_a_pending_retitle_and_its_undoing(editor, root):
+    def found():
+        return texts(dom(editor.client.get("/search?q=marmalade")), "//section[@class='card result']/h2")
+
+    publish(root)
+    assert found() == []
+    press(editor.client, editor.form(1), SAVE, {"title": "Marmalade"})
+    assert found() == ["Marmalade"]
+    editor.undo(1)
+    assert found() == []
+
+
 def test_a_change_to_a_published_brief_is_pending_until_the_reissue(editor, root):
     publish(root)
     before = editor.titles()

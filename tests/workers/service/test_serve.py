@@ -4,6 +4,7 @@ import json
 import os
 import resource
 import signal
+import sys
 from contextlib import suppress
 
 import httpx
@@ -15,6 +16,7 @@ from e1brief.workers.ledger.backlog import dead_letters
 from e1brief.workers.ledger.briefs import brief_records
 from e1brief.workers.ledger.drafts import load_draft
 from e1brief.workers.ledger.heartbeats import BEAT_SECONDS, all_heartbeats, roles_alive
+from e1brief.workers.ledger.story_index import INDEX_FILE
 from e1brief.workers.ledger.work import jobs
 from e1brief.workers.ledger.workspace_copy import settings_in_force
 from tests.support.bots import chat_bot
@@ -103,6 +105,52 @@ def test_it_uses_redis_when_given_one_and_serves_the_page(tonight, cluster, redi
     assert httpx.get(f"http://127.0.0.1:{port}/healthz", timeout=60, trust_env=False).status_code == 200
     assert cluster.stop("serve") == 0
     wait_for(lambda: not cluster.family("serve"), "the children to end")
+
+
+def test_the_page_runs_only_while_it_is_read_and_keeps_its_search_index(tonight, cluster):
+    def get(route):
+        return httpx.get(cluster.page_url() + route, timeout=60, trust_env=False).raise_for_status().text
+
+    impatient = "from e1brief.ops.cli import main, service; service.PAGE_QUIET_SECONDS = 1; main.main()"
+    cluster.launch("serve", [sys.executable, "-c", impatient, "serve", tonight.root, "--port=0"])
+    cluster.await_roles()
+    cluster.await_staged(tonight.drop())
+    cluster.await_rest()
+    standing = set(cluster.family("serve"))
+
+    found = get("search?q=arxiv")
+    assert "card result" in found
+    [page] = set(cluster.family("serve")) - standing
+    wait_for(lambda: get("healthz") and page not in cluster.family("serve"), "the page to end while polled")
+    cluster.await_rest()
+
+    indexed = (tonight.root / INDEX_FILE).read_bytes()
+    assert get("search?q=arxiv") == found
+    assert (tonight.root / INDEX_FILE).read_bytes() == indexed
+    assert cluster.stop("serve") == 0
+    assert not [event for event in cluster.events("serve") if event["level"] == "error"]
+
+
+def test_no_role_passes_for_able_while_redis_is_away(tonight, cluster, redis_server, e1brief):
+    def are_able():
+        return not any(beat.problem for beat in cluster.ask(all_heartbeats))
+
+    def asked_without_the_broker():
+        status = json.loads(e1brief("status", tonight.root, "--json").stdout)
+        errors = {problem["code"] for problem in status["problems"] if problem["severity"] == "error"}
+        return e1brief("alive", tonight.root, "--role", "jay").returncode, errors
+
+    cluster.env["E1BRIEF_BROKER_URL"] = redis_server.url
+    cluster.start("serve")
+    cluster.await_roles()
+    cluster.await_rest()
+    redis_server.kill()
+    wait_for(lambda: not are_able(), "the heartbeats to say so")
+    assert asked_without_the_broker() == (1, {"worker_problem"})
+
+    redis_server.start()
+    wait_for(are_able, "the heartbeats to recover")
+    assert asked_without_the_broker() == (0, set())
 
 
 def test_broken_settings_keep_the_old_ones_in_force_and_say_so(tonight, cluster):

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+import httpx
 import pytest
 
 from e1brief.workers.ledger.backlog import dead_letters
@@ -42,6 +43,7 @@ def test_serve_with_celery_collects_a_large_feed_and_publishes(tonight, cluster,
         tonight.save()
         cluster.start("serve")
         cluster.await_roles()
+        assert httpx.get(f"{cluster.page_url()}healthz", timeout=60, trust_env=False).status_code == 200
         collected = wait_for(lambda: next(tonight.root.glob("inbox/jay/*-feed-*.md"), None), "the feed")
     paths = [*tonight.drop(0, 1, 2), str(collected.relative_to(tonight.root))]
     cluster.await_staged(paths)
