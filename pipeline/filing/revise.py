@@ -69,39 +69,42 @@ def revise(
     brief, cues, path = request.brief, settings.cues, settings.topics[request.brief.topic].document
     filings = [filing for filing in history if filing.date == brief.date]
     prior, before = read_document(request.prior, cues), document_of(files, cues, path)
-    # `standing` has the day's entries as they are now, and `written` as E2 wrote them.
-    standing = own_entries(files, brief.date, cues)
-    written = _following_renames(as_written(filings, cues), standing, before)
+    # `present` has the day's entries as they are now, and `written` as E2 wrote them.
+    present = own_entries(files, brief.date, cues)
+    written = _following_renames(as_written(filings, cues), present, before)
     told = {
         current_key(story.increment.key): story
         for story in stories_of(brief)
         if story.increment.key not in request.dropped
     }
     chosen = {key: story for key, story in told.items() if story.number in request.numbers}
-    deleted = [] if request.by_name else [key for key in chosen if key in written and key not in standing]
+    deleted = [] if request.by_name else [key for key in chosen if key in written and key not in present]
+    # These are the stories that the user has written up in the meantime.
     theirs = {
         key: entry
         for key, story in chosen.items()
-        if key not in standing and (entry := _written_since(story.increment, prior, before))
+        if key not in present and (entry := _written_since(story.increment, prior, before))
     }
+    # An entry is stale if another revision of the brief filed it, so that its words may be out of date.
     settled = {number for one in filings if one.revision == request.revision for number in one.numbers}
-    stale = [key for key in chosen if key in standing and key in written and told[key].number not in settled]
-    gone = [key for key in standing if key not in told]
-    removed = [key for key in gone if standing[key].is_like(written.get(key), anywhere=True)]
-    lacking = [key for key in chosen if key not in (*standing, *theirs, *deleted)]
+    stale = [key for key in chosen if key in present and key in written and told[key].number not in settled]
+    gone = [key for key in present if key not in told]
+    removed = [key for key in gone if present[key].is_like(written.get(key), anywhere=True)]
+    lacking = [key for key in chosen if key not in (*present, *theirs, *deleted)]
 
     def refiled(again: Collection[str]) -> tuple[dict[str, bytes], dict[str, OwnEntry]]:
-        revised = withdraw(files, [standing[key] for key in (*removed, *again)], filings, cues)
+        """The files and the day's entries after the filing, if these entries are written again too."""
+        revised = withdraw(files, [present[key] for key in (*removed, *again)], filings, cues)
         coming = [story for key, story in chosen.items() if key in (*again, *lacking)]
         if coming or removed:
-            _promote(revised, [told[key] for key in told if key in (*standing, *lacking)], prior)
+            _promote(revised, [told[key] for key in told if key in (*present, *lacking)], prior)
             insert_stories(revised, coming, brief, prior, settings)
         return revised, own_entries(revised, brief.date, cues)
 
     # Only writing an entry again shows whether it differs. Those that do not then stay in their places.
-    untouched = [key for key in stale if standing[key].is_like(written[key])]
+    untouched = [key for key in stale if present[key].is_like(written[key])]
     revised, own = refiled(untouched)
-    changed = [key for key in untouched if not standing[key].is_like(own.get(key))]
+    changed = [key for key in untouched if not present[key].is_like(own.get(key))]
     if changed != untouched:
         revised, own = refiled(changed)
     if unread := [told[key].number for key in (*lacking, *changed) if key not in own]:
@@ -114,8 +117,8 @@ def revise(
 
     def result(key: str) -> Result:
         if key in changed:
-            return "rewritten" if own[key].section == standing[key].section else "moved"
-        if key in standing and key in written and not standing[key].is_like(written[key]):
+            return "rewritten" if own[key].section == present[key].section else "moved"
+        if key in present and key in written and not present[key].is_like(written[key]):
             return "kept"
         return "filed" if key in lacking else "present"
 
@@ -128,19 +131,19 @@ def revise(
         ],
         before=before,
         after=document_of(revised, cues, path),
-        removed=[standing[key].entry for key in removed],
+        removed=[present[key].entry for key in removed],
         kept=[own[key].entry for key in gone if key in own],
         deleted=[told[key] for key in deleted if key not in theirs],
     )
 
 
 def _following_renames(
-    written: dict[str, OwnEntry], standing: dict[str, OwnEntry], current: Document
+    written: dict[str, OwnEntry], present: dict[str, OwnEntry], current: Document
 ) -> dict[str, OwnEntry]:
     """`written` under today's headings, so that renaming a heading does not count as moving its entries."""
     headings = {section.title for section in current.sections}
-    renamed = (key for key in written if key in standing and written[key].section not in headings)
-    return written | {key: written[key]._replace(section=standing[key].section) for key in renamed}
+    renamed = (key for key in written if key in present and written[key].section not in headings)
+    return written | {key: written[key]._replace(section=present[key].section) for key in renamed}
 
 
 def _written_since(increment: Increment, prior: Document, current: Document) -> Entry | None:

@@ -1,6 +1,9 @@
 import pytest
 
-from tests.support.tellings import checks_of, story, telling
+from e1brief.pipeline.document.read import read_document
+from e1brief.pipeline.doubts import find_checks
+from e1brief.pipeline.text.cues import NO_CUES
+from tests.support.tellings import PAPER, checks_of, inputs_of, story, telling
 
 DOCUMENT = """# Search
 
@@ -78,6 +81,21 @@ def test_a_withdrawn_paper_cites_the_entry_that_relies_on_it():
     (check,) = raised("作者已撤稿。", title="Wombat", url="https://arxiv.org/abs/2601.00077v3")
     assert (check.kind, check.priority, check.sides[1].lines) == ("withdrawn", "P0", (3, 3))
     assert check.text == "Paper withdrawn, and still cited by the living document: Wombat"
+
+
+@pytest.mark.parametrize(
+    ("text", "url", "kinds"),
+    [
+        ("作者已撤稿。", "https://arxiv.org/abs/2601.00077", ["withdrawn"]),
+        ("作者已撤稿。", PAPER, []),
+        ("This reproduction refutes Wombat's lossless claim.", PAPER, ["refutation"]),
+        ("This reproduction refutes Bilby's claim.", PAPER, []),
+    ],
+)
+def test_a_story_off_the_topic_counts_only_where_it_contradicts_the_document(text, url, kinds):
+    inputs, unrelated = inputs_of(DOCUMENT), [story(telling(text, url=url))]
+    checks = find_checks([], [], inputs, read_document(inputs.document, NO_CUES), (), unrelated)
+    assert [check.kind for check in checks] == kinds
 
 
 @pytest.mark.parametrize(
