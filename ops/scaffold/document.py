@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from e1brief.pipeline.document.language import language_of
 from e1brief.pipeline.document.read import read_document
 from e1brief.pipeline.picking.proposal import Proposal, propose
 from e1brief.pipeline.text.decode import Unreadable, decode
@@ -69,8 +70,13 @@ def read_given(source: Path, folder: Path, topic: str | None) -> GivenDocument:
         copies={} if in_place else copies,
         left_out=[] if in_place else sorted(others),
         proposal=propose(document, topic),
-        language="zh" if is_chinese(text) else "en",
+        language=language_of(document) or _language_of_a_stub(text),
     )
+
+
+def _language_of_a_stub(text: str) -> Language:
+    """Elsewhere the settings decide for a document with too little prose, but there are none yet."""
+    return "zh" if is_chinese(text) else "en"
 
 
 def _topic_name(source: Path) -> str:

@@ -33,7 +33,9 @@ def account_of(given: GivenDocument, folder: Path, settings: Settings) -> Iterat
     if not given.proposal.keywords:
         yield "The document is too short to propose keywords from: add some."
     elif topic.keywords == given.proposal.keywords:
-        yield "Strike any keyword that other fields use as much, and add some in each language of your notes."
+        yield "These are guesses, and a minute spent on them gives better briefs:"
+        yield '  - Narrow any word that other fields use as much, as "safety" to "MRI safety", or strike it.'
+        yield "  - Add the names of the main tools or products, and keywords in each language of your notes."
     quoted, today = shlex.quote(str(folder)), day_of(now(), settings)
     yield "\nNext, bring in your folder of notes, get the briefs of the last week, and check the set-up:"
     yield f"  cp -Rp YOUR_NOTES {shlex.quote(str(folder / INBOX / 'notes'))}"

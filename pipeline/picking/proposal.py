@@ -1,7 +1,7 @@
 """Proposes a topic's description and keywords from its living document.
 
-Picking learns from the stories that have two keywords. So a proposal needs a plain word for the subject,
-which most stories on topic use, and narrower phrases that bear it out.
+Picking learns from the stories that have two keywords. So a proposal needs words for the subject, which most
+stories on topic use, and narrower phrases that bear them out.
 """
 
 import math
@@ -16,14 +16,18 @@ from e1brief.schemas.document import Document
 
 _MOST_WITH_SUBJECT = 3
 _MOST_THEMES = 10
-_MOST_DESCRIBING = 8
+_MOST_DESCRIBING = 7
 _UNHEADED = 0.3
 """The weight of a phrase that no heading has. One that heads the whole document has 1 more."""
 _LEAST_USE = 0.04
 """A phrase that is used less, beside the leading one, is a matter of one place."""
+_LEAST_HEADED = 0.08
+"""A phrase that heads less text than this, and only as a part of a heading, is mentioned in passing."""
 _EVERYWHERE = 0.3
 """A name that is used more, beside the subject, is one that the whole field uses."""
-_SHORTEST_CORE_WORD = 5
+_SET_PHRASE = 0.1
+"""The share of a word's uses that must follow an acronym for the two to be a set phrase."""
+_SHORTEST_PLAIN_WORD = 5
 _LONG_WORD = 8
 """Most everyday words are shorter."""
 
@@ -40,15 +44,14 @@ def propose(document: Document, topic: str) -> Proposal:
     subject = _subject(phrases, outline, topic)
     if subject is None:
         return Proposal(outline.title, ())
-    recurring = [one for one in phrases if one.is_specific and one.uses > 1]
     common = [one for one in phrases if one.uses >= _LEAST_USE * subject.uses]
-    headed = [one for one in common if one.terms in outline.headed]
-    names = _names(subject, recurring)
-    around = distinct((one for one in recurring if {*subject.terms} < {*one.terms}), _MOST_WITH_SUBJECT)
-    narrower = [*around, *_themes(headed, outline, subject, around)]
-    words = [*names, *_core_words(subject, names, common, outline), *(one.spelling for one in narrower)]
-    keywords = {terms_in_order(one): one for one in words}
-    return Proposal(_description(subject, headed, outline), tuple(keywords.values()))
+    in_field = _in_its_field(subject, phrases, outline)
+    leading = _words_in_field(in_field, outline) if in_field else _words_for(subject, phrases, outline)
+    around = _phrases_around(subject, in_field, phrases)
+    themes = [one for one in common if one != subject and _is_theme(one, outline, subject)]
+    narrower = [one.spelling for one in [*around, *_narrowest(themes, around)]]
+    keywords = {terms_in_order(one): one for one in [*leading, *narrower]}
+    return Proposal(_description(outline.title or leading[0], themes), tuple(keywords.values()))
 
 
 def _weight(phrase: Phrase, outline: Outline) -> float:
@@ -57,17 +60,63 @@ def _weight(phrase: Phrase, outline: Outline) -> float:
 
 
 def _subject(phrases: Sequence[Phrase], outline: Outline, topic: str) -> Phrase | None:
-    """Take the coined or most used word of the title or the topic's name, or else the leading word."""
+    """Take the coined or most used word of the title or the topic's name, or else the leading word.
+
+    A word that mostly stands in one phrase is not counted alone, as "tidal" in "tidal power". If the title
+    has such a phrase, and it holds the word taken, the whole phrase is the subject.
+    """
     least = _LEAST_USE * max((phrase.uses for phrase in phrases), default=0)
-    words = [phrase for phrase in phrases if len(phrase.terms) == 1 and phrase.uses >= least]
+    common = [phrase for phrase in phrases if phrase.uses >= least]
+    words = {phrase.terms[0]: phrase for phrase in common if len(phrase.terms) == 1}
     stated = terms_of(f"{outline.title} {topic}")
-    named = [word for word in words if word.terms[0] in stated and word.uses > 1]
-    return max(named or words[:1], key=lambda word: (is_coined(word.spelling), word.uses), default=None)
+    named = [one for one in common if stated.issuperset(one.terms) and one.uses > 1]
+    word = max(
+        (one for one in named if len(one.terms) == 1),
+        key=lambda one: (is_coined(one.spelling), one.uses),
+        default=None,
+    )
+    fixed = (one for one in named if {*one.terms} - words.keys() and (not word or word.terms[0] in one.terms))
+    return next(fixed, word) or next(iter(words.values()), None)
+
+
+def _in_its_field(subject: Phrase, phrases: Sequence[Phrase], outline: Outline) -> Phrase | None:
+    """Find a set phrase such as "MRI safety", in which an acronym names the field of a plain word.
+
+    The word is the subject, or else the acronym is and the title has both. The acronym alone would take in
+    the whole field, and the word alone has other senses in other fields.
+    """
+    uses = {one.terms: one.uses for one in phrases}
+    for one in phrases:
+        field, *words = one.spelling.split()
+        is_pair = len(words) == 1 and len(one.terms) == 2 and field.isupper() and not is_coined(words[0])
+        is_subject = one.terms[1:] == subject.terms or (
+            one.terms[:1] == subject.terms and {*one.terms} <= terms_of(outline.title)
+        )
+        if is_pair and is_subject and one.uses >= max(_SET_PHRASE * uses.get(one.terms[1:], 0), 2):
+            return one
+    return None
+
+
+def _words_in_field(pair: Phrase, outline: Outline) -> list[str]:
+    """Give the set phrase, and its plain word too unless even the headings spell the phrase out."""
+    word = pair.spelling.split()[1]
+    return [pair.spelling] if pair.terms in outline.headed else [pair.spelling, *_with_partner(word, outline)]
+
+
+def _words_for(subject: Phrase, phrases: Sequence[Phrase], outline: Outline) -> list[str]:
+    """Give the subject's names and one plain word, which is the title's first that the text uses too."""
+    recurring = [one for one in phrases if one.uses > 1]
+    names = _names(subject, recurring)
+    title = outline.title.replace(names[0], names[1]) if len(names) == 2 else outline.title
+    used = {term for one in recurring if one.uses >= _LEAST_USE * subject.uses for term in one.terms}
+    words = [word for word in words_in(fold(title)) if len(word) >= _SHORTEST_PLAIN_WORD]
+    word = next((word for word in words if terms_of(word) & used), subject.spelling)
+    return [*names, *_with_partner(word, outline)]
 
 
 def _names(subject: Phrase, recurring: Sequence[Phrase]) -> list[str]:
-    """Give a coined subject, and then the words that it stands for if the document has them."""
-    if not is_coined(subject.spelling):
+    """Give a subject that is a phrase or a name, and any words of the document that it stands for."""
+    if len(subject.terms) == 1 and not is_coined(subject.spelling):
         return []
     spelt_out = [one.spelling for one in recurring if _initials(one) == subject.spelling]
     return [subject.spelling, *spelt_out[:1]]
@@ -77,23 +126,22 @@ def _initials(phrase: Phrase) -> str:
     return "".join(word[0] for word in words_in(fold(phrase.spelling))).upper()
 
 
-def _core_words(
-    subject: Phrase, names: Sequence[str], common: Sequence[Phrase], outline: Outline
-) -> list[str]:
-    """Give the title's first word that the text uses, and Y where a chapter is titled "that word and Y"."""
-    title = outline.title.replace(names[0], names[1]) if len(names) == 2 else outline.title
-    used = {term for one in common if one.uses > 1 for term in one.terms}
-    words = [word for word in words_in(fold(title)) if len(word) >= _SHORTEST_CORE_WORD]
-    core = next((word for word in words if terms_of(word) & used), subject.spelling)
-    pairs = [one for one in outline.chapters if len(one) == 2 and next(iter(one)) == terms_in_order(core)]
-    return [core, *(word for pair in pairs[:1] for word in pair.values())]
+def _with_partner(word: str, outline: Outline) -> list[str]:
+    """Give the word, and with "licensing" also "permits" if a chapter is titled "Licensing and Permits"."""
+    pairs = [one for one in outline.chapters if len(one) == 2 and next(iter(one)) == terms_in_order(word)]
+    return list(pairs[0].values()) if pairs else [word]
 
 
-def _themes(
-    headed: Sequence[Phrase], outline: Outline, subject: Phrase, around: Sequence[Phrase]
-) -> list[Phrase]:
-    """Take the leading phrases of the headings, but no word of a longer one, as "water" of "water law"."""
-    themes = [one for one in headed if one != subject and _is_theme(one, outline, subject)]
+def _phrases_around(subject: Phrase, in_field: Phrase | None, phrases: Sequence[Phrase]) -> list[Phrase]:
+    """Take the leading phrases that recur and hold the subject, or either word of its set phrase."""
+    cores = [{term} for term in in_field.terms] if in_field else [{*subject.terms}]
+    recurring = (one for one in phrases if one.is_specific and one.uses > 1)
+    holding = (one for one in recurring if any(core < {*one.terms} for core in cores))
+    return distinct(holding, _MOST_WITH_SUBJECT)
+
+
+def _narrowest(themes: Sequence[Phrase], around: Sequence[Phrase]) -> list[Phrase]:
+    """Take the leading themes, but no word of a longer one, as "water" of "water law"."""
     longer = [*around, *(one for one in themes if len(one.terms) > 1)][: _MOST_WITH_SUBJECT + _MOST_THEMES]
     whole = [one for one in themes if len(one.terms) > 1 or not any(map(one.overlaps, longer))]
     return distinct([*around, *whole], len(around) + _MOST_THEMES)[len(around) :]
@@ -106,13 +154,15 @@ def _is_theme(phrase: Phrase, outline: Outline, subject: Phrase) -> bool:
     depth = outline.whole_headings.get(phrase.terms)
     if depth == 0:
         return True
+    if depth is None and outline.headed.get(phrase.terms, 0.0) < _LEAST_HEADED:
+        return False
     if len(phrase.terms) == 1 and is_coined(phrase.spelling):
         return phrase.uses <= max(_EVERYWHERE * subject.uses, 2)
     is_long = len(phrase.terms) > 1 or len(phrase.spelling) >= _LONG_WORD
     return phrase.is_specific or (depth is not None and is_long)
 
 
-def _description(subject: Phrase, headed: Sequence[Phrase], outline: Outline) -> str:
-    of_chapters = (one for one in headed if any(one.terms in chapter for chapter in outline.chapters))
-    listed = ", ".join(one.spelling for one in distinct([subject, *of_chapters], _MOST_DESCRIBING))
-    return f"{outline.title}: {listed}" if outline.title else listed
+def _description(title: str, themes: Sequence[Phrase]) -> str:
+    stated = terms_of(title)
+    listed = distinct((one for one in themes if not stated.issuperset(one.terms)), _MOST_DESCRIBING)
+    return f"{title}: {', '.join(one.spelling for one in listed)}" if listed else title

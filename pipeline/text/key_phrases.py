@@ -49,10 +49,11 @@ class Phrase(NamedTuple):
         return len(own & others) >= min(len(self.terms), len(other.terms), 2)
 
 
-def texts_of(document: Document) -> Iterator[str]:
-    for section in document.sections:
-        yield from [section.title] if section.level else ()
-        yield from (passage.text for passage in section.passages)
+def texts_of(document: Document) -> list[str]:
+    """Give its headings and passages, each once: a line that every chapter repeats says nothing more."""
+    headings = (section.title for section in document.sections if section.level)
+    passages = (passage.text for section in document.sections for passage in section.passages)
+    return [*dict.fromkeys(headings), *dict.fromkeys(passages)]
 
 
 def count_phrases(texts: Iterable[str]) -> list[Phrase]:

@@ -63,6 +63,23 @@ def test_a_readme_is_named_after_its_folder_and_one_in_knowledge_stays_there(tmp
 
 
 @pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        (
+            "# 水权\n\n" + "- [水权交易](https://example.org/a/long/path/of/many/latin/words/for/one)\n" * 60,
+            "zh",
+        ),
+        ("# 水权\n\n## 交易", "zh"),
+        ("# Water rights\n\n## Trade", "en"),
+    ],
+    ids=["addresses do not count", "Chinese headings alone", "English headings alone"],
+)
+def test_the_briefs_take_the_language_of_the_document(tmp_path, text, language):
+    write_atomic(tmp_path / "water.md", text.encode())
+    assert read_given(tmp_path / "water.md", tmp_path / "ws", None).language == language
+
+
+@pytest.mark.parametrize(
     "saved",
     [lambda text: text.encode("utf-8-sig"), lambda text: text.replace("\n", "\r\n").encode("utf-16")],
 )

@@ -21,7 +21,7 @@ def test_the_titles_word_its_phrases_and_the_themes_of_the_headings_are_proposed
         "### Costs\n\nCosts rise, and real-time gauges add costs. Real-time data is dear.\n"
     )
     assert set(keywords) == {"water", "Water rights", "Prior appropriation", "Dams"}
-    assert description.startswith("Awesome Water Law: ")
+    assert description == "Awesome Water Law: Dams, Prior appropriation"
 
 
 def test_an_acronym_is_spelt_out_and_gives_its_first_word():
@@ -29,6 +29,66 @@ def test_an_acronym_is_spelt_out_and_gives_its_first_word():
         "# CRT\n\nCRT helps. Cardiac Resynchronisation Therapy (CRT), or cardiac resynchronisation therapy."
     )
     assert proposed(text).keywords[:3] == ("CRT", "Cardiac Resynchronisation Therapy", "cardiac")
+
+
+SCANS = (
+    "MRI safety is taught. MRI safety is audited. An MRI scanner, or magnetic resonance imaging, is loud.\n\n"
+    "An MRI scanner has a magnet, as all magnetic resonance imaging does. So MRI needs safety rules.\n\n"
+)
+
+
+def test_an_acronym_that_names_the_field_is_proposed_only_in_phrases():
+    keywords = proposed(f"Awesome MRI Safety\n\n{SCANS}Safety comes first.").keywords
+    assert set(keywords) == {"MRI safety", "safety", "MRI scanner"}
+
+
+def test_a_subject_that_the_headings_give_with_its_field_is_not_proposed_alone():
+    text = f"# What is MRI safety?\n\n{SCANS}## Implants\n\nImplants heat up. Their safety is tested."
+    keywords = {word.lower() for word in proposed(text, "safety").keywords}
+    assert {"mri safety", "implants"} <= keywords
+    assert not {"mri", "safety"} & keywords
+
+
+@pytest.mark.parametrize(
+    ("text", "subject", "of_other_subjects"),
+    [
+        (
+            "# Tidal Power\n\nTidal power is steady, tidal power is dear. " + "Wind power, solar power. " * 2,
+            "tidal power",
+            {"power", "wind power", "solar power"},
+        ),
+        (
+            "# 潮汐发电\n\n潮汐发电很稳定。风力发电，火力发电。\n\n风力发电便宜，火力发电污染，潮汐发电贵。",
+            "潮汐发电",
+            {"发电", "风力发电", "火力发电"},
+        ),
+    ],
+    ids=["English", "Chinese"],
+)
+def test_a_fixed_phrase_of_the_title_is_the_subject_and_its_commoner_word_is_not(
+    text, subject, of_other_subjects
+):
+    keywords = [word.lower() for word in proposed(text).keywords]
+    assert keywords[0] == subject
+    assert not of_other_subjects & set(keywords)
+
+
+def test_a_line_that_every_chapter_repeats_gives_no_keyword():
+    text = "".join(
+        f"# {title}\n\nFrom the Bees Handbook.\n\nBees have {title}, as bees do.\n\n"
+        for title in ("Brood", "Swarms", "Honey")
+    )
+    assert {word.lower() for word in proposed(text, "bees").keywords} == {"bees", "brood", "swarms", "honey"}
+
+
+def test_a_phrase_that_a_small_heading_mentions_in_passing_is_no_keyword():
+    text = (
+        f"# Bees\n\n## Swarms\n\n{'Bees swarm. Bees rest. ' * 10}{'It is so. ' * 1000}\n\n"
+        "## Is cold weather a risk to them?\n\nCold weather kills. Cold weather lasts."
+    )
+    keywords = {word.lower() for word in proposed(text).keywords}
+    assert "bees" in keywords
+    assert "cold weather" not in keywords
 
 
 def test_a_numbered_chapters_title_is_a_keyword_and_a_heading_that_every_chapter_has_is_none():
