@@ -8,9 +8,11 @@ import statistics
 import sys
 import time
 from contextlib import ExitStack, closing
-from itertools import islice
+from itertools import islice, product
 
-from benchmarks.always_on import drop, seconds_to_rating, settle, workspace
+import httpx
+
+from benchmarks.always_on import drop, rated, seconds_to_rating, settle, workspace
 from benchmarks.places import E1BRIEF
 from benchmarks.stretched import ORIGINAL, stretched_days, write
 from benchmarks.timing import megabytes, processor_seconds
@@ -22,6 +24,7 @@ from tests.support.cluster import Cluster
 from tests.support.servers import RedisServer, wait_for
 
 HISTORY_DAYS = 14
+OLD_DAYS, OLD_NOTES_A_DAY = 365, 12
 NOTES = 5
 IDLE_SECONDS = 20
 MOST_SHARE = 0.02
@@ -36,7 +39,6 @@ def come_to_rest(cluster: Cluster) -> None:
 
 
 def is_light(cluster: Cluster, when: str) -> bool:
-    come_to_rest(cluster)
     before = sum(map(processor_seconds, cluster.family("serve")))
     time.sleep(IDLE_SECONDS)
     family = cluster.family("serve")
@@ -68,6 +70,18 @@ def publish_after(cluster: Cluster, days: list[list[tuple[str, str]]]) -> None:
     others = [line for line in file.read_text().splitlines() if not line.startswith("cutoff")]
     file.write_text("\n".join([f'cutoff = "{cutoff:%H:%M:%S}"', *others]))
     wait_for(lambda: len(cluster.ask(brief_records)) >= len(settings.topics), "the briefs", 600)
+    come_to_rest(cluster)
+
+
+def add_old_notes(cluster: Cluster) -> None:
+    """What an idle service does for a note does not depend on its size, so these are one line each."""
+    today = day_of(now(), open_workspace(cluster.root).settings)
+    rated_before = len(cluster.ask(rated))
+    for age, number in product(range(OLD_DAYS), range(OLD_NOTES_A_DAY)):
+        day = today - DAY * (HISTORY_DAYS + 1 + age)
+        write(cluster.root / f"inbox/old/{day}T09{number:02}-note.md", f"Note {number} of {day}.\n")
+    settle(cluster, rated_before + OLD_DAYS * OLD_NOTES_A_DAY)
+    come_to_rest(cluster)
 
 
 def measure(broker: str) -> bool:
@@ -82,10 +96,15 @@ def measure(broker: str) -> bool:
             cluster.env["E1BRIEF_BROKER_URL"] = redis.url
         stack.enter_context(closing(cluster)).launch("serve", [E1BRIEF, "serve", root, "--port=0"])
         cluster.await_roles(topic=open_workspace(root).topics()[0])
+        come_to_rest(cluster)
         passed = [is_light(cluster, "after its start")]
         passed.append(wakes_in_time(cluster, [text for _, text in another[:NOTES]]))
         publish_after(cluster, days)
         passed.append(is_light(cluster, f"after {sum(map(len, days))} more notes and a night's briefs"))
+        add_old_notes(cluster)
+        passed.append(is_light(cluster, f"after {OLD_DAYS * OLD_NOTES_A_DAY} more notes of a year"))
+        httpx.get(f"{cluster.page_url()}healthz", timeout=60, trust_env=False).raise_for_status()
+        passed.append(is_light(cluster, "with the page started by a health check"))
     return all(passed)
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from fastapi.testclient import TestClient
 
 from e1brief.ops.web.app import create_app
+from e1brief.workers.ledger.story_index import INDEX_FILE
 from tests.support.briefs import DAY, DOCUMENT, NOTE, a_brief, a_passed_over
 from tests.support.shelves import put, shelve
 
@@ -60,9 +61,14 @@ def seconds(client: TestClient, path: str) -> float:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         fill(Path(folder))
-        client = TestClient(create_app(Path(folder)), base_url="http://127.0.0.1")
+        client, restarted = (
+            TestClient(create_app(Path(folder), Path(folder, INDEX_FILE)), base_url="http://127.0.0.1")
+            for _ in range(2)
+        )
         print(f"{DAYS} days, {len(TOPICS)} topics, {DAYS * STORIES_A_DAY} stories")
         print(f"{'indexing, once':<32}{seconds(client, '/search?q=cache'):8.1f} s")
+        print(f"{'a search with the index kept':<32}{seconds(restarted, '/search?q=cache'):8.1f} s")
+        print(f"{'the index':<32}{Path(folder, INDEX_FILE).stat().st_size / 2**20:8.0f} MB")
         for path in PATHS:
             print(f"{path:<32}{statistics.median(seconds(client, path) for _ in range(5)) * 1000:8.0f} ms")
         print(f"{'peak memory':<32}{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:8.0f} MB")

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -19,9 +19,6 @@ from e1brief.ops.garbage import ALLOCATIONS_IN_A_REPLAY, collect_garbage_rarely
 from e1brief.ops.output import json_text
 from e1brief.pipeline.plurals import counted
 from e1brief.schemas.errors import E1briefError, UsageError
-
-if TYPE_CHECKING:
-    pass
 
 app = typer.Typer()
 
@@ -129,5 +126,8 @@ def items(
 
 def _workspace_around(file: Path) -> Path | None:
     """Find the workspace in whose inbox the file lies."""
-    roots = (folder.parent for folder in file.absolute().parents if folder.name == "inbox")
-    return next((root for root in roots if (root / "e1brief.toml").is_file()), None)
+    from e1brief.workers.workspace.layout import INBOX
+    from e1brief.workers.workspace.settings import SETTINGS_FILE
+
+    roots = (folder.parent for folder in file.absolute().parents if folder.name == INBOX)
+    return next((root for root in roots if (root / SETTINGS_FILE).is_file()), None)

@@ -14,7 +14,6 @@ from e1brief.schemas.errors import E1briefError, UsageError
 
 if TYPE_CHECKING:
     from e1brief.schemas.inputs import Correction
-    from e1brief.workers.workspace.settings import Workspace
 
 app = typer.Typer()
 
@@ -88,40 +87,32 @@ def _correct(
     workspace.topics(topic)
     correction = Correction(action=action, target=target, topic=topic, date=date, why=why)
     line = format_line(correction)
-    if not undo:
-        _name_targets(workspace, correction)
-        added = add_correction(workspace.root, correction)
-        typer.echo(f"{'Added to' if added else 'Already in'} {CORRECTIONS}: {line}")
-        if action == "pin":
-            _name_effects(workspace, correction)
-    elif remove_corrections(workspace.root, correction):
+    if undo:
+        if not remove_corrections(workspace.root, correction):
+            raise E1briefError(f"nothing to undo: {CORRECTIONS} has no line `{line}`")
         typer.echo(f"Removed from {CORRECTIONS}: {line}")
-    else:
-        raise E1briefError(f"nothing to undo: {CORRECTIONS} has no line `{line}`")
+        return
+    from e1brief.ops.browse.targets import Targets
 
-
-def _name_targets(workspace: "Workspace", correction: "Correction") -> None:
-    """Print what the correction matches. No match is only a warning, since the story may be yet to come."""
-    from e1brief.ops.browse.targets import targets_of
-
+    # A day that cannot be decided just now must not keep the correction out of the file.
+    targets = Targets(workspace, correction)
     with suppress(E1briefError):
-        targets = targets_of(workspace, correction)
-        for target in targets[:MOST_NAMED]:
-            typer.echo(f"matches: {printable(target)}", err=True)
-        if len(targets) > MOST_NAMED:
-            typer.echo(f"warning: it matches {len(targets)} stories; a link or an id names one", err=True)
-        if not targets:
-            where = (
-                f"the brief of {correction.date}" if correction.date else "recent briefs or tonight's draft"
-            )
-            typer.echo(
-                f'warning: nothing in {where} matches "{correction.target}"; --undo takes it back', err=True
-            )
-
-
-def _name_effects(workspace: "Workspace", pin: "Correction") -> None:
-    from e1brief.ops.browse.targets import effects_of_pin
-
+        _name_targets(targets.titles(), correction)
+    added = add_correction(workspace.root, correction)
+    typer.echo(f"{'Added to' if added else 'Already in'} {CORRECTIONS}: {line}")
     with suppress(E1briefError):
-        for effect in effects_of_pin(workspace, pin):
+        for effect in targets.effects_of_pin() if action == "pin" else ():
             typer.echo(printable(effect), err=True)
+
+
+def _name_targets(titles: list[str], correction: "Correction") -> None:
+    """Print what the correction matches. No match is only a warning, since the story may be yet to come."""
+    for title in titles[:MOST_NAMED]:
+        typer.echo(f"matches: {printable(title)}", err=True)
+    if len(titles) > MOST_NAMED:
+        typer.echo(f"warning: it matches {len(titles)} stories; a link or an id names one", err=True)
+    if not titles:
+        where = f"the brief of {correction.date}" if correction.date else "recent briefs or tonight's draft"
+        typer.echo(
+            f'warning: nothing in {where} matches "{correction.target}"; --undo takes it back', err=True
+        )

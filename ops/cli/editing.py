@@ -44,7 +44,7 @@ def edit(
     topic = one_topic(opened, topic)
     try:
         given = Edit.model_validate_json(decode(read_regular(file, SMALL_FILE)).text)
-    except (Unreadable, OSError) as error:
+    except Unreadable as error:
         raise UsageError(f"{file}: {error}") from None
     except ValidationError as error:
         raise UsageError(f"{file} is not an edit: {first_fault(error)}") from None

@@ -78,11 +78,10 @@ def _read_brief(file: Path) -> "Brief":
     from e1brief.pipeline.text.decode import Unreadable, decode
     from e1brief.schemas.brief import Brief
     from e1brief.workers.days.archive import MOST_BRIEF_BYTES
-    from e1brief.workers.workspace.files import read_file
+    from e1brief.workers.workspace.files import read_regular
 
     try:
-        real = file.resolve()
-        return Brief.model_validate_json(decode(read_file(real.parent, real.name, MOST_BRIEF_BYTES)).text)
+        return Brief.model_validate_json(decode(read_regular(file, MOST_BRIEF_BYTES)).text)
     except Unreadable as error:
         raise UsageError(f"{file} cannot be read: {error}") from None
     except ValidationError:

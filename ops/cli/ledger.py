@@ -32,10 +32,11 @@ def backup(
     ledger = _find(folder)
     if ledger is None:
         raise E1briefError(f"{folder} has no ledger yet, so there is nothing to back up")
-    if out is None or out.is_dir():
-        out = (
-            out or folder / STATE_FOLDER / "backups"
-        ) / f"ledger-{dt.datetime.now(dt.UTC):%Y%m%dT%H%M%SZ}.db"
+    name = f"ledger-{dt.datetime.now(dt.UTC):%Y%m%dT%H%M%SZ}.db"
+    if out is None:
+        out = folder / STATE_FOLDER / "backups" / name
+    elif out.is_dir():
+        out /= name
     back_up(ledger, out)
     typer.echo(out)
 

@@ -1,4 +1,4 @@
-"""What an operator runs: `status` and `doctor`."""
+"""The commands that say whether all is well: `status` and `doctor`."""
 
 import time
 from contextlib import suppress
@@ -74,7 +74,7 @@ def _status_reader(path: Path) -> "Callable[[], Status]":
 
 
 def _watch(current: "Status", read: "Callable[[], Status]", *, as_json: bool) -> "Status":
-    """Returns the last status that was shown."""
+    """Show the status until Ctrl-C, and return the last one shown."""
     from e1brief.ops.status.table import status_tables, terminal
 
     console = terminal()

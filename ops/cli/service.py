@@ -35,6 +35,7 @@ class Role(StrEnum):
 def serve(folder: WorkspaceArgument, port: Port = None, host: Host = "127.0.0.1") -> None:
     """Run the whole pipeline and the web page, until stopped."""
     from e1brief.ops.status.cron import forget_runs
+    from e1brief.ops.web.address import page_url
     from e1brief.workers.service import serve as service
     from e1brief.workers.service.dispatcher import Page
     from e1brief.workers.workspace.settings import workspace_in_force
@@ -46,7 +47,7 @@ def serve(folder: WorkspaceArgument, port: Port = None, host: Host = "127.0.0.1"
         service.migrate_in_child(root)
         forget_runs(root)
         if not os.environ.get("E1BRIEF_PUBLIC_URL"):
-            os.environ["E1BRIEF_PUBLIC_URL"] = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            os.environ["E1BRIEF_PUBLIC_URL"] = page_url(host, listener)
         _announce_page(host, listener)
         service.serve(root, Page(listener, partial(_run_page_while_used, root, listener)))
 

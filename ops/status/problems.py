@@ -9,14 +9,14 @@ from e1brief.pipeline.phrases import say
 from e1brief.schemas.base import Language
 from e1brief.schemas.status import Accidents, Problem, Status
 
-Phrase = tuple[str, dict[str, object]]
-"""A phrase of `status.toml`, and its values."""
+Wording = tuple[str, dict[str, object]]
+"""The name of a phrase in `status.toml`, which is also the problem's code, and its values."""
 
 
 def problems_of(status: Status, language: Language) -> tuple[Problem, ...]:
     """List the errors, which endanger a brief, and then the warnings, which do not."""
 
-    def worded(severity: Literal["error", "warning"], phrases: Iterator[Phrase]) -> list[Problem]:
+    def worded(severity: Literal["error", "warning"], phrases: Iterator[Wording]) -> list[Problem]:
         return [
             Problem(code=code, severity=severity, message=say(language, f"status.{code}", **values))
             for code, values in phrases
@@ -25,7 +25,7 @@ def problems_of(status: Status, language: Language) -> tuple[Problem, ...]:
     return (*worded("error", _errors(status)), *worded("warning", _warnings(status, language)))
 
 
-def _errors(status: Status) -> Iterator[Phrase]:
+def _errors(status: Status) -> Iterator[Wording]:
     if status.broker.state == "down":
         yield "broker_down", {"error": status.broker.error}
     if status.settings_error:
@@ -44,7 +44,7 @@ def _errors(status: Status) -> Iterator[Phrase]:
         yield "at_risk", {"topics": ", ".join(at_risk)}
 
 
-def _stopped(status: Status) -> Iterator[Phrase]:
+def _stopped(status: Status) -> Iterator[Wording]:
     if status.idle:
         yield "all_down", {}
         return
@@ -64,7 +64,7 @@ def _stopped(status: Status) -> Iterator[Phrase]:
             yield "worker_stalled", {"role": name, "depth": role.depth}
 
 
-def _accidents(accidents: Accidents) -> Iterator[Phrase]:
+def _accidents(accidents: Accidents) -> Iterator[Wording]:
     if notes := accidents.unreadable_notes:
         yield "notes_unreadable", {"count": len(notes), "path": notes[0].path, "error": notes[0].error}
     if nights := accidents.failed_nights:
@@ -75,7 +75,7 @@ def _accidents(accidents: Accidents) -> Iterator[Phrase]:
         yield "clock_behind", {"topic": topic, "date": date}
 
 
-def _warnings(status: Status, language: Language) -> Iterator[Phrase]:
+def _warnings(status: Status, language: Language) -> Iterator[Wording]:
     clock = status.accidents.clock
     if clock.set_back_at and clock.set_back_seconds:
         time, length = f"{clock.set_back_at:%F %R}", span(clock.set_back_seconds, language)

@@ -6,7 +6,7 @@ import socket
 
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.settings.environment import Environment
-from e1brief.workers.outside.delivery.page_urls import DEFAULT_PORT
+from e1brief.workers.outside.delivery.page_urls import DEFAULT_HOST, DEFAULT_PORT
 
 
 def is_loopback(host: str) -> bool:
@@ -18,7 +18,11 @@ def is_loopback(host: str) -> bool:
 
 
 def page_url(host: str, listener: socket.socket) -> str:
-    return f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+    """Give an address at which the page answers. One that listens on all of them is named by loopback."""
+    address, port = listener.getsockname()[:2]
+    if ipaddress.ip_address(address).is_unspecified:
+        host = "::1" if listener.family == socket.AF_INET6 else DEFAULT_HOST
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
 def listen(host: str, port: int | None) -> socket.socket:

@@ -28,6 +28,7 @@ from e1brief.workers.days.folder import FolderStore
 
 LANGUAGE_COOKIE = "e1brief_language"
 YEAR_SECONDS = 365 * 24 * 3600
+_NOT_IN_XML = dict.fromkeys([0x0B, 0x0C, *range(0x1C, 0x20), 0xFFFE, 0xFFFF], " ")
 
 
 class View:
@@ -61,7 +62,7 @@ class View:
         return say(self.language, phrase if "." in phrase else f"web.{phrase}", **values)
 
     def in_language(self, text: str) -> str:
-        """Templates say a stored phrase again by themselves, unless they first cut or mark it."""
+        """Translate a stored phrase. A template needs this only where it cuts or marks the text."""
         return translated(text, self.language)
 
     def page(self, name: str, status_code: int = 200, /, **context: object) -> HTMLResponse:
@@ -120,6 +121,4 @@ def _visible(context: Context, value: object) -> object:
         return value
     if view := context.get("view"):
         value = translated(value, view.language)
-    return INVISIBLE.sub("", value).translate(
-        dict.fromkeys([0x0B, 0x0C, *range(0x1C, 0x20), 0xFFFE, 0xFFFF], " ")
-    )
+    return INVISIBLE.sub("", value).translate(_NOT_IN_XML)

@@ -12,6 +12,7 @@ from typing import Any
 from celery import bootsteps, shared_task, signals
 from celery.worker.state import active_requests
 
+from e1brief.schemas.errors import E1briefError
 from e1brief.workers.jobs.celery_app import TASK, create_celery_app
 from e1brief.workers.logs import configure_logging, is_configured
 
@@ -44,8 +45,8 @@ def consume(
     readiness: Readiness,
     *,
     prefetch: bool = True,
-) -> int:
-    """Work on the roles' queues until told to stop, and return the exit code.
+) -> None:
+    """Work on the roles' queues until told to stop. Raise E1briefError if Celery gives up before that.
 
     `perform` must be picklable. It takes a job's id, and tells whether the ledger could be used.
     Without `prefetch` no message waits behind a task that hangs, where another worker could take it.
@@ -61,8 +62,12 @@ def consume(
         pool="prefork",
         **quiet,
     )
+    stop_signals: list[str] = []
+    signals.worker_shutting_down.connect(lambda sig, **_: stop_signals.append(sig), weak=False)
     worker.start()
-    return int(worker.exitcode or 0)
+    # Celery reports Ctrl-C as a failure too.
+    if worker.exitcode and not stop_signals:
+        raise E1briefError(f"the Celery worker of {', '.join(roles)} gave up: its log gives the cause")
 
 
 def _perform(task: Any, job: int) -> bool:

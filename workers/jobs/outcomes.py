@@ -8,6 +8,7 @@ from e1brief.workers.ledger.notes import NoteVersion, note_version
 from e1brief.workers.ledger.work import Job
 
 EXPECTED = (E1briefError, OSError, OutOfTime)
+"""The message of these errors says enough, so they are reported without their type or a traceback."""
 
 
 class Postponed(Exception):  # noqa: N818 - an outcome, not an error

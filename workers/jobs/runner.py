@@ -27,7 +27,10 @@ WHOLE_DAY_FACTOR = 10
 
 
 def perform(runtime: Runtime, *, last_chance: bool = False, **which: Unpack[JobFilter]) -> bool:
-    """Run the job with that `id`. False if it does not meet the filter, as after a repeated message."""
+    """Run the job with that `id`. Return False if it does not meet the filter, as after a repeated message.
+
+    With `last_chance`, a failure makes it a dead letter at once.
+    """
     with runtime.ledger.writing() as db:
         job = work.start_job(db, **which)
         if job is None:

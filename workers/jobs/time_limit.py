@@ -17,7 +17,10 @@ class OutOfTime(BaseException):
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """Raise OutOfTime, and end the process if it is stuck in C code. Only the main thread can be limited."""
+    """Raise OutOfTime, and end the process if it is stuck in C code. Only the main thread can be limited.
+
+    Time spent under an inner limit does not count against the outer one.
+    """
     if threading.current_thread() is not threading.main_thread():
         yield
         return

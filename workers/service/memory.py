@@ -6,6 +6,6 @@ _TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None)
 
 
 def release_freed_memory() -> None:
-    """glibc keeps for ever what a busy moment once needed, unless it is asked. Others need no asking."""
+    """Ask glibc to return freed memory, which it would otherwise keep. Other C libraries lack this call."""
     if _TRIM:
         _TRIM(0)

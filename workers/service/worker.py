@@ -19,6 +19,7 @@ from e1brief.workers.service.process import broker_url, open_runtime, running_as
 POLL_SECONDS = 0.1
 STDOUT = 1
 UNDELIVERED = dt.timedelta(seconds=2)
+"""A job to publish that has waited this long is taken straight from the ledger."""
 
 
 def run_worker(root: Path, role: str, concurrency: int = 1) -> None:
@@ -28,7 +29,7 @@ def run_worker(root: Path, role: str, concurrency: int = 1) -> None:
     code_version()
     routines = [timekeeper(runtime)] if role == "stephen" else []
     if url := broker_url():
-        _consume(runtime, url, role, concurrency, routines)
+        _run_celery_worker(runtime, url, role, concurrency, routines)
         return
     stop = stop_event()
     work_off = LogFailures(lambda: drain(runtime, role=role, until=stop.is_set))
@@ -50,15 +51,17 @@ def consume_queues(runtime: Runtime, url: str, roles: tuple[str, ...]) -> None:
     with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), STDOUT)
     with ExitStack() as stack:
-        _guard_forks(runtime, [stack.enter_context(repeat) for repeat in _without_redis(runtime, roles)])
+        _guard_forks(runtime, [stack.enter_context(repeat) for repeat in _fallback_routines(runtime, roles)])
         consume(url, roles, 1, partial(_perform_in_child, runtime.root, roles), Readiness(), prefetch=False)
 
 
-def _consume(runtime: Runtime, url: str, role: str, concurrency: int, routines: list[Repeat]) -> None:
+def _run_celery_worker(
+    runtime: Runtime, url: str, role: str, concurrency: int, routines: list[Repeat]
+) -> None:
     from e1brief.workers.jobs.consumer import Readiness, consume
 
     readiness, roles = Readiness(), (role,)
-    routines += _without_redis(runtime, roles)
+    routines += _fallback_routines(runtime, roles)
     with running_as(runtime, role, *routines, problem=readiness.problem) as repeats:
         _guard_forks(runtime, repeats)
         consume(url, roles, concurrency, partial(_perform_in_child, runtime.root, roles), readiness)
@@ -81,8 +84,8 @@ def _runtime_of_child(root: Path, roles: tuple[str, ...]) -> Runtime:
     return runtime
 
 
-def _without_redis(runtime: Runtime, roles: tuple[str, ...]) -> list[Repeat]:
-    """The cutoff does not wait for Redis to come back."""
+def _fallback_routines(runtime: Runtime, roles: tuple[str, ...]) -> list[Repeat]:
+    """Give stephen a routine that publishes from the ledger, so that the cutoff does not wait for Redis."""
     publishing = Repeat(lambda: drain(runtime, task="publish", due_before=now() - UNDELIVERED), 0.5)
     return [publishing] if "stephen" in roles else []
 

@@ -9,9 +9,9 @@ from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
 from e1brief.ops.web import routes
+from e1brief.ops.web.forms import NEEDS_FORM_KEY, FormField, redirect_to
 from e1brief.ops.web.guards import PageError
-from e1brief.ops.web.pages.actions import OURS, Field, see
-from e1brief.ops.web.review.arranging import Act, arranged, keep
+from e1brief.ops.web.review.arranging import Act, arranged, store_edit
 from e1brief.ops.web.review.changes import changes_of, id_of
 from e1brief.ops.web.review.day import Review
 from e1brief.ops.web.review.story import Answers, StoryForm
@@ -26,15 +26,15 @@ from e1brief.workers.workspace.edits import edits_path, replace_edits
 router = APIRouter(prefix="/briefs/{topic}/{day}")
 
 
-@router.post("/corrections", dependencies=OURS)
+@router.post("/corrections", dependencies=NEEDS_FORM_KEY)
 def correct(
     view: CurrentView,
     topic: str,
     day: dt.date,
-    pin: Field = "",
-    drop: Field = "",
-    resolve: Field = "",
-    version: Field = "",
+    pin: FormField = "",
+    drop: FormField = "",
+    resolve: FormField = "",
+    version: FormField = "",
     back: str = "",
 ) -> Response:
     """The pressed button carries a key or an id, a tab, and a title, which makes the file readable."""
@@ -47,26 +47,32 @@ def correct(
     )
     if not version:  # A script's request, which may be for a day that has no notes yet.
         add_correction(view.workspace.root, correction)
-        return see(f"{routes.brief(topic, day)}#corrections")
+        return redirect_to(f"{routes.brief(topic, day)}#corrections")
     with _changing(view, topic, day, version) as review:
         if pin and key not in review.keys and review.is_full and not review.last_unpinned:
             raise Refused("all_pinned")
         add_correction(view.workspace.root, correction)
-    return _return(view, review, [key], correction, back)
+    return _lead_back(view, review, [key], correction, back)
 
 
-@router.post("/arrange/{act}", dependencies=OURS)
+@router.post("/arrange/{act}", dependencies=NEEDS_FORM_KEY)
 def arrange(
-    view: CurrentView, topic: str, day: dt.date, act: Act, story: Field, version: Field, other: str = ""
+    view: CurrentView,
+    topic: str,
+    day: dt.date,
+    act: Act,
+    story: FormField,
+    version: FormField,
+    other: str = "",
 ) -> Response:
     with _changing(view, topic, day, version) as review:
-        number = keep(review, arranged(review, act, story, other))
-    return _return(view, review, [story, other], number)
+        number = store_edit(review, arranged(review, act, story, other))
+    return _lead_back(view, review, [story, other], number)
 
 
-@router.post("/undo", dependencies=OURS)
+@router.post("/undo", dependencies=NEEDS_FORM_KEY)
 def undo(
-    view: CurrentView, topic: str, day: dt.date, change: Field, version: Field, back: str = ""
+    view: CurrentView, topic: str, day: dt.date, change: FormField, version: FormField, back: str = ""
 ) -> Response:
     root = view.workspace.root
     with _changing(view, topic, day, version) as review:
@@ -78,7 +84,7 @@ def undo(
             replace_edits(root, edits_path(topic, day), edits, without_edit(edits, made))
         else:
             remove_corrections(root, made)
-    return _return(view, review, listed[0].stories, None, back)
+    return _lead_back(view, review, listed[0].stories, None, back)
 
 
 @router.get("/story")
@@ -89,7 +95,7 @@ def story_form(view: CurrentView, topic: str, day: dt.date, story: str) -> Respo
     return view.page("story", review=review, form=form, answers=form.unchanged, problem=None, lost=())
 
 
-@router.post("/story", dependencies=OURS)
+@router.post("/story", dependencies=NEEDS_FORM_KEY)
 def reword(view: CurrentView, topic: str, day: dt.date, answers: Annotated[Answers, Form()]) -> Response:
     """Only a change to this very story is a conflict. What was typed is shown again, whatever goes wrong."""
     with _changing(view, topic, day, None) as review:
@@ -101,11 +107,11 @@ def reword(view: CurrentView, topic: str, day: dt.date, answers: Annotated[Answe
             problem = view.say("review.story_changed")
             return view.page("story", 409, **shown, answers=form.unchanged, problem=problem, lost=lost)
         try:
-            number = keep(review, form.edit(answers))
+            number = store_edit(review, form.edit(answers))
         except Refused as refused:
             problem = view.say("review.refused", why=view.say(f"edits.{refused}"))
             return view.page("story", 422, **shown, answers=answers, problem=problem, lost=())
-    return _return(view, review, [answers.story], number)
+    return _lead_back(view, review, [answers.story], number)
 
 
 @contextmanager
@@ -126,7 +132,7 @@ def _explained(view: View) -> Iterator[None]:
         raise PageError(422, "review.refused", why=view.say(f"edits.{refused}")) from None
 
 
-def _return(
+def _lead_back(
     view: View, before: Review, stories: Sequence[str], made: Correction | int | None, back: str = ""
 ) -> Response:
     """Lead to `back`, or else to the story's increment, or to the one that has taken its place."""
@@ -138,4 +144,4 @@ def _return(
         back = f"{routes.brief(before.topic, before.day)}#{anchor}"
     path, _, anchor = routes.own_or_home(back).partition("#")
     did = f"{'&' if '?' in path else '?'}did={id_of(made)}" if made else ""
-    return see(f"{path}{did}#{anchor}")
+    return redirect_to(f"{path}{did}#{anchor}")

@@ -14,7 +14,7 @@ Act = Literal["up", "down", "leave_out", "add", "swap", "same", "bundle"]
 
 
 def arranged(review: Review, act: Act, story: str, other: str) -> Edit:
-    """`other` is the increment that `story` replaces or joins."""
+    """Give the edit that the button stands for. `other` is the increment that `story` replaces or joins."""
     keys, said = list(review.keys), {}
     anchor = other if act in ("swap", "same", "bundle") else story
     if (act in ("add", "swap") and story in keys) or (act != "add" and anchor not in keys) or story == other:
@@ -38,7 +38,7 @@ def arranged(review: Review, act: Act, story: str, other: str) -> Edit:
     return Edit(by="editor", select=None if tuple(keys) == review.keys else tuple(keys), increments=said)
 
 
-def keep(review: Review, edit: Edit) -> int | None:
+def store_edit(review: Review, edit: Edit) -> int | None:
     """Store the edit if all of it holds, and give its number. Otherwise raise Refused."""
     if edit.select is None and not edit.increments:
         return None
@@ -56,7 +56,7 @@ def keep(review: Review, edit: Edit) -> int | None:
 
 
 def _joined(review: Review, lead: str, field: str) -> tuple[str, ...]:
-    """The stories that are joined to it already."""
+    """List the stories that earlier edits have joined to `lead`."""
     joined = (one for edit in review.file.edits for name, one in edit.increments.items() if name == lead)
     names = next((names for one in reversed(list(joined)) if (names := getattr(one, field))), ())
     return tuple(

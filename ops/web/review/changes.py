@@ -70,7 +70,7 @@ def _edit(view: View, review: Review, edit: Edit, number: int, standing: Standin
     if edit.select is not None and edit.was is None:
         words, stories = [view.say("review.did_select"), *words], edit.select or stories
     elif edit.select is not None and not fields:
-        act, stories = _arranged(edit.was or (), edit.select)
+        act, stories = _difference(edit.was or (), edit.select)
         words = [
             view.say(f"review.did_{act}", other=nickname(title(stories[-1]), NAME_WIDTH) if stories else "")
         ]
@@ -81,7 +81,7 @@ def _edit(view: View, review: Review, edit: Edit, number: int, standing: Standin
     return ListedChange(id_of(number), " · ".join(words), " · ".join(names), stories, standing, number)
 
 
-def _arranged(before: tuple[str, ...], after: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+def _difference(before: tuple[str, ...], after: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
     """Name what turned one selection into the other, and the stories concerned."""
     came = tuple(key for key in after if key not in before)
     went = tuple(key for key in before if key not in after)
@@ -94,7 +94,7 @@ def _is_same(edit: Edit, other: Edit) -> bool:
     """Undoing an edit rewrites the selections after it, which stay the same decisions."""
     if edit.was is None or other.was is None or edit.select is None or other.select is None:
         return (edit.by, edit.select, edit.increments) == (other.by, other.select, other.increments)
-    return _arranged(edit.was, edit.select) == _arranged(other.was, other.select)
+    return _difference(edit.was, edit.select) == _difference(other.was, other.select)
 
 
 def _is_overridden(edit: Edit, later: tuple[Edit, ...]) -> bool:

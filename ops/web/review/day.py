@@ -2,6 +2,7 @@
 
 import datetime as dt
 from functools import cached_property
+from typing import Literal, NamedTuple
 
 from e1brief.ops.browse.edited_day import EditedDay
 from e1brief.ops.browse.fingerprint import fingerprint
@@ -9,10 +10,19 @@ from e1brief.ops.browse.previews import past_ranges
 from e1brief.ops.web.guards import PageError
 from e1brief.ops.web.view import View
 from e1brief.pipeline.decide import Draft, draft_day
+from e1brief.pipeline.filing.own_entries import own_entries
 from e1brief.schemas.brief import Increment
 from e1brief.schemas.errors import E1briefError
-from e1brief.workers.roles.filing.status import FilingStatus, filing_status
+from e1brief.workers.roles.filing.apply import Applied, apply_day
 from e1brief.workers.roles.filing.writer import writer_for
+
+
+class FilingPlan(NamedTuple):
+    applied: Applied | None
+    problem: str | None
+    """Why the day cannot be filed."""
+    version: str
+    """The form carries this, so that exactly what was shown is filed."""
 
 
 class Review(EditedDay):
@@ -48,13 +58,29 @@ class Review(EditedDay):
         return next((one for one in reversed(self.brief.increments) if not one.pinned), None)
 
     @cached_property
-    def filed(self) -> FilingStatus | None:
-        """It is None while the ledger or the document cannot be read."""
+    def plan(self) -> FilingPlan:
+        """What filing the brief would do. Nothing is written."""
+        shown = self.version, self.brief.increments
         try:
             with writer_for(self.store.workspace, self.topic, dry_run=True) as writer:
-                return filing_status(writer, self.day, self.brief)
+                applied = apply_day(writer, self.day, write=False, brief=self.brief)
+        except E1briefError as error:
+            return FilingPlan(None, str(error), fingerprint(shown))
+        return FilingPlan(applied, None, fingerprint(shown, applied.changes))
+
+    @cached_property
+    def filed(self) -> Literal["unfiled", "filed", "out_of_line"] | None:
+        """A day with entries is out of line if filing it again would change them.
+
+        It is None while the ledger or the document cannot be read.
+        """
+        try:
+            with writer_for(self.store.workspace, self.topic, dry_run=True) as writer:
+                if not own_entries(writer.files(), self.day, self.store.settings.cues):
+                    return "unfiled"
         except E1briefError:
             return None
+        return "filed" if self.plan.applied and not self.plan.applied.changes else "out_of_line"
 
     def redrafted(self, **inputs: object) -> Draft:
         """Give the draft that these other inputs would make."""

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from e1brief.ops.example import FIRST_DAY, LAST_DAY
+from e1brief.pipeline.phrases import say
 from e1brief.workers.days.replay import replay
 from e1brief.workers.roles.publishing.reissue import reissue
 from e1brief.workers.workspace.settings import open_workspace
@@ -133,6 +134,17 @@ def test_two_editors_do_not_overwrite_each_other_unnoticed(editor):
     assert (texts(answer, "//q"), texts(answer, "//textarea[@name='title']")) == (["Mine"], ["Theirs"])
     press(editor.client, other, SAVE, {"title": "Another"})
     assert editor.titles()[:2] == ["Theirs", "Another"]
+
+
+def test_the_filing_page_says_whether_the_entries_still_match_the_brief(editor):
+    def state():
+        return texts(editor.open("/filing"), "//*[@id='filed']")
+
+    assert state() == [say("en", "review.unfiled")]
+    press(editor.client, editor.open("/filing"), SAVE)
+    assert state() == [say("en", "review.filed")]
+    editor.on(1, "@name='drop'")
+    assert state() == [say("en", "review.out_of_line")]
 
 
 def test_search_follows_a_pending_retitle_and_its_undoing(editor, root):

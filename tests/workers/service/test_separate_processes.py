@@ -1,12 +1,14 @@
 """The watcher and five Celery workers on a real Redis, through every fault that we plan for."""
 
 import random
+import signal
 
 import pytest
 
 from e1brief.workers.ledger.backlog import ROLES, backlogs, dead_letters
 from e1brief.workers.ledger.briefs import brief_records
 from e1brief.workers.ledger.drafts import draft_summaries
+from e1brief.workers.ledger.heartbeats import all_heartbeats
 from e1brief.workers.ledger.tables import work
 from e1brief.workers.ledger.work import jobs
 from tests.support.servers import wait_for
@@ -200,3 +202,15 @@ def test_on_postgresql_only_the_watcher_needs_the_folder(tonight, cluster, postg
     assert brief["increments"] == replayed["increments"]
     assert not list(elsewhere.iterdir())
     assert not (tonight.root / ".e1brief" / "ledger.db").exists()
+
+
+def test_a_worker_that_gives_up_exits_1_and_one_that_is_interrupted_exits_0(cluster, redis_server):
+    cluster.start("jay")
+    wait_for(lambda: any(not beat.problem for beat in cluster.ask(all_heartbeats) or ()), "jay to be ready")
+    cluster.processes["jay"].send_signal(signal.SIGINT)
+    assert cluster.processes["jay"].wait(60) == 0
+
+    redis_server.client.set("jay", "another program's value under the name of the queue")
+    cluster.start("jay")
+    assert cluster.processes["jay"].wait(60) == 1
+    assert "the Celery worker of jay gave up" in cluster.log("jay")
