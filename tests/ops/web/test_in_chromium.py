@@ -9,7 +9,6 @@ from playwright.sync_api import expect, sync_playwright
 
 from e1brief.ops.example import FIRST_DAY
 from e1brief.pipeline.document.read import read_document
-from e1brief.pipeline.filing.own_entries import section_of
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.workers.workspace.documents import read_snapshot
@@ -168,7 +167,12 @@ def test_a_night_is_corrected_filed_corrected_again_and_undone(visit, tonight, w
         expect(page.locator("#filed")).to_have_text(say(language, "review.filed"))
         told = page.request.get(f"{day}.json").json()["increments"]
         read = read_document(read_snapshot(open_workspace(tonight.root), TOPIC), NO_CUES)
-        entries = {one.keys[0]: (one.title, section_of(one, read).title) for one in read.entries if one.filed}
+        entries = {
+            one.keys[0]: (one.title, section.title)
+            for section in read.sections
+            for one in read.entries
+            if one.filed and section.path == one.path and section.line <= one.lines[0] <= section.end
+        }
         assert sorted(one.keys[0] for one in read.entries if one.filed) == sorted(one["key"] for one in told)
         return [entries[one["key"]] for one in told]
 
