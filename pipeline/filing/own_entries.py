@@ -89,7 +89,7 @@ def without_entries_since(snapshot: Snapshot, day: dt.date, cues: Cues) -> Snaps
 
 
 def _blanked(file: DocumentFile, since: str, cues: Cues) -> DocumentFile:
-    if not any(found[1] >= since for found in FILED.finditer(file.text)):
+    if "e1brief" not in file.text or all(found[1] < since for found in FILED.finditer(file.text)):
         return file
     original, lines = file.text.split("\n"), file.text.split("\n")
     for entry in read_document(Snapshot(path=file.path, files=(file,)), cues).entries:

@@ -127,8 +127,8 @@ class TopicModel:
         return bool(self._happenings and self._happenings & happenings_in(title, self._cues))
 
     def rarities(self, terms: Sequence[str]) -> dict[str, float]:
-        counts = zip(terms, self._papers.counts(terms), self._others.counts(terms), strict=True)
-        return {term: math.log((self._stories + 400) / (one + other + 1)) for term, one, other in counts}
+        stories, papers, others = self._stories + 400, self._papers.counts, self._others.counts
+        return {term: math.log(stories / (papers.get(term, 0) + others.get(term, 0) + 1)) for term in terms}
 
 
 @per_document

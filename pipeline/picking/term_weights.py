@@ -1,7 +1,7 @@
 """Which terms mark the topic, learnt from its document, its settings and the stories known to be on it."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 from operator import mul
 
@@ -23,17 +23,15 @@ class TermWeights:
         """`expected` is the share of topical stories that would hold each term, before any was seen."""
         self.stories = sum(day.stories for day in days)
         self.examples = sum(day.topical_stories for day in days)
-        self._counts = [day.terms for day in days]
-        topical: dict[str, int] = {}
-        for day in days:
-            for term, count in day.topical_terms.items():
-                topical[term] = topical.get(term, 0) + count
-        terms = list({term for term, count in topical.items() if count > 1} | expected.keys())
+        self.counts = _added_up(day.terms for day in days)
+        """In how many stories each term has stood."""
+        topical = _added_up(day.topical_terms for day in days)
+        terms = {term for term, count in topical.items() if count > 1} | expected.keys()
         insiders, outsiders = self.examples + _PRIOR_STORIES, self.stories - self.examples + _UNSEEN_STORIES
         self.weights: dict[str, float] = {}
         marks = []
-        for term, count in zip(terms, self.counts(terms), strict=True):
-            seen, share = topical.get(term, 0), expected.get(term, 0.0)
+        for term in terms:
+            count, seen, share = self.counts.get(term, 0), topical.get(term, 0), expected.get(term, 0.0)
             # Less one, so that no story vouches for its own words.
             inside = (seen - 1 if seen else 0) + _PRIOR_STORIES * share
             outside = (count - seen if count > seen else 0) + 1
@@ -43,10 +41,6 @@ class TermWeights:
         everything = sum(topical.values()) + math.fsum(expected.values())
         self._typical = math.fsum(marks) / everything if any(marks) else 1.0
 
-    def counts(self, terms: Sequence[str]) -> Iterator[int]:
-        """In how many stories each term has stood."""
-        return map(sum, zip(*(map(day.get, terms, repeat(0)) for day in self._counts), strict=True))
-
     def in_text(self, story_text: StoryText) -> float:
         """The weight per word, as a multiple of a topical story's. A short text is marked down."""
         weights = map(self.weights.get, story_text.counts, repeat(0.0))
@@ -55,3 +49,11 @@ class TermWeights:
             / (story_text.length + 15)
             / self._typical
         )
+
+
+def _added_up(days: Iterable[Mapping[str, int]]) -> dict[str, int]:
+    total: dict[str, int] = {}
+    for counts in days:
+        for term, count in counts.items():
+            total[term] = total.get(term, 0) + count
+    return total

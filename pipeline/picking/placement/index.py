@@ -64,6 +64,7 @@ class TfIdfIndex:
     def __init__(self, texts: Mapping[int, Mapping[str, float]]) -> None:
         spread = self.spread = Counter(term for counts in texts.values() for term in counts)
         self.rarity = {term: math.log(1 + len(texts) / count) for term, count in spread.items()}
+        self._size = max(texts, default=-1) + 1
         self._postings: dict[str, list[tuple[int, float]]] = {}
         for number, counts in texts.items():
             vector = {term: damped(count) * self.rarity[term] for term, count in counts.items()}
@@ -72,11 +73,11 @@ class TfIdfIndex:
                 self._postings.setdefault(term, []).append((number, value / norm))
 
     def closeness(self, query: Mapping[str, float]) -> dict[int, float]:
-        scores: dict[int, float] = {}
+        scores = [0.0] * self._size
         for term, value in query.items():
             for number, share in self._postings.get(term, ()):
-                scores[number] = scores.get(number, 0.0) + value * share
-        return scores
+                scores[number] += value * share
+        return dict(enumerate(scores))
 
 
 class SectionIndex:

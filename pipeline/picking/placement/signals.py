@@ -41,7 +41,8 @@ class Comparison:
         self._counts = bilingual_counts(text)
         for term in added_filler(self._counts, index.cues):
             del self._counts[term]
-        self.title = terms_of(in_english(story_text.title)).intersection(self._counts)
+        self._terms = frozenset(self._counts)
+        self.title = terms_of(in_english(story_text.title)) & self._terms
         self._initials = {
             found.replace(".", "")
             for telling in story.tellings
@@ -99,20 +100,23 @@ class Comparison:
         part = self.index.parts[number]
         if part.initials in self._initials or part.own_heading & (self.title | self.project):
             return True
-        subject = self.title.difference(*(self.index.parts[above].heading for above in part.trail))
-        return not part.is_aside and bool(
-            part.own_heading & self._counts.keys() or subject & part.counts.keys()
-        )
+        if part.is_aside:
+            return False
+        if part.own_heading & self._terms:
+            return True
+        used = part.counts.keys() & self.title
+        return bool(used and used.difference(*(self.index.parts[above].heading for above in part.trail)))
 
     def _weight_in(self, heading: frozenset[str]) -> float:
-        shared = heading & self.query.keys()
+        if not (shared := heading & self._terms):
+            return 0.0
         weights = (self.query[term] * min(self._rarity.get(term, 0.0), _RARE_ENOUGH) ** 2 for term in shared)
         return math.fsum(weights) / math.sqrt(len(heading) + 1)
 
     def _wholeness(self, number: int) -> float:
         """One word of a longer heading, which other sections use too, may well be meant in another sense."""
         heading = self.index.parts[number].heading
-        shared = heading & self.query.keys()
+        shared = heading & self._terms
         is_its_own = any(self.index.section_texts.spread[term] == 1 for term in shared)
         return 1.0 if len(shared) > 1 or is_its_own else 1 / min(len(heading), 3)
 
@@ -121,17 +125,14 @@ class Comparison:
         part = self.index.parts[number]
         if part.initials in self._initials:
             return _MANY_MENTIONS / (_MANY_MENTIONS + 1)
+        if not (shared := part.own_heading & self._terms):
+            return 0.0
         rarities = {term: self._rarity.get(term, 0.0) for term in part.own_heading}
-        used = (
-            rarity
-            * (
-                1
-                if term in self.title
-                else min(self._counts.get(term, 0), _MANY_MENTIONS) / (_MANY_MENTIONS + 1)
-            )
-            for term, rarity in rarities.items()
-        )
-        return math.fsum(used) / (math.fsum(rarities.values()) + 1)
+        used = math.fsum(rarities[term] * self._stress_on(term) for term in shared)
+        return used / (math.fsum(rarities.values()) + 1)
+
+    def _stress_on(self, term: str) -> float:
+        return 1 if term in self.title else min(self._counts[term], _MANY_MENTIONS) / (_MANY_MENTIONS + 1)
 
 
 def _relative(scores: Mapping[int, float]) -> dict[int, float]:
