@@ -71,7 +71,9 @@ def with_a_long_document(root: Path) -> int:
     drop(root, 1, f"# Log\n\n{papers_of(0)}")
     step(root, "A small note beside it")
     file.write_text(f"{text}\n- One more line.\n", encoding="utf-8")
-    return step(root, "One line appended to the document")
+    appended = step(root, "One line appended to the document")
+    file.write_text(f"One more line.\n\n{text}\n- One more line.\n", encoding="utf-8")
+    return max(appended, step(root, "One line put at its top"))
 
 
 def main() -> int:

@@ -38,6 +38,12 @@ class Section(Model):
     """The position of the enclosing section among the document's sections."""
     passages: tuple[Passage, ...] = ()
     filed_lines: frozenset[int] = frozenset()
+    standing: Standing = "anchored"
+    """That of its entries which have no mark of their own. It comes from its heading, or from one above."""
+    entry_count: int = 0
+    """How many of the document's entries are its own."""
+    digest: str | None = None
+    """A hash by which a later reading knows it as unchanged. A section without one is always read again."""
 
     @property
     def written(self) -> tuple[Passage, ...]:
@@ -72,6 +78,8 @@ class Document(Model):
     """The time up to which the document is current. If it has no zone, the workspace's zone applies."""
     sections: tuple[Section, ...] = ()
     entries: tuple[Entry, ...] = ()
+    read_alone: dict[int, Entry] = {}
+    """The entries whose keys or standing another entry has changed, as they were before, by position."""
 
 
 class Match(Model):

@@ -10,13 +10,13 @@ from cachetools import LRUCache, cached
 from e1brief.schemas.document import Document
 
 Derived = TypeVar("Derived")
-_MOST_VERSIONS = 16
+MOST_VERSIONS = 16
 
 
 def per_document(derive: Callable[[Document], Derived]) -> Callable[[Document], Derived]:
     """Look a document up by its digest, since hashing or comparing the whole of it would cost too much."""
 
-    @cached(LRUCache(_MOST_VERSIONS), key=attrgetter("digest"), lock=Lock())
+    @cached(LRUCache(MOST_VERSIONS), key=attrgetter("digest"), lock=Lock())
     def derived(document: Document) -> Derived:
         return derive(document)
 

@@ -10,6 +10,6 @@ _ENOUGH_TO_TELL = 200
 
 @per_document
 def language_of(document: Document) -> Language | None:
-    """It is None for a document with too few characters to show it."""
+    """The language, or None for a document with too few characters to show it."""
     text = " ".join(passage.text for section in document.sections for passage in section.written)
     return None if len(text) < _ENOUGH_TO_TELL else "zh" if is_chinese(text) else "en"

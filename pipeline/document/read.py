@@ -2,28 +2,37 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import PurePosixPath
 from threading import Lock
 from typing import NamedTuple
 
-from cachetools import LRUCache, cached
+from cachetools import FIFOCache
 
+from e1brief.pipeline.document.cache import MOST_VERSIONS
 from e1brief.pipeline.document.entries import EntryReader, is_navigation
 from e1brief.pipeline.document.marks import RECENT, standing_in
+from e1brief.pipeline.document.reuse import (
+    ReadSection,
+    outline_of,
+    pieces_of,
+    section_digests,
+    sections_by_digest,
+)
 from e1brief.pipeline.document.stamp import find_stamp
-from e1brief.pipeline.markdown.blocks import Block, parse
+from e1brief.pipeline.markdown.blocks import Block, plain_markdown, tree_of
 from e1brief.pipeline.markdown.comments import CODE
 from e1brief.pipeline.markdown.mdx import is_mdx, without_mdx_syntax
 from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.limits import Unreadable
-from e1brief.schemas.document import Document, DocumentFile, Entry, Section, Snapshot, Standing
+from e1brief.schemas.document import Document, DocumentFile, Entry, Section, Snapshot
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.notes import Passage
 
 FORMULA = re.compile(rf"{CODE}|(?P<formula>^[ \t]*\$\$[ \t]*\n(?:.+\n)+?[ \t]*\$\$[ \t]*$)", re.MULTILINE)
 MARKUP = re.compile(r"^[ \t]*(?=[-=+*#>])", re.MULTILINE)
-_LATELY_READ: LRUCache[tuple[object, ...], Document] = LRUCache(8)
+_LATELY_READ: FIFOCache[tuple[str, tuple[DocumentFile, ...], Cues], Document] = FIFOCache(MOST_VERSIONS)
 _LOCK = Lock()
 
 
@@ -34,24 +43,55 @@ class SectionBlocks(NamedTuple):
     blocks: list[Block]
 
 
-def read_document(snapshot: Snapshot, cues: Cues) -> Document:
-    """Read a document, or recall it if its content was read lately."""
-    return _read(snapshot.path, snapshot.files, cues)
+def read_document(snapshot: Snapshot, cues: Cues, stored: Document | None = None) -> Document:
+    """Read a document, or recall it if it was read lately.
 
-
-def remember_document(snapshot: Snapshot, document: Document) -> None:
-    """Have `read_document` recall what another process has read from this snapshot."""
+    `stored` is what another process has read from this version or an earlier one, with the same cues.
+    Sections that it holds unchanged, or that a document read lately does, are not read again.
+    """
+    if document := recall_document(snapshot, cues):
+        return document
+    if stored and is_reading_of(stored, snapshot):
+        document = stored
+    else:
+        with _LOCK:
+            earlier = [one for one in (stored, *_LATELY_READ.values()) if one and one.cues == cues]
+        document = _read(snapshot, cues, sections_by_digest(earlier))
     with _LOCK:
-        _LATELY_READ[snapshot.path, snapshot.files, document.cues] = document
+        _LATELY_READ[snapshot.path, snapshot.files, cues] = document
+    return document
+
+
+def recall_document(snapshot: Snapshot, cues: Cues) -> Document | None:
+    """The document, if this process has read this very version lately."""
+    with _LOCK:
+        return _LATELY_READ.get((snapshot.path, snapshot.files, cues))
+
+
+def is_reading_of(document: Document, snapshot: Snapshot) -> bool:
+    return (document.path, document.digest) == (snapshot.path, _digest(snapshot, document.cues))
 
 
 def parts_of(file: DocumentFile) -> list[SectionBlocks]:
     """Group a file's blocks by section."""
+    with _naming(file):
+        return _parts(tree_of(_plain(file)))
+
+
+@contextmanager
+def _naming(file: DocumentFile) -> Iterator[None]:
     try:
-        text = FORMULA.sub(_without_markup, file.text) if "$$" in file.text else file.text
-        root = parse(without_mdx_syntax(text) if is_mdx(file.path) else text)
+        yield
     except Unreadable as error:
         raise E1briefError(f"cannot read {file.path}: {error}") from error
+
+
+def _plain(file: DocumentFile) -> str:
+    text = FORMULA.sub(_without_markup, file.text) if "$$" in file.text else file.text
+    return plain_markdown(without_mdx_syntax(text) if is_mdx(file.path) else text)
+
+
+def _parts(root: Block) -> list[SectionBlocks]:
     parts = [SectionBlocks(None, [])]
     for block in _top_blocks(root):
         if block.kind == "heading":
@@ -74,58 +114,87 @@ def trail_of(section: Section, document: Document) -> tuple[str, ...]:
     return (*trail_of(parent, document), parent.title)
 
 
-@cached(_LATELY_READ, key=lambda *arguments: arguments, lock=_LOCK)
-def _read(path: str, files: tuple[DocumentFile, ...], cues: Cues) -> Document:
+def _digest(snapshot: Snapshot, cues: Cues) -> str:
     digest = hashlib.sha256(repr(sorted(cues.items())).encode() if cues else b"")
-    sections: list[Section] = []
-    entries: list[Entry] = []
-    for file in files:
+    for file in snapshot.files:
         digest.update(f"{file.path}\0{file.text}\0".encode(errors="replace"))
-        _read_file(file, sections, entries, cues)
-    stamp = find_stamp(files, cues)
+    return digest.hexdigest()
+
+
+def _read(snapshot: Snapshot, cues: Cues, earlier: Mapping[str, ReadSection]) -> Document:
+    read: list[ReadSection] = []
+    for file in snapshot.files:
+        with _naming(file):
+            read += _read_file(file, len(read), cues, earlier)
+    alone = [entry for one in read for entry in one.entries]
+    entries = tuple(_with_promotions(list(_with_keys_of_updates(alone))))
+    stamp = find_stamp(snapshot.files, cues)
     return Document(
-        path=path,
-        digest=digest.hexdigest(),
+        path=snapshot.path,
+        digest=_digest(snapshot, cues),
         cues=cues,
         version=stamp.version,
         cutoff=stamp.cutoff,
-        sections=tuple(sections),
-        entries=tuple(_with_promotions(list(_with_keys_of_updates(entries)))),
+        sections=tuple(one.section for one in read),
+        entries=entries,
+        read_alone={number: one for number, one in enumerate(alone) if one is not entries[number]},
     )
 
 
-def _read_file(file: DocumentFile, sections: list[Section], entries: list[Entry], cues: Cues) -> None:
-    reader = EntryReader(file.path, file.text, cues)
-    parts = parts_of(file)
+def _read_file(
+    file: DocumentFile, first: int, cues: Cues, earlier: Mapping[str, ReadSection]
+) -> list[ReadSection]:
+    """Read the file's sections, of which the first has the position `first` in the document."""
+    reader, pieces = EntryReader(file.path, file.text, cues), pieces_of(file, _plain(file))
+    known = {one.start: earlier[one.digest] for one in pieces if one.digest in earlier}
+    root = tree_of(outline_of(pieces, known))
+    parts = _parts(root)
     starts = [heading.first if heading else 1 for heading, _ in parts]
     ends = [*(start - 1 for start in starts[1:]), file.text.removesuffix("\n").count("\n") + 1]
-    above: list[tuple[int, Standing]] = []
+    digests = section_digests(pieces, root, starts)
+    if not known.keys() <= digests.keys():
+        return _read_file(file, first, cues, {})
+    read: list[ReadSection] = []
+    above: list[tuple[int, Section]] = []
     for (heading, blocks), start, end in zip(parts, starts, ends, strict=True):
         level = heading.level if heading else 0
-        while above and sections[above[-1][0]].level >= level:
+        while above and above[-1][1].level >= level:
             above.pop()
         parent = above[-1][0] if above else None
         title = heading.text if heading else PurePosixPath(file.path).stem
-        standing: Standing = standing_in(title, cues) or (above[-1][1] if above else "anchored")
-        if heading:
-            above.append((len(sections), standing))
-        content = [block for block in blocks if not RECENT.search(reader.lines[block.first - 1])]
-        passages = tuple(_passages(content))
-        found = list(reader.read([heading, *content] if heading else content, standing))
-        filed = {line for one in found if one.filed for line in range(one.lines[0], one.lines[1] + 1)}
-        sections.append(
-            Section(
+        standing = standing_in(title, cues) or (above[-1][1].standing if above else "anchored")
+        if start not in known:
+            empty = Section(
                 path=file.path,
                 line=start,
                 end=max(start, end),
                 level=level,
                 title=title,
                 parent=parent,
-                passages=passages,
-                filed_lines=frozenset(filed),
+                standing=standing,
+                digest=digests.get(start),
             )
-        )
-        entries.extend(found)
+            read.append(_filled(empty, heading, blocks, reader))
+        elif known[start].section.standing == standing:
+            read.append(known[start].placed(start, end, parent))
+        else:
+            return _read_file(file, first, cues, {})
+        if heading:
+            above.append((first + len(read) - 1, read[-1].section))
+    return read
+
+
+def _filled(section: Section, heading: Block | None, blocks: list[Block], reader: EntryReader) -> ReadSection:
+    """Read a section's passages and entries."""
+    content = [block for block in blocks if not RECENT.search(reader.lines[block.first - 1])]
+    entries = list(reader.read([heading, *content] if heading else content, section.standing))
+    filed = {line for one in entries if one.filed for line in range(one.lines[0], one.lines[1] + 1)}
+    found = {
+        "passages": tuple(_passages(content)),
+        "filed_lines": frozenset(filed),
+        "entry_count": len(entries),
+    }
+    return ReadSection(section.model_copy(update=found), entries)
 
 
 def _top_blocks(block: Block) -> Iterator[Block]:

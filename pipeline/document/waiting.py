@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Container
 
-from e1brief.pipeline.text.dates import DATE, date_in_name
+from e1brief.pipeline.text.dates import DATE, time_in_field
 from e1brief.pipeline.text.display import clip
 from e1brief.schemas.brief import Waiting
 from e1brief.schemas.document import Document, Entry
@@ -40,4 +40,4 @@ def _name_of(entry: Entry) -> str:
 
 def _date_of(entry: Entry) -> dt.date | None:
     found = DATE.search(entry.filed or entry.text)
-    return date_in_name(found[0].replace("/", "-")) if found else None
+    return time_in_field(found[0])[0] if found else None

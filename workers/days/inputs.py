@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
 
-from e1brief.pipeline.document.read import read_document
+from e1brief.pipeline.document.stamp import find_stamp
 from e1brief.pipeline.filing.own_entries import without_entries_since
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.windows import holds, window_of
@@ -43,7 +43,7 @@ def day_inputs(store: DayStore, topic: str, day: dt.date, notices: Sequence[Noti
 
 
 def day_window(settings: Settings, day: dt.date, document: Snapshot) -> Window:
-    cutoff = read_document(document, settings.cues).cutoff if settings.window == "since-document" else None
+    cutoff = find_stamp(document.files, settings.cues).cutoff if settings.window == "since-document" else None
     return window_of(day, settings, cutoff)
 
 

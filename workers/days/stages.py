@@ -3,22 +3,21 @@
 import datetime as dt
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
-from cachetools import LRUCache
 from pydantic import TypeAdapter, ValidationError
 
 from e1brief import pipeline, schemas
-from e1brief.pipeline.document.read import read_document, remember_document
+from e1brief.pipeline.document.read import is_reading_of, read_document, recall_document
 from e1brief.pipeline.evidence.reweigh import reweigh_note
 from e1brief.pipeline.evidence.weigh import weigh_note
 from e1brief.pipeline.notes.note import read_note
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.stories.known import index_of, match_note
 from e1brief.pipeline.text.cues import Cues
-from e1brief.schemas.document import Document, Match
+from e1brief.schemas.document import Document, Match, Snapshot
 from e1brief.schemas.evidence import Evidence
 from e1brief.schemas.inputs import Note
 from e1brief.schemas.notes import Reading
@@ -37,9 +36,7 @@ READING = TypeAdapter(Reading)
 MATCHES = TypeAdapter(tuple[Match | None, ...])
 STATE = TypeAdapter(State)
 EVIDENCE = TypeAdapter(tuple[Evidence, ...])
-DOCUMENT = TypeAdapter(tuple[str, Document])
-_DOCUMENTS: LRUCache[tuple[str, Cues], Document] = LRUCache(16)
-"""The parsed documents that this process has used lately, by digest and cues."""
+DOCUMENT = TypeAdapter(Document)
 
 
 @cache
@@ -91,20 +88,24 @@ class Stages:
         return self._cached(EVIDENCE, inputs, lambda: self._weigh(note, reading))
 
     def document(self, digest: str) -> Document:
-        """Read the version of a document that has this digest, unless any process has done so lately."""
-        if (document := self._recalled(digest)) is None:
-            with self._ledger.reading() as db:
-                snapshot = get_snapshot(db, digest)
-            document = _DOCUMENTS[digest, self._settings.cues] = read_document(snapshot, self._settings.cues)
+        """Read the version of a document that has this digest, as far as no process has done so lately."""
+        snapshot, cues = self._snapshot(digest), self._settings.cues
+        if document := recall_document(snapshot, cues):
+            return document
+        stored = self._stored(DOCUMENT, "document", snapshot.path)
+        document = read_document(snapshot, cues, stored)
+        if document is not stored:
             # One version of each is kept: an inserted line moves all that follows, so they share little.
             self._replacing.add(key := self._key("document", snapshot.path))
-            self._computed[key] = lambda: DOCUMENT.dump_json((digest, document))
+            self._computed[key] = partial(DOCUMENT.dump_json, document)
         return document
 
     def prepare_matching(self) -> None:
         """Load and index the documents that have been read already. Reading one is left to a job."""
-        for document in filter(None, map(self._recalled, self.document_digests().values())):
-            index_of(document)
+        for snapshot in map(self._snapshot, self.document_digests().values()):
+            stored = self._stored(DOCUMENT, "document", snapshot.path)
+            if stored and is_reading_of(stored, snapshot):
+                index_of(read_document(snapshot, self._settings.cues, stored))
 
     def state(self, topic: str, day: dt.date, history: str, compute: Callable[[], State]) -> State:
         """Cache a topic's state for the morning of `day`. `history` identifies what it is computed from."""
@@ -164,12 +165,6 @@ class Stages:
             return Reading(status="failed", error=say(self._settings.language, "service.dropped"))
         return read_note(data, self._settings.cues)
 
-    def _recalled(self, digest: str) -> Document | None:
-        if (key := (digest, self._settings.cues)) not in _DOCUMENTS:
-            with self._ledger.reading() as db:
-                snapshot = get_snapshot(db, digest)
-            version, document = self._stored(DOCUMENT, "document", snapshot.path) or (None, None)
-            if document and version == digest:
-                _DOCUMENTS[key] = document
-                remember_document(snapshot, document)
-        return _DOCUMENTS.get(key)
+    def _snapshot(self, digest: str) -> Snapshot:
+        with self._ledger.reading() as db:
+            return get_snapshot(db, digest)

@@ -1,9 +1,12 @@
 """Each version of the living documents."""
 
 import datetime as dt
+from threading import Lock
 
 import sqlalchemy as sa
+from cachetools import LRUCache, cached
 
+from e1brief.pipeline.document.cache import MOST_VERSIONS
 from e1brief.schemas.document import Snapshot
 from e1brief.workers.clock import now
 from e1brief.workers.ledger.blobs import get_model, put_in_chunks
@@ -18,7 +21,9 @@ def put_snapshot(db: Transaction, snapshot: Snapshot) -> str:
     return put_in_chunks(db, text.encode(), LINE_END_IN_JSON)
 
 
+@cached(LRUCache(MOST_VERSIONS), key=lambda db, digest: digest, lock=Lock())
 def get_snapshot(db: Transaction, digest: str) -> Snapshot:
+    """Load that version. Every note is matched against it, so a process keeps those that it used last."""
     snapshot = get_model(db, digest, Snapshot)
     return snapshot.model_copy(update={"origin": "ledger" if snapshot.files else "missing"})
 

@@ -24,13 +24,8 @@ from tests.support.tonight import TOPIC, take
 @pytest.fixture
 def new_process():
     """Call it to forget the documents that this process has read."""
-
-    def forget():
-        stages._DOCUMENTS.clear()
-        read._LATELY_READ.clear()
-
-    forget()
-    return forget
+    read._LATELY_READ.clear()
+    return read._LATELY_READ.clear
 
 
 def test_an_appended_entry_is_all_that_is_stored_and_weighed(tonight, site, monkeypatch):
@@ -69,12 +64,12 @@ def test_a_new_remark_about_all_items_has_them_all_weighed_again(site):
 
 
 def test_each_version_of_a_document_is_read_once_for_all_processes(tonight, site, monkeypatch, new_process):
-    def counting(file):
+    def counting(file, plain):
         parsed.append(file.path)
-        return parts_of(file)
+        return pieces_of(file, plain)
 
-    parsed, parts_of = [], read.parts_of
-    monkeypatch.setattr(read, "parts_of", counting)
+    parsed, pieces_of = [], read.pieces_of
+    monkeypatch.setattr(read, "pieces_of", counting)
     tonight.drop(0, 1)
     take(site)
     [path], first = parsed, draft_brief(site.ledger, TOPIC, tonight.day)
@@ -94,10 +89,28 @@ def test_each_version_of_a_document_is_read_once_for_all_processes(tonight, site
     assert parsed == [path, path]
 
 
+def test_a_new_process_reads_only_the_section_that_has_changed(tonight, site, monkeypatch, new_process):
+    def counting(section, *rest):
+        titles.append(section.title)
+        return filled(section, *rest)
+
+    tonight.drop(0)
+    take(site)
+    with site.ledger.reading() as db:
+        [file] = document_at(db, TOPIC).files
+    titles, filled = [], read._filled
+    monkeypatch.setattr(read, "_filled", counting)
+    for number in (1, 2):
+        tonight.write(file.path, f"# Preface {number}\n\n{file.text}")
+        new_process()
+        take(site)
+    assert titles == ["Preface 1", "Preface 2"]
+
+
 def test_a_slow_document_does_not_use_up_the_time_of_a_note(tonight, site, monkeypatch, new_process):
-    def slowly(snapshot, cues):
+    def slowly(*arguments):
         time.sleep(1.2)
-        return read.read_document(snapshot, cues)
+        return read.read_document(*arguments)
 
     monkeypatch.setattr(stages, "read_document", slowly)
     tonight.tables += "task_seconds = 1\n"
