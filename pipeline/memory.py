@@ -1,4 +1,4 @@
-"""What a topic remembers between days, and how it learns from a past that it did not live through."""
+"""What a topic remembers between days, and how it catches up from earlier briefs and notes."""
 
 import datetime as dt
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -41,8 +41,7 @@ def remember_brief(state: State, note: Note, cues: Cues) -> State:
 
 def remember_stored_brief(state: State, brief: Brief, cues: Cues) -> State:
     """Take in one of our earlier briefs of this topic."""
-    index, where = ToldIndex(state.told), Cite(path=BriefName.of(brief).inbox_path(brief.owner), lines=(1, 1))
-    told = []
+    index, told = ToldIndex(state.told), []
     for one in (each for lead in brief.increments for each in (lead, *lead.bundled)):
         keys, said = (one.key, *one.keys), "\n".join(point.text for point in one.points)
         earlier = index.by_id(keys)
@@ -53,7 +52,7 @@ def remember_stored_brief(state: State, brief: Brief, cues: Cues) -> State:
                 url=one.url,
                 first_told=brief.date,
                 last_told=brief.date,
-                where=where,
+                where=_whole_brief(BriefName.of(brief), brief.owner),
                 text=said[:LEAD_LENGTH],
                 facts=facts_on_record(
                     "\n".join([one.title, said, one.change or "", *one.credibility.reasons]), cues
@@ -101,6 +100,7 @@ def recent_statistics(state: State, day: dt.date, settings: Settings) -> tuple[D
 
 
 def with_day(state: State, statistics: DayStatistics, settings: Settings) -> tuple[DayStatistics, ...]:
+    """The statistics of the trailing period, with those of one more day."""
     return (*recent_statistics(state, statistics.day, settings), statistics)
 
 
@@ -142,6 +142,7 @@ def still_competing(state: State, inputs: Inputs, document: Document) -> list[Te
 
 
 def as_told(candidate: Candidate, earlier: Told | None, inputs: Inputs) -> Told:
+    """What is remembered of a story that tonight's brief tells. `earlier` is its last telling."""
     story, increment = candidate.story, candidate.increment
     owner = inputs.settings.topics[inputs.topic].owner
     return Told(
@@ -150,7 +151,7 @@ def as_told(candidate: Candidate, earlier: Told | None, inputs: Inputs) -> Told:
         url=increment.url,
         first_told=inputs.date,
         last_told=inputs.date,
-        where=Cite(path=BriefName(inputs.date, inputs.topic).inbox_path(owner), lines=(1, 1)),
+        where=_whole_brief(BriefName(inputs.date, inputs.topic), owner),
         text=body_of(story.tellings[0].item)[:LEAD_LENGTH],
         other_reports=tuple(
             (item.title, opening_of(body_of(item)))
@@ -183,6 +184,10 @@ def carried(told: Iterable[Told], inputs: Inputs, document: Document) -> tuple[C
         )
         for one in waiting
     )
+
+
+def _whole_brief(name: BriefName, owner: str) -> Cite:
+    return Cite(path=name.inbox_path(owner), lines=(1, 1))
 
 
 def _told_in(item: Item, path: str, day: dt.date, cues: Cues) -> Told:

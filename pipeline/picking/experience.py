@@ -17,6 +17,8 @@ from e1brief.schemas.base import Language
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.stories import Lesson, State, Story
 
+Counts = dict[str, float]
+
 _TITLE_WIDTH = 60
 _IN_TITLE = 2.0
 _LEANING = 8.0
@@ -25,15 +27,16 @@ _MOST_LEANING = 1.5
 
 
 class Experience:
+    """The editor's lessons, indexed by their terms. A term weighs by how rare it is in these days' notes."""
+
     def __init__(
         self, state: State, inputs: Inputs, rarities: Callable[[Sequence[str]], dict[str, float]]
     ) -> None:
         self._date, self._rarities = inputs.date, rarities
         self._lessons = list(_holding(state, inputs)) if inputs.settings.picking.learn else []
-        self._postings: dict[str, list[tuple[int, float]]] = {}
-        for number, lesson in enumerate(self._lessons):
-            for term, value in self._vector(lesson).items():
-                self._postings.setdefault(term, []).append((number, value))
+        counts, self._postings = _indexed(tuple((one.title, one.text) for one in self._lessons))
+        self._rarity = rarities(list(self._postings))
+        self._norms = [_norm(one, self._rarity) for one in counts]
 
     def leaning(self, story: Story) -> tuple[float, Lesson | None]:
         """What the most similar pin and drop add to the story's log odds, and the one that weighs more."""
@@ -53,21 +56,24 @@ class Experience:
     def _precedents(self, story: Story) -> list[Precedent]:
         if not self._lessons:
             return []
-        likeness: dict[int, float] = {}
-        for term, value in self._vector(lesson_of("pin", story, self._date)).items():
-            for number, share in self._postings.get(term, ()):
-                likeness[number] = likeness.get(number, 0.0) + value * share
-        found = (Precedent(round(likeness[n], 6), self._lessons[n]) for n in sorted(likeness, reverse=True))
+        said = lesson_of("pin", story, self._date)
+        counts = _weighted_counts(said.title, said.text)
+        shared: dict[int, float] = {}
+        for term, count in counts.items():
+            if term in self._postings:
+                weight = count * self._rarity[term] ** 2
+                for number, theirs in self._postings[term]:
+                    shared[number] = shared.get(number, 0.0) + weight * theirs
+        norm = _norm(counts, self._rarities(list(counts)))
+        found = (
+            Precedent(round(shared[number] / (norm * self._norms[number]), 6), self._lessons[number])
+            for number in sorted(shared, reverse=True)
+        )
         return sorted(found, key=lambda one: -one.likeness)
-
-    def _vector(self, lesson: Lesson) -> dict[str, float]:
-        counts = _weighted_counts(lesson.title, lesson.text)
-        vector = {term: rarity * counts[term] for term, rarity in self._rarities(list(counts)).items()}
-        norm = math.hypot(*vector.values()) or 1.0
-        return {term: value / norm for term, value in vector.items()}
 
 
 def in_words(lesson: Lesson | None, language: Language) -> str | None:
+    """Say which of the editor's decisions a story resembles."""
     if lesson is None:
         return None
     return say(
@@ -75,8 +81,23 @@ def in_words(lesson: Lesson | None, language: Language) -> str | None:
     )
 
 
+@lru_cache(maxsize=8)
+def _indexed(texts: tuple[tuple[str, str], ...]) -> tuple[list[Counts], dict[str, list[tuple[int, float]]]]:
+    """The counts of these titles and texts, and for each term the positions of those that have it."""
+    counts = [_weighted_counts(*pair) for pair in texts]
+    postings: dict[str, list[tuple[int, float]]] = {}
+    for number, one in enumerate(counts):
+        for term, count in one.items():
+            postings.setdefault(term, []).append((number, count))
+    return counts, postings
+
+
+def _norm(counts: Counts, rarity: dict[str, float]) -> float:
+    return math.hypot(*(rarity[term] * count for term, count in counts.items())) or 1.0
+
+
 @lru_cache(maxsize=1024)
-def _weighted_counts(title: str, text: str) -> dict[str, float]:
+def _weighted_counts(title: str, text: str) -> Counts:
     titled, counts = bilingual_counts(fold(title)), bilingual_counts(fold(f"{title}\n{text}"))
     return {term: damped(counts[term]) * (_IN_TITLE if term in titled else 1) for term in sorted(counts)}
 

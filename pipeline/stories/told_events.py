@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from e1brief.pipeline.stories.events import RELATED, SAME_EVENT, EventIndex
 from e1brief.pipeline.stories.headlines import (
@@ -20,7 +21,17 @@ _DAYS_IN_THE_NEWS = 30
 """Later than this, like words more often mean a like event than a late report."""
 
 
+class _Reports(NamedTuple):
+    events: EventIndex
+    of_story: dict[str, range]
+    """The positions of the reports of each of today's stories, by its key."""
+    first_told: int
+    """The position of the first report of a told story."""
+
+
 class ToldEvents:
+    """Compares the reports of a day's stories with those of the events that were told lately."""
+
     def __init__(self, told: Sequence[Told], stories: Sequence[Story], day: dt.date, cues: Cues) -> None:
         self._stories, self._cues = stories, cues
         self._told = [
@@ -29,13 +40,13 @@ class ToldEvents:
             if (day - one.last_told).days <= _DAYS_IN_THE_NEWS and is_report(one.keys, one.title, cues)
             for title, text in ((one.title, one.text), *one.other_reports)
         ]
-        self._numbers: dict[str, range] = {}
 
     def earlier_telling(self, story: Story) -> Told | None:
+        """The told story with the most similar report, if this one repeats its event or adds a turn."""
         if not self._told or not (reports := reports_in(story.tellings, self._cues)):
             return None
-        index, first = self._index
-        mine, told = self._numbers[story.key], range(first, first + len(self._told))
+        index, numbers, first = self._index
+        mine, told = numbers[story.key], range(first, first + len(self._told))
         found = []
         for number, item in zip(mine, reports, strict=True):
             for other in index.near(number, told):
@@ -48,11 +59,12 @@ class ToldEvents:
         return self._told[max(found)[1] - first][0] if found else None
 
     @cached_property
-    def _index(self) -> tuple[EventIndex, int]:
-        """Today's reports, which show what is common, then the told ones; and where those start."""
+    def _index(self) -> _Reports:
+        """Today's reports come first. They are all indexed, since they show which words are common."""
         today: list[Headline] = []
+        numbers = {}
         for story in self._stories:
             reports = reports_in(story.tellings, self._cues)
-            self._numbers[story.key] = range(len(today), len(today) + len(reports))
+            numbers[story.key] = range(len(today), len(today) + len(reports))
             today += [headline_of(item, self._cues) for item in reports]
-        return EventIndex([*today, *(one for _, one in self._told)]), len(today)
+        return _Reports(EventIndex([*today, *(one for _, one in self._told)]), numbers, len(today))
