@@ -14,7 +14,8 @@ from e1brief.workers.days.progress import Progress
 from e1brief.workers.ledger.blobs import has_blob
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.identities import identified_notes, missed_since
-from e1brief.workers.ledger.notes import NoteVersion, last_note_by_agent
+from e1brief.workers.ledger.notes import NoteVersion, current_notes
+from e1brief.workers.workspace.layout import agent_of
 
 
 class Latecomers(NamedTuple):
@@ -73,8 +74,8 @@ def unchanged_items(reading: Reading, earlier: Reading) -> tuple[Lines, ...]:
 def away_with_their_inbox(db: Transaction, progress: Progress | None) -> list[str]:
     """List the notes that were waiting for the next brief when their whole inbox went away."""
     missed = missed_since(db, progress.closed_at) if progress else []
-    present = last_note_by_agent(db, with_briefs=False) if missed else {}
-    return [path for path in missed if path.split("/")[1] not in present]
+    present = {agent_of(note.path) for note in current_notes(db) if not note.is_brief} if missed else set()
+    return [path for path in missed if agent_of(path) not in present]
 
 
 def _had_its_brief(note: NoteVersion, progress: Progress) -> bool:

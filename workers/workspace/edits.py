@@ -10,7 +10,7 @@ from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.base import Model
 from e1brief.schemas.edits import Edit
 from e1brief.schemas.errors import E1briefError
-from e1brief.workers.workspace.files import SMALL_FILE, read_text
+from e1brief.workers.workspace.files import SMALL_FILE, read_text, shown
 from e1brief.workers.workspace.layout import EDITS, is_litter
 from e1brief.workers.workspace.text_changes import change_text
 
@@ -29,7 +29,7 @@ def edits_path(topic: str, day: dt.date) -> str:
 
 def edits_paths(root: Path) -> list[str]:
     files = (root / EDITS).glob("*.json") if (root / EDITS).is_dir() else ()
-    return sorted(f"{EDITS}/{file.name}" for file in files if not is_litter(file.name))
+    return sorted(f"{EDITS}/{shown(file.name)}" for file in files if not is_litter(file.name))
 
 
 def read_edits(root: Path, path: str) -> EditsFile:

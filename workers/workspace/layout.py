@@ -22,6 +22,11 @@ LITTER = re.compile(
 )
 
 
+def agent_of(path: str) -> str | None:
+    """The folder of `inbox/` that holds a note, or None for a note that lies in `inbox/` itself."""
+    return next(iter(path.split("/")[1:-1]), None)
+
+
 def is_litter(name: str) -> bool:
     """Whether a text editor, a sync tool or a file manager left this file or folder behind."""
     return LITTER.search(name) is not None

@@ -6,6 +6,7 @@ import pytest
 
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.errors import E1briefError
+from e1brief.workers.workspace.edits import edits_paths, read_edits
 from e1brief.workers.workspace.files import read_file, write_atomic, write_new
 from e1brief.workers.workspace.inbox import list_notes, read_note_file
 from e1brief.workers.workspace.text_changes import change_text
@@ -106,3 +107,10 @@ def test_a_damaged_file_is_left_alone(root):
     with pytest.raises(E1briefError, match="left alone"):
         change_text(root, "a.md", str.upper)
     assert (root / "a.md").read_bytes() == damaged
+
+
+def test_a_file_of_edits_whose_name_is_not_utf8_is_read_like_any_other(root):
+    (root / "edits").mkdir()
+    (root / "edits" / os.fsdecode(b"caf\xe9.json")).write_text('[{"by": "editor"}]')
+    [path] = edits_paths(root)
+    assert (path, len(read_edits(root, path).edits)) == ("edits/caf\\xe9.json", 1)

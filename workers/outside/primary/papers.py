@@ -43,17 +43,17 @@ NOTICE_AS_ABSTRACT = re.compile(
 def look_up(numbers: Collection[str], api: str, fetcher: Fetcher, cues: Cues) -> dict[str, PrimaryAnswer]:
     """Return arXiv's answer for each id, or raise FetchError."""
     # One malformed id would fail the whole request.
-    asked = sorted(filter(is_well_formed, numbers))
+    asked = {number: _as_arxiv_spells_it(number) for number in sorted(filter(is_well_formed, numbers))}
     found: dict[str, PrimaryAnswer] = {}
     if asked:
-        url = with_parameters(api, id_list=",".join(map(_as_arxiv_spells_it, asked)), max_results=len(asked))
+        url = with_parameters(api, id_list=",".join(asked.values()), max_results=len(asked))
         parsed = arxiv_api.parse_response(fetcher.get(url, {"Accept": feeds.ACCEPT}))
         found = {(arxiv_api.paper_id(item) or "").lower(): _answer(item, cues) for item in parsed.entries}
         # An unknown id is simply left out, so only a whole answer to our very question shows one.
-        if arxiv_api.total_of(parsed) != len(found) or found.keys() - map(_as_arxiv_spells_it, asked):
-            if found.keys().isdisjoint(asked):
+        if arxiv_api.total_of(parsed) != len(found) or found.keys() - asked.values():
+            if found.keys().isdisjoint(asked.values()):
                 raise FetchError("arXiv's answer is not about the papers that were asked for")
-            return {number: found[number] for number in asked if number in found}
+            return {number: found[spelt] for number, spelt in asked.items() if spelt in found}
     return {number: found.get(_as_arxiv_spells_it(number)) or _absent(number) for number in numbers}
 
 

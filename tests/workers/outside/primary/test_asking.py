@@ -134,6 +134,12 @@ def test_the_api_leaves_out_an_unknown_id_and_knows_old_style_ones(ask, server):
     assert ask(*papers("quant-ph/0201999v1"))[0].outcome == "abstract"
 
 
+def test_an_answer_that_is_cut_short_still_tells_of_an_old_style_paper(ask, server):
+    server.routes["/api/query"] = results(result("math/0309136", "Knots"), total=2)
+    answers = ask(*papers("math.GT/0309136", "2601.00002"))
+    assert [answer.outcome for answer in answers] == ["abstract", "unreachable"]
+
+
 def test_a_pages_main_text_is_read_without_credentials(ask, server):
     html = page(PROSE + "<p>写入延迟下降了 37%，吞吐没有变化。</p>").encode("gbk")
     server.routes["/post"] = Answer(html, 200, {"Content-Type": "text/html; charset=gb2312"})

@@ -126,3 +126,13 @@ def test_a_json_feed_is_collected_like_any_other(blog, server):
 def test_a_faulty_json_feed_is_named(blog, server, body, outcome):
     server.routes["/feed"] = body
     assert blog.collect()[0][1::2] == outcome
+
+
+@pytest.mark.parametrize(("link", "count"), [("/older", 2), ("http://[broken", 1), ("//127.0.0.1:port/", 1)])
+def test_a_next_link_may_be_relative_and_a_malformed_one_is_not_followed(tmp_path, server, link, count):
+    new, older = (
+        {"id": name, "title": name, "content_text": f"The {name} post."} for name in ("new", "older")
+    )
+    server.routes |= {"/feed": json_feed(new, next_url=link), "/older": json_feed(older)}
+    [outcome] = Scouted(tmp_path, {"kind": "feed", "url": f"{server.url}/feed"}).collect()
+    assert (outcome.entries, outcome.error) == (count, None)

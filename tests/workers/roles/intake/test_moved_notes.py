@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from e1brief.pipeline.windows import cutoff_on
+from e1brief.workers.clock import now
 from e1brief.workers.days.gather import draft_brief
 from e1brief.workers.days.replay import replay
 from e1brief.workers.ledger.connection import open_ledger
@@ -169,3 +170,16 @@ def test_a_misdated_note_is_named_by_replay_and_told_once_its_name_is_mended(ton
     (tonight.root / "inbox/jay/2162-01-05-list.md").rename(tonight.root / mended)
     brief = draft(site, tonight.day)
     assert (lateness(brief), brief["notices"]) == ({mended: True}, [])
+
+
+@pytest.mark.parametrize(("left", "is_away"), [(1, False), (0, True)])
+def test_a_note_directly_in_the_inbox_is_away_only_with_all_the_others_there(tonight, site, left, is_away):
+    take(site)
+    begin_topics(site, site.settings(), now())
+    paths = [f"inbox/{tonight.day}-{number}.md" for number in range(2)]
+    for number, path in enumerate(paths):
+        tonight.write(path, paper("FoldKV", 91001 + number))
+    take(site)
+    for path in paths[left:]:
+        (tonight.root / path).unlink()
+    assert ("inbox_away" in notices(draft(site, tonight.day))) == is_away

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urljoin
 from zoneinfo import ZoneInfo
@@ -58,9 +59,17 @@ def _pages(poll: Poll) -> Iterator[list[SourceEntry]]:
         page = _json_page(response, poll) if is_json(response) else _xml_page(response)
         chinese = page.language.lower().startswith("zh")
         yield [_entry(post, response.url, zone, chinese, poll.settings.cues) for post in page.posts]
-        # A feed's own text must not send us to another server.
-        older = [link for link in page.next_links if origin(link) == origin(response.url)]
-        response = poll.fetch(older[0], HEADERS) if older and page.posts else None
+        older = _next_page(page, response.url)
+        response = poll.fetch(older, HEADERS) if older and page.posts else None
+
+
+def _next_page(page: _Page, url: str) -> str | None:
+    """The first well-formed next link on the same server. A feed's own text must not send us elsewhere."""
+    for link in filter(None, page.next_links):
+        with suppress(ValueError):
+            if origin(address := urljoin(url, link)) == origin(url):
+                return address
+    return None
 
 
 def _xml_page(response: Response) -> _Page:
