@@ -25,7 +25,7 @@ from e1brief.workers.ledger.connection import (
     ledger_url,
     open_ledger,
 )
-from e1brief.workers.ledger.documents import document_at
+from e1brief.workers.ledger.documents import document_at, get_snapshot
 from e1brief.workers.ledger.filings import filings_since
 from e1brief.workers.ledger.frozen import load_document, load_inputs, load_state
 from e1brief.workers.workspace.documents import read_snapshot
@@ -109,6 +109,7 @@ def restore_released_ledger(tmp_path):
 
 def contents(ledger):
     states.last_used.clear()
+    get_snapshot.cache_clear()
     with ledger, ledger.reading() as db:
         record = find_brief(db, "storage", DAY)
         frozen = [load_brief(db, record), load_inputs(db, record), load_document(db, record)]

@@ -146,7 +146,7 @@ def _read_file(
 ) -> list[ReadSection]:
     """Read the file's sections, of which the first has the position `first` in the document."""
     reader, pieces = EntryReader(file.path, file.text, cues), pieces_of(file, _plain(file))
-    known = {one.start: earlier[one.digest] for one in pieces if one.digest in earlier}
+    known = {one.start: earlier[one.digest] for one in pieces if one.digest and one.digest in earlier}
     root = tree_of(outline_of(pieces, known))
     parts = _parts(root)
     starts = [heading.first if heading else 1 for heading, _ in parts]

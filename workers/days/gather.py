@@ -40,7 +40,7 @@ from e1brief.workers.ledger.notes import (
     notes_dated_after,
 )
 from e1brief.workers.ledger.work import jobs
-from e1brief.workers.ledger.workspace_copy import last_workspace_copy, settings_in_force
+from e1brief.workers.ledger.workspace_copy import SIDE_FILES, last_workspace_copy, settings_in_force
 from e1brief.workers.workspace.side_files import SideFiles
 
 
@@ -82,18 +82,15 @@ class LedgerStore:
         self._ledger, self._topic, self._day = ledger, topic, day
         self.archive: Archive = LedgerArchive(ledger)
         with ledger.reading() as db:
-            self.settings, self._progress, copy = (
-                settings_in_force(db),
-                progress_of(db, topic),
-                last_workspace_copy(db),
-            )
+            self.settings, self._progress = settings_in_force(db), progress_of(db, topic)
+            copy = last_workspace_copy(db)
             problems, self._away = (copy.problems, copy.away.get(topic, ())) if copy else ((), ())
             if topic not in self.settings.topics or (digest := document_digest(db, topic)) is None:
                 raise E1briefError("; ".join(problems) or f"the ledger has not seen the topic {topic} yet")
             record = find_brief(db, topic, day)
             self._digest = frozen_document(db, record) if record else digest
             self._document = get_snapshot(db, self._digest)
-            self.side_files = get_value(db, "extras", SideFiles) or SideFiles()
+            self.side_files = get_value(db, SIDE_FILES, SideFiles) or SideFiles()
             window = day_window(self.settings, day, self._document)
             arrived = admit(db, self.settings, day, window, self._progress)
             admitted, self._edited, old = sort_latecomers(db, self.settings, day, self._progress, arrived)

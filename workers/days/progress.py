@@ -43,6 +43,11 @@ def put_progress(db: Transaction, topic: str, progress: Progress) -> None:
     put_value(db, f"progress:{topic}", progress)
 
 
+def drop_progress(db: Transaction, topic: str) -> None:
+    """Have the topic begin afresh, as on a first start."""
+    drop_value(db, f"progress:{topic}")
+
+
 def follow_topics(db: Transaction, before: Settings | None, settings: Settings, now: dt.datetime) -> None:
     """Say where the topics go on that have just entered the settings.
 
@@ -58,7 +63,7 @@ def follow_topics(db: Transaction, before: Settings | None, settings: Settings, 
         if replaced and (own is None or replaced.next_day >= yesterday):
             put_progress(db, topic, replaced)
         elif own and own.next_day < yesterday:
-            drop_value(db, f"progress:{topic}")
+            drop_progress(db, topic)
 
 
 def follow_cutoff(db: Transaction, settings: Settings, topic: str, now: dt.datetime) -> None:

@@ -5,14 +5,14 @@ joined. Lists let the versions of a state or a document share all that did not c
 """
 
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from typing import TypeVar
 
 import sqlalchemy as sa
 from pydantic import BaseModel
 
 from e1brief.workers.ledger.chunks import LINE_END, LONG_BYTES, Chunk, split
-from e1brief.workers.ledger.connection import LedgerError, Transaction, upsert
+from e1brief.workers.ledger.connection import LedgerError, Transaction
 from e1brief.workers.ledger.tables import blobs
 
 M = TypeVar("M", bound=BaseModel)
@@ -29,14 +29,12 @@ def digest_of(data: bytes) -> str:
 
 def put_blob(db: Transaction, data: bytes) -> str:
     """Store bytes in one piece, which compresses best, and return their digest."""
-    _store(db, [whole := Chunk(data)])
-    return whole.digest
+    return _store(db, Chunk(data))
 
 
 def put_in_chunks(db: Transaction, data: bytes, separator: bytes) -> str:
     """Store a version of something and return its digest. Only the chunks that are new take room."""
-    _store(db, [whole := split(data, separator)])
-    return whole.digest
+    return _store(db, split(data, separator))
 
 
 def put_note(db: Transaction, data: bytes) -> str:
@@ -81,7 +79,7 @@ def unpack(db: Transaction, packed: bytes) -> bytes:
         raise LedgerError("something that the ledger stored is damaged: restore a backup") from error
 
 
-def pack(chunk: Chunk) -> bytes:
+def _pack(chunk: Chunk) -> bytes:
     members = [one.digest for one in chunk.members]
     return list_of(members) if members else zlib.compress(chunk.data, 4)
 
@@ -110,15 +108,25 @@ def keep_only(db: Transaction, needed: Iterable[str]) -> None:
         db.execute(blobs.delete().where(batch))
 
 
-def _store(db: Transaction, chunks: Sequence[Chunk]) -> None:
+def add_missing(
+    db: Transaction, key: sa.Column[str], chunks: Iterable[Chunk], **values: object
+) -> list[Chunk]:
+    """Add the chunks that the table with this key lacks, without their members, and return them."""
     new = {chunk.digest: chunk for chunk in chunks}
-    for batch in batches(blobs.c.digest, new):
-        for digest in db.scalars(sa.select(blobs.c.digest).where(batch)):
+    for batch in batches(key, new):
+        for digest in db.scalars(sa.select(key).where(batch)):
             del new[digest]
-    for digest, chunk in new.items():
-        upsert(db, blobs, digest=digest, data=pack(chunk))
-    if smaller := [member for chunk in new.values() for member in chunk.members]:
-        _store(db, smaller)
+    if rows := [{key.name: digest, "data": _pack(chunk), **values} for digest, chunk in new.items()]:
+        db.execute(key.table.insert(), rows)
+    return list(new.values())
+
+
+def _store(db: Transaction, whole: Chunk) -> str:
+    """Store a tree of chunks. A blob that is there already has all its members."""
+    level = [whole]
+    while level:
+        level = [member for chunk in add_missing(db, blobs.c.digest, level) for member in chunk.members]
+    return whole.digest
 
 
 def batches(key: sa.Column[str], digests: Collection[str]) -> Iterator[sa.ColumnElement[bool]]:

@@ -12,12 +12,13 @@ from e1brief.schemas.base import Model
 from e1brief.workers.clock import now
 from e1brief.workers.ledger.connection import Ledger, Transaction
 from e1brief.workers.ledger.deliveries import deliveries
-from e1brief.workers.ledger.named_values import drop_value, get_value, put_value
+from e1brief.workers.ledger.named_values import get_value, put_value
 from e1brief.workers.ledger.pauses import pauses
 from e1brief.workers.ledger.primary_answers import answers
 from e1brief.workers.ledger.sources import polls, sources
 from e1brief.workers.ledger.tables import briefs, documents, drafts, heartbeats, notes, results, work
 from e1brief.workers.ledger.work import LEASE
+from e1brief.workers.ledger.workspace_copy import drop_scan
 from e1brief.workers.logs import get_logger
 
 log = get_logger()
@@ -72,7 +73,7 @@ def follow_clock(ledger: Ledger) -> None:
         put_value(db, "clock", LastSeen(at=moment))
         if seen and (step := seen.at - moment) >= LEAST_STEP:
             _move_waits(db, moment, step)
-            drop_value(db, "scan")  # It would pass for a scan made after the coming cutoff.
+            drop_scan(db)  # It would pass for a scan made after the coming cutoff.
             put_value(db, "clock_step", ClockStep(at=moment, seconds=step.total_seconds()))
             log.warning("the clock was set back", seconds=round(step.total_seconds()))
 

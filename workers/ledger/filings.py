@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 
 import sqlalchemy as sa
 
+from e1brief.schemas.base import Model
 from e1brief.schemas.filing import Change, Filing
 from e1brief.workers.ledger.blobs import list_of, members_of, put_in_chunks, unpack
 from e1brief.workers.ledger.chunks import LINE_END
 from e1brief.workers.ledger.connection import Transaction
+from e1brief.workers.ledger.named_values import drop_value, get_value, put_value
 from e1brief.workers.ledger.tables import metadata
 
 KEPT = 100
@@ -37,6 +39,25 @@ changes = sa.Table(
 )
 
 
+class LastFiled(Model):
+    """The last brief of a topic that `auto_apply` has filed."""
+
+    date: dt.date
+    revision: int
+
+
+def last_filed(db: Transaction, topic: str) -> LastFiled | None:
+    return get_value(db, f"auto_apply:{topic}", LastFiled)
+
+
+def put_last_filed(db: Transaction, topic: str, filed: LastFiled) -> None:
+    put_value(db, f"auto_apply:{topic}", filed)
+
+
+def drop_last_filed(db: Transaction, topic: str) -> None:
+    drop_value(db, f"auto_apply:{topic}")
+
+
 def filings_since(db: Transaction, topic: str, date: dt.date) -> list[Filing]:
     """That day's first filing and all made after it, in order. Empty if the day was never filed."""
     first = sa.select(sa.func.min(filings.c.position)).where(filings.c.topic == topic, filings.c.date == date)
@@ -51,11 +72,8 @@ def filings_since(db: Transaction, topic: str, date: dt.date) -> list[Filing]:
 
 def replace_last(db: Transaction, topic: str, count: int, new: Sequence[Filing]) -> None:
     """Put these filings in the place of the last `count`."""
-    start = (
-        (db.scalar(sa.select(sa.func.max(filings.c.position)).where(filings.c.topic == topic)) or 0)
-        - count
-        + 1
-    )
+    last = db.scalar(sa.select(sa.func.max(filings.c.position)).where(filings.c.topic == topic)) or 0
+    start = last - count + 1
     for table in (filings, changes):
         position = table.c.position
         stale = position.between(JOURNAL + 1, start + len(new) - KEPT - 1)

@@ -5,8 +5,7 @@ import datetime as dt
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.deliveries import deliveries
 from e1brief.workers.ledger.drafts import discard_draft
-from e1brief.workers.ledger.filings import filings_since, replace_last
-from e1brief.workers.ledger.named_values import drop_value
+from e1brief.workers.ledger.filings import drop_last_filed, filings_since, replace_last
 from e1brief.workers.ledger.tables import admissions, briefs, work
 
 
@@ -18,5 +17,5 @@ def forget_days(db: Transaction, topic: str, first: dt.date, last: dt.date) -> N
     for days in range((last - first).days + 1):
         if history := filings_since(db, topic, first + dt.timedelta(days)):
             replace_last(db, topic, len(history), [filing for filing in history if filing.date < first])
-    drop_value(db, f"auto_apply:{topic}")
+    drop_last_filed(db, topic)
     discard_draft(db, topic)

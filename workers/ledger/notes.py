@@ -11,6 +11,7 @@ from e1brief.workers.ledger.blobs import get_blob
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.tables import admissions, identities, notes, work
 from e1brief.workers.ledger.work import PENDING
+from e1brief.workers.workspace.layout import agent_of
 
 CURRENT = notes.c.removed.is_(None)
 MARGIN = dt.timedelta(days=2)
@@ -100,20 +101,19 @@ def _around(start: dt.datetime, end: dt.datetime) -> sa.ColumnElement[bool]:
 
 
 def note_version(db: Transaction, note: int) -> NoteVersion | None:
-    row = db.execute(sa.select(notes).where(notes.c.id == note)).first()
-    return NoteVersion(*row) if row else None
+    return _newest(db, notes.c.id == note)
 
 
 def last_version(db: Transaction, path: str) -> NoteVersion | None:
-    row = db.execute(
-        sa.select(notes).where(notes.c.path == path).order_by(notes.c.id.desc()).limit(1)
-    ).first()
-    return NoteVersion(*row) if row else None
+    return _newest(db, notes.c.path == path)
 
 
 def version_before(db: Transaction, note: NoteVersion) -> NoteVersion | None:
-    query = sa.select(notes).where(notes.c.path == note.path, notes.c.id < note.id)
-    row = db.execute(query.order_by(notes.c.id.desc()).limit(1)).first()
+    return _newest(db, notes.c.path == note.path, notes.c.id < note.id)
+
+
+def _newest(db: Transaction, *conditions: sa.ColumnElement[bool]) -> NoteVersion | None:
+    row = db.execute(sa.select(notes).where(*conditions).order_by(notes.c.id.desc()).limit(1)).first()
     return NoteVersion(*row) if row else None
 
 
@@ -175,9 +175,8 @@ def last_note_by_agent(
     for path, time, seen in db.execute(
         sa.select(notes.c.path, notes.c.time, notes.c.first_seen).where(CURRENT)
     ):
-        folders = path.split("/")[1:-1]
-        if folders and path not in ignored:
+        if (agent := agent_of(path)) and path not in ignored:
             # A note dated by its day alone carries the time of a cutoff that may still be ahead.
             when = min(time or seen, seen)
-            latest[folders[0]] = max(when, latest.get(folders[0], when))
+            latest[agent] = max(when, latest.get(agent, when))
     return latest

@@ -6,12 +6,11 @@ so that they expire with it.
 
 import datetime as dt
 import zlib
-from collections.abc import Sequence
 
 import sqlalchemy as sa
 
 from e1brief.workers.clock import now
-from e1brief.workers.ledger.blobs import batches, joined, list_of, pack
+from e1brief.workers.ledger.blobs import add_missing, batches, joined, list_of
 from e1brief.workers.ledger.chunks import LONG_BYTES, OBJECT_END, Chunk, split
 from e1brief.workers.ledger.connection import Transaction, upsert
 from e1brief.workers.ledger.tables import results
@@ -23,8 +22,7 @@ RENEWED_AFTER = dt.timedelta(hours=12)
 def put_result(db: Transaction, key: str, data: bytes, *, in_chunks: bool = True) -> None:
     """With `in_chunks`, what a long result has in common with another takes no more room."""
     if in_chunks and len(data) > LONG_BYTES:
-        _store(db, [whole := split(data, OBJECT_END)])
-        packed = list_of([whole.digest])
+        packed = list_of([_store(db, split(data, OBJECT_END))])
     else:
         packed = zlib.compress(data, 1)
     upsert(db, results, key=key, stored=now(), data=packed)
@@ -39,18 +37,13 @@ def get_result(db: Transaction, key: str) -> bytes | None:
         return None
 
 
-def _store(db: Transaction, chunks: Sequence[Chunk]) -> None:
-    """Look at every level, since a list can outlast its members."""
-    new, moment = {chunk.digest: chunk for chunk in chunks}, now()
-    for batch in batches(results.c.key, new):
-        for digest in db.scalars(sa.select(results.c.key).where(batch)):
-            del new[digest]
-        db.execute(
-            results.update().where(batch, results.c.stored < moment - RENEWED_AFTER), {"stored": moment}
-        )
-    if new:
-        db.execute(
-            results.insert(), [{"key": key, "stored": moment, "data": pack(one)} for key, one in new.items()]
-        )
-    if smaller := [member for chunk in chunks for member in chunk.members]:
-        _store(db, smaller)
+def _store(db: Transaction, whole: Chunk) -> str:
+    """Store or renew every level of a tree of chunks, since a list can outlast its members."""
+    level, moment = [whole], now()
+    while level:
+        add_missing(db, results.c.key, level, stored=moment)
+        aged = results.update().where(results.c.stored < moment - RENEWED_AFTER)
+        for batch in batches(results.c.key, [chunk.digest for chunk in level]):
+            db.execute(aged.where(batch), {"stored": moment})
+        level = [member for chunk in level for member in chunk.members]
+    return whole.digest

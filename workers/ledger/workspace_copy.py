@@ -8,14 +8,17 @@ from e1brief.schemas.base import Model
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.settings import Settings
 from e1brief.workers.ledger.connection import Transaction
-from e1brief.workers.ledger.named_values import get_value, put_value
+from e1brief.workers.ledger.named_values import drop_value, get_value, put_value
+
+SIDE_FILES = "extras"
+"""The name of the value that holds the cards, the work queue, the corrections and the edits."""
 
 
 class WorkspaceCopy(Model):
-    """How the copy of the settings, documents, cards, work queue and corrections was made."""
+    """Records how the settings, documents, cards, work queue and corrections were last copied."""
 
     signature: str
-    """Of the files that it was read from."""
+    """It changes whenever one of the files that were copied does."""
     problems: tuple[str, ...] = ()
     """What could not be read, so that an earlier version is still in force."""
     away: dict[str, tuple[str, ...]] = Field(default_factory=dict)
@@ -55,6 +58,23 @@ def settings_in_force(db: Transaction) -> Settings:
 
 def last_workspace_copy(db: Transaction) -> WorkspaceCopy | None:
     return get_value(db, "mirror", WorkspaceCopy)
+
+
+def put_workspace_copy(db: Transaction, copy: WorkspaceCopy) -> None:
+    put_value(db, "mirror", copy)
+
+
+def drop_workspace_copy(db: Transaction) -> None:
+    """Have the next scan copy the workspace anew."""
+    drop_value(db, "mirror")
+
+
+def put_scan(db: Transaction, scan: Scan) -> None:
+    put_value(db, "scan", scan)
+
+
+def drop_scan(db: Transaction) -> None:
+    drop_value(db, "scan")
 
 
 def last_scan(db: Transaction) -> Scan | None:

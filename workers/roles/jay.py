@@ -35,5 +35,5 @@ def _is_history(runtime: Runtime, settings: Settings, note: int, time: dt.dateti
     if time > now() - 2 * DAY:
         return False
     with runtime.ledger.reading() as db:
-        cursors = [progress_of(db, topic) for topic in settings.topics]
-    return all(cursor is None or note <= cursor.last_note for cursor in cursors)
+        topics = [progress_of(db, topic) for topic in settings.topics]
+    return all(progress is None or note <= progress.last_note for progress in topics)

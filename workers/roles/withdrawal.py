@@ -20,13 +20,12 @@ from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import SURELY_AHEAD, now
 from e1brief.workers.days.admission import admit
 from e1brief.workers.days.ledger_archive import LedgerArchive
-from e1brief.workers.days.progress import progress_of, put_progress
+from e1brief.workers.days.progress import drop_progress, progress_of, put_progress
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger import clock_steps
 from e1brief.workers.ledger.blobs import get_blob
 from e1brief.workers.ledger.connection import Transaction
 from e1brief.workers.ledger.forgetting import forget_days
-from e1brief.workers.ledger.named_values import drop_value
 from e1brief.workers.ledger.notes import current_notes, remove_note
 from e1brief.workers.logs import get_logger
 from e1brief.workers.roles.publishing.adoption import not_taken_by
@@ -173,4 +172,4 @@ def _redate(runtime: Runtime, settings: Settings, moment: dt.datetime) -> None:
         clock_steps.redate_history(db, moment)
         for topic in settings.topics:
             if (progress := progress_of(db, topic)) and progress.since > moment:
-                drop_value(db, f"progress:{topic}")  # It begins afresh, as on a first start.
+                drop_progress(db, topic)

@@ -12,6 +12,7 @@ from e1brief.workers.ledger.blobs import digest_of, get_blob, keep_only, put_in_
 from e1brief.workers.ledger.briefs import find_brief
 from e1brief.workers.ledger.chunks import LINE_END, OBJECT_END, split
 from e1brief.workers.ledger.connection import LedgerError, open_ledger
+from e1brief.workers.ledger.documents import get_snapshot
 from e1brief.workers.ledger.filings import filings_since
 from e1brief.workers.ledger.frozen import load_document, load_inputs, load_state
 from e1brief.workers.ledger.results import get_result, put_result
@@ -43,6 +44,7 @@ def test_a_late_night_stores_no_more_than_an_early_one_and_every_night_reads_bac
     assert len(decisions[-1].after.told) > 3 * len(decisions[10].after.told)
     assert sizes[44] - sizes[34] < 1.25 * (sizes[15] - sizes[5])
     states.last_used.clear()
+    get_snapshot.cache_clear()
     with ledger.reading() as db:
         for before, inputs, brief, after in decisions[::11]:
             record = find_brief(db, brief.topic, brief.date)
@@ -59,6 +61,7 @@ def test_retention_frees_old_chunks_and_keeps_those_still_in_use(ledger):
         prune(db, now() + dt.timedelta(days=400), 30)
     assert stored_bytes(ledger) < full
     states.last_used.clear()
+    get_snapshot.cache_clear()
     with ledger.reading() as db:
         first, last = (find_brief(db, "storage", decisions[night].brief.date) for night in (0, -1))
         assert load_state(db, last, "after") == decisions[-1].after

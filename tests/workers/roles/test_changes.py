@@ -63,13 +63,18 @@ def test_a_new_remark_about_all_items_has_them_all_weighed_again(site):
     assert reweigh.reweigh_note(later, settings, earlier, evidence) == weigh_note(later, settings) != evidence
 
 
-def test_each_version_of_a_document_is_read_once_for_all_processes(tonight, site, monkeypatch, new_process):
+@pytest.mark.parametrize("window", ["sliding", "since-document"])
+def test_each_version_of_a_document_is_read_once_for_all_processes(
+    tonight, site, monkeypatch, new_process, window
+):
     def counting(file, plain):
         parsed.append(file.path)
         return pieces_of(file, plain)
 
     parsed, pieces_of = [], read.pieces_of
     monkeypatch.setattr(read, "pieces_of", counting)
+    tonight.top = f'window = "{window}"'
+    tonight.save()
     tonight.drop(0, 1)
     take(site)
     [path], first = parsed, draft_brief(site.ledger, TOPIC, tonight.day)

@@ -1,4 +1,4 @@
-"""Internal: asks the primary sources of a shortlist, within a deadline."""
+"""Asks the primary sources of a shortlist, within a deadline."""
 
 import time
 from collections.abc import Callable, Sequence

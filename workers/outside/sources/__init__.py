@@ -1,1 +1,1 @@
-"""Internal: polls the configured sources, and writes what is new into the inboxes."""
+"""Polls the configured sources, and writes what is new into the inboxes."""

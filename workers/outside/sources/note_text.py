@@ -10,9 +10,8 @@ from e1brief.pipeline.links.identity import clean_url
 from e1brief.pipeline.markdown.escaping import escape, escape_address, escape_label, escape_opening
 from e1brief.pipeline.text.display import clip
 from e1brief.workers.outside.sources.entries import SourceEntry
+from e1brief.workers.workspace.formats.writing import FIELD_COLUMNS, TITLE_COLUMNS, web_link
 
-TITLE_COLUMNS = 300
-FIELD_COLUMNS = 500
 TEXT_COLUMNS = 6000
 NOTE_BYTES = 4_000_000
 NOTE_ENTRIES = 2500
@@ -77,7 +76,7 @@ def _section(entry: SourceEntry, zone: dt.tzinfo) -> str:
 
 def _value(text: str) -> str:
     url = None if " " in text else clean_url(text)
-    return f"[{escape_label(url)}]({escape_address(url)})" if url else escape(clip(text, FIELD_COLUMNS))
+    return web_link(url, url) if url else escape(clip(text, FIELD_COLUMNS))
 
 
 def _excerpt(paragraphs: Sequence[str]) -> Iterator[str]:

@@ -79,10 +79,8 @@ class Poller:
         with self.ledger.reading() as db:
             state = records.source_states(db).get(self.source.id)
             last_success = state.last_success if state else None
-            seen, memory = (
-                Seen.load(db, self.source.id, last_success),
-                records.source_memory(db, self.source.id),
-            )
+            seen = Seen.load(db, self.source.id, last_success)
+            memory = records.source_memory(db, self.source.id)
         backfill = dt.timedelta(days=min(settings.backfill_days, LONGEST_BACKFILL_DAYS))
         return Poll(
             source=settings,

@@ -10,7 +10,7 @@ from filelock import FileLock
 from e1brief.pipeline.evidence.own_text import length_of, own_passages
 from e1brief.pipeline.links.identity import clean_url
 from e1brief.pipeline.links.key import Key
-from e1brief.pipeline.markdown.escaping import escape, escape_address, escape_label
+from e1brief.pipeline.markdown.escaping import escape
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.sentences import sentences
@@ -19,6 +19,7 @@ from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.notes import Item
 from e1brief.workers.workspace.cards import CARD_MARK
 from e1brief.workers.workspace.files import locate, write_new
+from e1brief.workers.workspace.formats.writing import web_link
 from e1brief.workers.workspace.inbox import list_texts
 from e1brief.workers.workspace.layout import CARDS, STATE_FOLDER
 
@@ -84,9 +85,7 @@ def _card(key: str, paper: Paper, items: Sequence[Item], brief: Brief, inputs: I
         "Authors": escape(clip(authors, AUTHORS_COLUMNS)),
         "Main topic": escape(inputs.topic),
         "TLDR": escape(clip(_tldr(paper, items, inputs), TLDR_COLUMNS)),
-        "Links": " · ".join(
-            f"[{escape_label(url)}]({escape_address(url)})" for url in list(links)[:MOST_LINKS]
-        ),
+        "Links": " · ".join(web_link(url, url) for url in list(links)[:MOST_LINKS]),
     }
     lines = (f"- **{name}**: {value}".rstrip() for name, value in fields.items())
     return "\n".join((f"# {escape(paper.title)}", "", CARD_MARK, "", *lines, ""))

@@ -1,19 +1,13 @@
 """Files each published brief at once, for the topics that ask for it."""
 
-from e1brief.schemas.base import Model
 from e1brief.schemas.brief import Brief
 from e1brief.workers.days.archive import Archive
 from e1brief.workers.ledger.connection import Ledger
-from e1brief.workers.ledger.named_values import get_value, put_value
+from e1brief.workers.ledger.filings import LastFiled, last_filed, put_last_filed
 from e1brief.workers.logs import get_logger
 from e1brief.workers.roles.filing.apply import DocumentAwayError, apply_day
 from e1brief.workers.roles.filing.writer import DocumentWriter, open_writer
 from e1brief.workers.workspace.settings import Workspace
-
-
-class LastFiled(Model):
-    date: str
-    revision: int
 
 
 def file_nightly(workspace: Workspace, ledger: Ledger, brief: Brief) -> None:
@@ -25,20 +19,20 @@ def file_nightly(workspace: Workspace, ledger: Ledger, brief: Brief) -> None:
     topic = workspace.settings.topics.get(brief.topic)
     if not (topic and topic.auto_apply):
         return
-    fact, this = f"auto_apply:{brief.topic}", LastFiled(date=brief.date.isoformat(), revision=brief.revision)
+    this = LastFiled(date=brief.date, revision=brief.revision)
     with open_writer(workspace, ledger, brief.topic) as writer:
         with ledger.reading() as db:
-            if get_value(db, fact, LastFiled) == this:
+            if last_filed(db, brief.topic) == this:
                 return
         try:
             _refuse_stub(writer)
             applied = apply_day(writer, brief.date)
         except DocumentAwayError as error:
-            get_logger().warning("brief not filed", date=this.date, reason=str(error))
+            get_logger().warning("brief not filed", date=str(brief.date), reason=str(error))
             return
         with ledger.writing() as db:
-            put_value(db, fact, this)
-    get_logger().info("brief filed", date=this.date, files=[change.path for change in applied.changes])
+            put_last_filed(db, brief.topic, this)
+    get_logger().info("brief filed", date=str(brief.date), files=[change.path for change in applied.changes])
 
 
 def _refuse_stub(writer: DocumentWriter) -> None:

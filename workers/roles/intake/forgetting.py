@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 from e1brief.schemas.errors import UsageError
 from e1brief.workers.ledger.connection import open_ledger
 from e1brief.workers.ledger.documents import document_at, record_document
-from e1brief.workers.ledger.named_values import drop_value
+from e1brief.workers.ledger.workspace_copy import drop_workspace_copy
 from e1brief.workers.workspace.documents import files_away, read_snapshot
 from e1brief.workers.workspace.last_settings import LAST_SETTINGS, find_last_settings, keep_last_settings
 from e1brief.workers.workspace.settings import SETTINGS_FILE, Workspace, workspace_in_force
@@ -18,7 +18,7 @@ def forget_file(folder: Path, path: str) -> None:
     elif not [topic for topic in workspace.topics() if _forget_chapters(workspace, topic, path)]:
         raise UsageError(f"{path} is not away, so there is nothing to forget: `e1brief status` names what is")
     with open_ledger(workspace.root) as ledger, ledger.writing() as db:
-        drop_value(db, "mirror")  # The next scan then copies the workspace anew.
+        drop_workspace_copy(db)
 
 
 def _forget_chapters(workspace: Workspace, topic: str, path: str) -> bool:

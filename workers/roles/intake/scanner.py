@@ -5,8 +5,7 @@ import datetime as dt
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.clock import now
 from e1brief.workers.jobs.runtime import Runtime
-from e1brief.workers.ledger.named_values import put_value
-from e1brief.workers.ledger.workspace_copy import Scan
+from e1brief.workers.ledger.workspace_copy import Scan, put_scan
 from e1brief.workers.roles.intake.intake import take_notes
 from e1brief.workers.roles.intake.reading import NoteReader
 from e1brief.workers.roles.intake.settling import Settling
@@ -32,5 +31,5 @@ class Scanner:
         unsettled_since = min(filter(None, [*unsettled, self._changing_since]), default=None)
         scan = Scan(folder=runtime.mark_folder(), started=started, unsettled_since=unsettled_since)
         with runtime.ledger.writing() as db:
-            put_value(db, "scan", scan)
+            put_scan(db, scan)
         return scan

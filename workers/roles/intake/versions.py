@@ -37,11 +37,8 @@ def record_arrival(db: Transaction, settings: Settings, version: NoteVersion, da
 def record_removal(db: Transaction, settings: Settings, path: str) -> None:
     """Remember whether a brief was still to come for the note, so that it is told if it returns."""
     if (note := last_version(db, path)) and not note.removed:
-        time, cursors = (
-            time_of(note, settings),
-            filter(None, (progress_of(db, one) for one in settings.topics)),
-        )
-        if any(one.has_yet_to_take(note.id, time) for one in cursors):
+        time, topics = time_of(note, settings), (progress_of(db, topic) for topic in settings.topics)
+        if any(progress and progress.has_yet_to_take(note.id, time) for progress in topics):
             identities.mark_missed(db, note.id)
         remove_note(db, path)
 

@@ -38,7 +38,7 @@ class Watch:
         """`announce` is called after each scan that leaves a file settling or a note to be staged."""
         self._announce = announce
         self.events = FileEvents(runtime.root)
-        self._site = runtime
+        self._runtime = runtime
         self._scanner = Scanner(background=True)
         self._next_scan = self._rested = time.monotonic()
         self._last_scan = self._next_cutoff = now()
@@ -55,7 +55,7 @@ class Watch:
         self.events.happened.clear()
         self._next_scan = moment
         spent = time.thread_time()
-        scan = self._scanner.scan(self._site)
+        scan = self._scanner.scan(self._runtime)
         self._costs.append(time.thread_time() - spent)
         # However many events come, scanning takes at most a third of a processor.
         self._rested = time.monotonic() + min((time.monotonic() - moment) * 2, 0.5)
@@ -67,7 +67,7 @@ class Watch:
         self.events.happened.wait(min(self._next_scan - time.monotonic(), most_seconds))
 
     def _after(self, scan: Scan) -> None:
-        with self._site.ledger.reading() as db:
+        with self._runtime.ledger.reading() as db:
             settings, waiting = settings_in_force(db), first_job(db, on_notes=True, startable=True)
         if scan.unsettled_since or waiting:
             self._announce()
@@ -83,7 +83,7 @@ class Watch:
 
     def _begin_topics(self, scan: Scan, settings: Settings) -> None:
         """Start new topics once the files that were there are taken. Later ones may count as late."""
-        with self._site.ledger.reading() as db:
+        with self._runtime.ledger.reading() as db:
             if all(progress_of(db, topic) for topic in settings.topics):
                 self._unbegun_since = None
                 return
@@ -97,4 +97,4 @@ class Watch:
                 and not self._scanner.reader.is_busy
             )
         ):
-            begin_topics(self._site, settings, since)
+            begin_topics(self._runtime, settings, since)

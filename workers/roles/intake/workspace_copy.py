@@ -19,10 +19,12 @@ from e1brief.workers.ledger.named_values import put_value
 from e1brief.workers.ledger.notes import finished_notes_since
 from e1brief.workers.ledger.work import NewJob
 from e1brief.workers.ledger.workspace_copy import (
+    SIDE_FILES,
     WorkspaceCopy,
     find_settings,
     last_workspace_copy,
     put_settings,
+    put_workspace_copy,
 )
 from e1brief.workers.logs import get_logger
 from e1brief.workers.roles.intake.settling import FileState, Settling, file_state
@@ -103,11 +105,11 @@ def _copy(runtime: Runtime, workspace: Workspace, signature: str) -> None:
         ]
         if any(changes):
             owed.extend(_stale_results(db))
-        if put_value(db, "extras", side_files) or any(changes):
+        if put_value(db, SIDE_FILES, side_files) or any(changes):
             owed.extend(redrafts(settings))
             log.info("workspace changes taken")
         paths = {topic: tuple(file.path for file in files) for topic, files in away.items() if files}
-        put_value(db, "mirror", WorkspaceCopy(signature=signature, problems=tuple(problems), away=paths))
+        put_workspace_copy(db, WorkspaceCopy(signature=signature, problems=tuple(problems), away=paths))
     for problem in problems:
         log.error("workspace problem", error=problem)
 

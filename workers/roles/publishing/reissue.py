@@ -9,7 +9,7 @@ from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.workers.clock import now
-from e1brief.workers.ledger.blobs import digest_of, get_blob, put_note
+from e1brief.workers.ledger.blobs import digest_of, has_blob, put_note
 from e1brief.workers.ledger.briefs import brief_records, find_brief
 from e1brief.workers.ledger.connection import Ledger, Transaction, open_ledger
 from e1brief.workers.ledger.drafts import discard_draft
@@ -60,7 +60,7 @@ def _freeze(
     db: Transaction, workspace: Workspace, replayed: "Replayed", brief: Brief, *, published: bool
 ) -> None:
     for note in replayed.inputs.notes:
-        if note.reading.status != "failed" and get_blob(db, note.digest) is None:
+        if note.reading.status != "failed" and not has_blob(db, note.digest):
             put_note(db, _bytes_of(workspace, note.path, note.digest))
     decision = Decision(replayed.state_before, replayed.inputs, brief, replayed.state_after)
     store_brief(db, decision, published=published)

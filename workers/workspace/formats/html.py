@@ -56,6 +56,13 @@ def markdown_of(part: Tag, base: str | None = None) -> str:
     return re.sub(r"\n\s*\n", "\n\n", converter.convert_soup(part)).strip()
 
 
+def demote_headings(part: Tag) -> None:
+    """Move all headings one level down if one is at the top level, which belongs to the note's title."""
+    if part.find("h1"):
+        for tag in part.find_all(HEADINGS[:-1]):
+            tag.name = f"h{int(tag.name[1]) + 1}"
+
+
 def _is_layout(table: Tag) -> bool:
     """Tell a table that only arranges a page, as in most newsletters, from one that holds data."""
     if table.get("role") == "presentation" or table.find(["table", *HEADINGS]):

@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup
 from e1brief.pipeline.catalogue import catalogue
 from e1brief.pipeline.links.identity import clean_url, urls_in
 from e1brief.pipeline.text.limits import Unreadable
-from e1brief.workers.workspace.formats.html import HEADINGS, markdown_of, visible_html
+from e1brief.workers.workspace.formats.html import demote_headings, markdown_of, visible_html
 from e1brief.workers.workspace.formats.page import convert_page, decode_declared
 from e1brief.workers.workspace.formats.writing import fields, heading, note
 
@@ -104,9 +104,7 @@ def _from_html(page: BeautifulSoup) -> tuple[str, str | None]:
     url = clean_url(str(online[0]["href"])) if online else None
     for anchor in online:
         anchor.extract()
-    if page.find("h1"):
-        for tag in page.find_all(HEADINGS[:-1]):
-            tag.name = f"h{int(tag.name[1]) + 1}"
+    demote_headings(page)
     return "\n\n".join(_without_notices(markdown_of(page).split("\n\n"))), url
 
 

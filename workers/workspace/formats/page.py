@@ -12,7 +12,7 @@ from bs4.dammit import EncodingDetector
 from e1brief.pipeline.links.identity import clean_url
 from e1brief.pipeline.text.decode import Unreadable, decode
 from e1brief.workers.workspace.formats.hidden import remove_hidden
-from e1brief.workers.workspace.formats.html import HEADINGS, markdown_of, parse_html
+from e1brief.workers.workspace.formats.html import HEADINGS, demote_headings, markdown_of, parse_html
 from e1brief.workers.workspace.formats.writing import note
 
 SAVED_FROM = re.compile(r"<!--[^>]{0,200}?(?:saved from url=\(\d+\)|\surl: )(https?://[^\s>]+)")
@@ -109,9 +109,7 @@ def _take_headline(main: Tag, title: str) -> str:
             title = title if words.endswith(title) and title else words
             tag.extract()
             break
-    if main.find("h1"):
-        for tag in main.find_all(HEADINGS[:-1]):
-            tag.name = f"h{int(tag.name[1]) + 1}"
+    demote_headings(main)
     return title
 
 

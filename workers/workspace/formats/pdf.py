@@ -10,7 +10,7 @@ from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.limits import Unreadable
 from e1brief.workers.workspace.formats.pdf_lines import Line, lines_of
-from e1brief.workers.workspace.formats.writing import fields, heading, link, note, paragraph
+from e1brief.workers.workspace.formats.writing import fields, heading, note, paragraph, web_link
 
 MOST_PAGES = 200
 LEAST_LETTERS_A_PAGE = 20
@@ -147,7 +147,7 @@ def _paragraph(block: list[Line], vocabulary: set[str]) -> str:
     bullet = BULLET.match(text)
     written = f"- {paragraph(text[bullet.end() :])}" if bullet else paragraph(text)
     urls = dict.fromkeys(line.url for line in block if line.url and line.url not in text)
-    return " ".join([written, *(f"({link('link', url)})" for url in urls if clean_url(url))])
+    return " ".join([written, *(f"({web_link('link', url)})" for url in urls if clean_url(url))])
 
 
 def _text(block: list[Line], vocabulary: set[str]) -> str:

@@ -22,7 +22,7 @@ from e1brief.workers.workspace.formats.json_entries import (
     title_of,
     value_of,
 )
-from e1brief.workers.workspace.formats.writing import fields, heading, joined, link, note, paragraph
+from e1brief.workers.workspace.formats.writing import fields, heading, joined, note, paragraph, web_link
 
 SPACE = re.compile(r"(?:[\s,\x1e]|```\w*)*")
 MARKUP = re.compile(r"[<*`\n]|\]\(|&#?\w+;")
@@ -130,7 +130,7 @@ def _label(key: str) -> str:
 def _texts(value: Any) -> list[str]:
     if isinstance(value, dict):
         if (title := value_of(value, "title")) and (url := address_of(value)):
-            return [link(title, url), *_texts(value_of(value, "text"))]
+            return [web_link(title, url), *_texts(value_of(value, "text"))]
         return [f"{_label(key)}: {text}" for key, one in value.items() for text in _texts(one)]
     if isinstance(value, list):
         return [text for one in value for text in _texts(one)]

@@ -49,11 +49,11 @@ def joined(blocks: Iterable[str]) -> str:
 
 
 def heading(level: int, title: str, url: str | None = None) -> str:
-    words = re.sub(r"#$", r"\\#", link(clip(title, TITLE_COLUMNS), url))
+    words = re.sub(r"#$", r"\\#", web_link(clip(title, TITLE_COLUMNS), url))
     return words and f"{'#' * min(level, 6)} {words}"
 
 
-def link(label: str, url: str | None) -> str:
+def web_link(label: str, url: str | None) -> str:
     """Write a link, or the label alone where `url` is no web address."""
     address = clean_url(url or "")
     return f"[{escape_label(label or address)}]({escape_address(address)})" if address else escape(label)
