@@ -10,6 +10,12 @@ EVAL ?=
 FIT ?=
 # Runs e1brief, and shows what it said only if it fails.
 quietly = $(BIN)/e1brief $(1) >out/demo/log 2>&1 || { cat out/demo/log; exit 1; }
+# pip compiles the libraries on one core, which takes a third of its time, so compileall does that on all.
+# As with pip, a file that does not compile is no error.
+define install
+$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --constraint constraints.txt --editable '$(1)'
+-$(BIN)/python -m compileall -qq -j 0 .venv/lib
+endef
 
 .PHONY: demo test test-slow lint fit eval bench constraints
 
@@ -63,9 +69,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable .
+	$(call install,.)
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	$(call install,.[dev])
 	@touch $@ .venv/installed
