@@ -34,7 +34,7 @@ def account_of(given: GivenDocument, folder: Path, settings: Settings) -> Iterat
         yield "The document is too short to propose keywords from: add some."
     elif topic.keywords == given.proposal.keywords:
         yield "These are guesses, and a minute spent on them gives better briefs:"
-        yield '  - Narrow any word that other fields use as much, as "safety" to "MRI safety", or strike it.'
+        yield '  - Narrow any word that mostly means other things in your notes, as "cell" to "fuel cell".'
         yield "  - Add the names of the main tools or products, and keywords in each language of your notes."
     quoted, today = shlex.quote(str(folder)), day_of(now(), settings)
     yield "\nNext, bring in your folder of notes, get the briefs of the last week, and check the set-up:"
