@@ -49,29 +49,39 @@ def read_given(source: Path, folder: Path, topic: str | None) -> GivenDocument:
     path = shown(str(real.relative_to(root))) if in_place else f"{KNOWLEDGE}/{topic}{ending}"
     if not in_place and os.path.lexists(on_disk(root, path)):
         raise UsageError(f"{folder / path} exists already, and init never overwrites: choose another --topic")
-    name = shown(real.name)
-    chapters = document_paths(real.parent, name)
-    copies, files = {}, []
-    for chapter in chapters:
-        place = path + chapter.removeprefix(name)
-        try:
-            copies[place] = read_regular(on_disk(real.parent, chapter))
-            files.append(DocumentFile(path=place, text=decode(copies[place]).text))
-        except Unreadable as error:
-            raise UsageError(f"{on_disk(real.parent, chapter)} cannot be read: {error}") from None
+    copies, files = _read_chapters(real, path)
     text = "\n".join(file.text for file in files)
     if not text.strip():
         raise UsageError(f"--document {source} holds no Markdown or text ({ENDINGS})")
-    document = read_document(Snapshot(path=path, files=tuple(files)), NO_CUES)
-    others = {file.path for file in list_files(real.parent, name)} - set(chapters) if real.is_dir() else set()
+    document = read_document(Snapshot(path=path, files=files), NO_CUES)
     return GivenDocument(
         topic=topic,
         document=document,
         copies={} if in_place else copies,
-        left_out=[] if in_place else sorted(others),
+        left_out=_other_files(real) if real.is_dir() and not in_place else [],
         proposal=propose(document, topic),
         language=language_of(document) or _language_of_a_stub(text),
     )
+
+
+def _read_chapters(source: Path, path: str) -> tuple[dict[str, bytes], tuple[DocumentFile, ...]]:
+    """Give the bytes and the text of each chapter, under the path that it will have in the workspace."""
+    name = shown(source.name)
+    copies, files = {}, []
+    for chapter in document_paths(source.parent, name):
+        place = path + chapter.removeprefix(name)
+        try:
+            copies[place] = read_regular(on_disk(source.parent, chapter))
+            files.append(DocumentFile(path=place, text=decode(copies[place]).text))
+        except Unreadable as error:
+            raise UsageError(f"{on_disk(source.parent, chapter)} cannot be read: {error}") from None
+    return copies, tuple(files)
+
+
+def _other_files(folder: Path) -> list[str]:
+    name = shown(folder.name)
+    paths = {file.path for file in list_files(folder.parent, name)}
+    return sorted(paths.difference(document_paths(folder.parent, name)))
 
 
 def _language_of_a_stub(text: str) -> Language:

@@ -31,9 +31,9 @@ class Suggestion(NamedTuple):
 def suggested_keywords(
     briefs: Sequence[Brief], keywords: Sequence[Keyword], document: Document
 ) -> list[Suggestion]:
-    """Find the phrases of the document that title stories on both sides of the topic's edge, the best first.
+    """Find phrases of the document that stand in titles both on and off the topic, the best first.
 
-    A phrase that any field uses titles few stories on topic, and one whose stories all are changes nothing.
+    A phrase with few stories on topic is one that any field uses. One with none off it would change nothing.
     """
     on_topic = _on_topic_by_title(briefs)
     titles: dict[Terms, list[str]] = defaultdict(list)
