@@ -35,6 +35,11 @@ BURST = 2_000
 BURST_LINES = 60
 """The burst takes the head of each note: whole, 2,000 of them would be five months in one window."""
 PATIENCE = 3_600
+SOAK_ROUNDS = (15, 30, 45, 60)
+"""The memory is reported after each of these."""
+HISTORY_DAYS = (14, 140)
+TIMED_DAY = 147
+"""Whatever the history, the timed night gets the notes of this stretched day, which no history holds."""
 
 
 @contextmanager
@@ -133,24 +138,24 @@ def soak() -> None:
     """Each round replaces the window's notes with a new day's worth."""
     with running() as cluster:
         number, sizes = 0, []
-        for day in islice(stretched_days(), 60):
+        for day in islice(stretched_days(), max(SOAK_ROUNDS)):
             for file in (cluster.root / "inbox").iterdir():
                 file.unlink()
             for _, text in day:
                 drop(cluster.root, number := number + 1, text)
             settle(cluster, number)
             sizes.append(sum(map(megabytes, chain.from_iterable(map(cluster.family, cluster.processes)))))
-    print(f"soak of {number} notes, memory of all processes after 15, 30, 45 and 60 rounds:", end=" ")
-    print(", ".join(f"{size:.0f} MB" for size in sizes[14::15]))
+    print(f"soak of {number} notes, memory of all processes:", end=" ")
+    print(", ".join(f"{sizes[rounds - 1]:.0f} MB after {rounds} rounds" for rounds in SOAK_ROUNDS))
 
 
 def history() -> None:
     """The days are published by catching up. The last, which is timed, has the same notes in both runs."""
-    for days in (14, 140):
+    stretch = list(islice(stretched_days(), TIMED_DAY + 1))
+    for days in HISTORY_DAYS:
         with workspace() as root, open_ledger(root) as ledger:
             settings = open_workspace(root).settings
             first = day_of(now(), settings) - DAY * (days + 1)
-            stretch = list(islice(stretched_days(), 148))
             for offset, day in enumerate([*stretch[:days], stretch[-1]]):
                 for path, text in day:
                     write(root / path.replace("{day}", str(first + DAY * offset)), text)

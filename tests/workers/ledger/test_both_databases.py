@@ -20,6 +20,7 @@ from e1brief.workers.ledger.backup import back_up
 from e1brief.workers.ledger.blobs import digest_of, get_blob
 from e1brief.workers.ledger.briefs import find_brief, load_brief
 from e1brief.workers.ledger.connection import SCHEMA, Ledger, LedgerError, find_ledger, open_ledger
+from e1brief.workers.ledger.documents import get_snapshot
 from e1brief.workers.ledger.frozen import load_document, load_inputs, load_state
 from e1brief.workers.ledger.retention import prune
 from e1brief.workers.ledger.tables import metadata
@@ -170,6 +171,7 @@ def test_retention_keeps_every_story_told_and_every_cited_note(tonight, site):
         for path in {source.path for increment in increments for source in increment.sources}:
             data = (tonight.root / path).read_bytes()
             assert get_blob(db, digest_of(data)) == data
+        get_snapshot.cache_clear()
         assert load_document(db, old).files
     tonight.drop(day=tonight.day + DAY)
     take(site)
