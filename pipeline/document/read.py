@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 from threading import Lock
@@ -14,6 +14,7 @@ from e1brief.pipeline.document.cache import MOST_VERSIONS
 from e1brief.pipeline.document.entries import EntryReader, is_navigation
 from e1brief.pipeline.document.marks import RECENT, standing_in
 from e1brief.pipeline.document.reuse import (
+    EarlierSections,
     ReadSection,
     outline_of,
     pieces_of,
@@ -69,6 +70,7 @@ def recall_document(snapshot: Snapshot, cues: Cues) -> Document | None:
 
 
 def is_reading_of(document: Document, snapshot: Snapshot) -> bool:
+    """Whether the document was read from this very version."""
     return (document.path, document.digest) == (snapshot.path, _digest(snapshot, document.cues))
 
 
@@ -121,7 +123,7 @@ def _digest(snapshot: Snapshot, cues: Cues) -> str:
     return digest.hexdigest()
 
 
-def _read(snapshot: Snapshot, cues: Cues, earlier: Mapping[str, ReadSection]) -> Document:
+def _read(snapshot: Snapshot, cues: Cues, earlier: EarlierSections) -> Document:
     read: list[ReadSection] = []
     for file in snapshot.files:
         with _naming(file):
@@ -141,10 +143,11 @@ def _read(snapshot: Snapshot, cues: Cues, earlier: Mapping[str, ReadSection]) ->
     )
 
 
-def _read_file(
-    file: DocumentFile, first: int, cues: Cues, earlier: Mapping[str, ReadSection]
-) -> list[ReadSection]:
-    """Read the file's sections, of which the first has the position `first` in the document."""
+def _read_file(file: DocumentFile, first: int, cues: Cues, earlier: EarlierSections) -> list[ReadSection]:
+    """Read the file's sections, of which the first has the position `first` in the document.
+
+    If a change turns out to alter a section that was left unparsed, the file is read whole.
+    """
     reader, pieces = EntryReader(file.path, file.text, cues), pieces_of(file, _plain(file))
     known = {one.start: earlier[one.digest] for one in pieces if one.digest and one.digest in earlier}
     root = tree_of(outline_of(pieces, known))
@@ -175,8 +178,8 @@ def _read_file(
                 digest=digests.get(start),
             )
             read.append(_filled(empty, heading, blocks, reader))
-        elif known[start].section.standing == standing:
-            read.append(known[start].placed(start, end, parent))
+        elif standing in known[start]:
+            read.append(known[start][standing].placed(start, end, parent))
         else:
             return _read_file(file, first, cues, {})
         if heading:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from e1brief.pipeline.markdown.blocks import Block
 from e1brief.pipeline.markdown.comments import CODE
 from e1brief.pipeline.markdown.preprocess import CITATIONS, MOST_CITATIONS
-from e1brief.schemas.document import Document, DocumentFile, Entry, Section
+from e1brief.schemas.document import Document, DocumentFile, Entry, Section, Standing
 
 # A line with an HTML heading or a carriage return could give a heading even where its `#` is only text.
 HEADING = re.compile(rf"^(?:(?P<heading>#{{1,6}} (?!.*(?:<[hH]\d|\r.)))|{CODE})", re.MULTILINE)
@@ -57,15 +57,20 @@ class ReadSection(NamedTuple):
         return ReadSection(section.model_copy(update=place), entries)
 
 
-def sections_by_digest(documents: Iterable[Document]) -> dict[str, ReadSection]:
-    found = {}
+EarlierSections = dict[str, dict[Standing, ReadSection]]
+"""Sections by their digest, then by their standing, which the same text may inherit in either way."""
+
+
+def sections_by_digest(documents: Iterable[Document]) -> EarlierSections:
+    found: EarlierSections = {}
     for document in documents:
         entries, first = list(document.entries), 0
         for number, entry in document.read_alone.items():
             entries[number] = entry
         for section in document.sections:
             if section.digest:
-                found[section.digest] = ReadSection(section, entries[first : first + section.entry_count])
+                own = entries[first : first + section.entry_count]
+                found.setdefault(section.digest, {})[section.standing] = ReadSection(section, own)
             first += section.entry_count
     return found
 

@@ -164,6 +164,15 @@ def test_a_change_reaches_the_sections_whose_meaning_it_changes(before, after):
     assert reading(before, stored=reading(after)) == reading(before)
 
 
+def test_equal_sections_keep_the_standings_that_they_inherit(headings_read):
+    text = "# Settled\n## Papers\nFooDB\n# 预备级\n## Papers\nFooDB\n# End\n"
+    stored = reading(text)
+    headings_read.clear()
+    document = reading(f"{text}and some more words.\n", stored=stored)
+    assert [entry.standing for entry in document.entries] == ["anchored", "preparatory"]
+    assert headings_read == ["End"]
+
+
 def test_the_limit_on_citations_counts_those_of_unchanged_sections(monkeypatch):
     for module in (reuse, preprocess):
         monkeypatch.setattr(module, "MOST_CITATIONS", 2)
