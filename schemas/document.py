@@ -81,6 +81,10 @@ class Document(Model):
     read_alone: dict[int, Entry] = {}
     """The entries whose keys or standing another entry has changed, as they were before, by position."""
 
+    def section_number(self, path: str, line: int) -> int | None:
+        """The position of the section whose heading stands on that line."""
+        return next((n for n, one in enumerate(self.sections) if one.line == line and one.path == path), None)
+
 
 class Match(Model):
     """spark's result for one item: the entry of the document that already holds it."""

@@ -91,11 +91,10 @@ def passages_of(document: Document) -> list[Quote]:
 
 
 def section_number(document: Document, place: Target | SectionEdit) -> int:
-    """The position among the document's sections of the one whose heading stands on that line."""
-    for number, section in enumerate(document.sections):
-        if (section.path, section.line) == (place.path, place.line):
-            return number
-    raise Refused("unknown_section")
+    """The position of the section that an edit names. One that the document lacks is refused."""
+    if (number := document.section_number(place.path, place.line)) is None:
+        raise Refused("unknown_section")
+    return number
 
 
 def gives_orders(text: str, inputs: Inputs) -> bool:

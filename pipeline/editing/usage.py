@@ -9,6 +9,7 @@ from e1brief.schemas.answers import Answers
 from e1brief.schemas.base import Language
 from e1brief.schemas.brief import ModelUsage, Notice
 from e1brief.schemas.llm import Reply
+from e1brief.schemas.phrases import Said
 
 
 def usage_of(answers: Answers) -> ModelUsage | None:
@@ -36,6 +37,11 @@ def notices_of(replies: Sequence[Reply], language: Language) -> list[Notice]:
     phrase = "model.failed" if len(failed) == len(replies) else "model.partly"
     text = say(language, phrase, cause=say_all(language, causes), failed=len(failed), asked=len(replies))
     return [Notice(code=f"llm_{failed[0].error}", text=text)]
+
+
+def says_model_failed(notice: Notice) -> bool:
+    """Whether it is the notice that no question was answered, so that the model wrote nothing."""
+    return isinstance(notice.text, Said) and notice.text.phrase.code == "model.failed"
 
 
 def refuse_withheld(answers: Answers, parts: Parts, told: Container[str]) -> None:

@@ -10,7 +10,7 @@ from e1brief.pipeline.picking.lessons import lesson_of
 from e1brief.pipeline.picking.placement.index import bilingual_counts, damped
 from e1brief.pipeline.picking.precedent import ALIKE, Precedent
 from e1brief.pipeline.stories.queries import keys_of_query
-from e1brief.pipeline.stories.told import told_index
+from e1brief.pipeline.stories.told import ToldIndex
 from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.terms import fold
 from e1brief.schemas.base import Language
@@ -112,6 +112,6 @@ def _holding(state: State, inputs: Inputs) -> Iterator[Lesson]:
 def _late_drops(state: State, inputs: Inputs, learnt: Sequence[str | None]) -> Iterator[Lesson]:
     for drop in in_force(inputs):
         is_new = drop.action == "drop" and drop.target not in learnt
-        if is_new and (told := told_index(state.told).by_id(tuple(keys_of_query(drop.target)))):
+        if is_new and (told := ToldIndex(state.told).by_id(tuple(keys_of_query(drop.target)))):
             date = drop.date or told.last_told
             yield Lesson(action="drop", date=date, key=told.keys[0], title=told.title, text=told.text)

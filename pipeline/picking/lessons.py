@@ -33,11 +33,11 @@ def lessons_of_corrections(
 def lessons_of_moves(
     edits: Sequence[Edit], stories: Sequence[Story], document: Document, day: dt.date
 ) -> Iterator[Lesson]:
-    index = section_index_of(document)
-    numbers = {(one.path, one.line): number for number, one in enumerate(index.sections)}
     for name, said in (one for edit in edits if edit.by == "editor" for one in edit.increments.items()):
-        if (to := said.section) and (to.path, to.line) in numbers and (story := story_named(name, stories)):
-            yield lesson_of("move", story, day, index.target(numbers[to.path, to.line], to.new))
+        if (to := said.section) and (story := story_named(name, stories)):
+            number = document.section_number(to.path, to.line)
+            if number is not None:
+                yield lesson_of("move", story, day, section_index_of(document).target(number, to.new))
 
 
 def lessons_of_staying(told: Sequence[Candidate], day: dt.date) -> Iterator[Lesson]:

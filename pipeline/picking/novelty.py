@@ -9,7 +9,7 @@ from e1brief.pipeline.phrases import say, say_all
 from e1brief.pipeline.picking.changes import Changes
 from e1brief.pipeline.stories.join import wording_of
 from e1brief.pipeline.stories.known import index_of
-from e1brief.pipeline.stories.told import told_index
+from e1brief.pipeline.stories.told import ToldIndex
 from e1brief.pipeline.stories.told_events import ToldEvents
 from e1brief.pipeline.text.names import leading_name, name_key, versions_in
 from e1brief.schemas.base import Cite
@@ -42,7 +42,7 @@ class Baselines:
         self._settings = inputs.settings
         self._keywords = {name_key(word) for word in inputs.settings.topics[inputs.topic].keywords}
         self._document = index_of(document)
-        self.told = told_index(state.told)
+        self.told = ToldIndex(state.told)
         self._events = ToldEvents(state.told, stories, inputs.date, inputs.settings.cues)
 
     def judge(self, story: Story, *, near_topic: bool) -> Novelty:

@@ -13,7 +13,7 @@ from e1brief.pipeline.stories.events import EventIndex
 from e1brief.pipeline.stories.headlines import LEAD_LENGTH, headline_of, reports_in
 from e1brief.pipeline.stories.likeness import Wording, WordingIndex, wording
 from e1brief.pipeline.stories.pages import with_own_keys
-from e1brief.pipeline.stories.told import told_index
+from e1brief.pipeline.stories.told import ToldIndex
 from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.names import name_key
 from e1brief.schemas.notes import Item
@@ -26,7 +26,7 @@ _MOST_KEYS = 20
 
 def join_stories(tellings: Iterable[Telling], cues: Cues, told: tuple[Told, ...] = ()) -> list[Story]:
     """Join the tellings of one thing into a story. The result does not depend on their order."""
-    by_key = _by_main_key(with_own_keys(sorted(tellings, key=_fullest_first), told_index(told)))
+    by_key = _by_main_key(with_own_keys(sorted(tellings, key=_fullest_first), ToldIndex(told)))
     groups = _Groups(by_key)
     for one, other in _linked_pairs(by_key, cues):
         groups.merge(one, other)
@@ -120,7 +120,7 @@ def _alike_pairs(by_key: dict[str, list[Telling]], cues: Cues) -> Iterator[tuple
     }
     keys = [key for key, _ in titled]
     wordings = list(map(_wording_of_item, titled.values()))
-    index = WordingIndex(wordings)
+    index = WordingIndex.of(wordings)
     placed: set[str] = set()
     series = Counter(Key(key).series for key in by_key if Key(key).is_numbered and Key(key).kind == "other")
     commonest = max(series, key=series.__getitem__, default=False)

@@ -18,6 +18,9 @@ _COMMON = 12
 _RAREST = 4
 _MOST_POSTINGS = 300
 
+Postings = dict[str, list[int]]
+"""For each label, the positions of the things that have it, in order. It is never changed once made."""
+
 
 class Wording:
     """What is compared: a title and the opening of its text.
@@ -141,12 +144,16 @@ def said_in_common(one: Wording, other: Wording) -> float:
 class WordingIndex:
     """Finds the same thing among many, comparing only those that share an uncommon name or term."""
 
-    def __init__(self, wordings: Sequence[Wording]) -> None:
-        self._wordings = wordings
-        self._postings: dict[str, list[int]] = defaultdict(list)
+    def __init__(self, wordings: Sequence[Wording], by_handle: Postings) -> None:
+        self._wordings, self._postings = wordings, by_handle
+
+    @classmethod
+    def of(cls, wordings: Sequence[Wording]) -> "WordingIndex":
+        by_handle: Postings = defaultdict(list)
         for number, one in enumerate(wordings):
             for handle in one.handles:
-                self._postings[handle].append(number)
+                by_handle[handle].append(number)
+        return cls(wordings, by_handle)
 
     def same_as(self, one: Wording, cues: Cues) -> Iterator[int]:
         rare_name = len(self._postings.get(f"name {one.subject}", ())) <= 3

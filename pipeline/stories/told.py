@@ -13,12 +13,10 @@ from cachetools import LRUCache
 
 from e1brief.pipeline.links.identity import current_key, key_with_fragment
 from e1brief.pipeline.links.key import Key, identifying, numbered_apart
-from e1brief.pipeline.stories.likeness import Wording, WordingIndex, wording
+from e1brief.pipeline.stories.likeness import Postings, Wording, WordingIndex, wording
 from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.stories import Told
 
-Postings = dict[str, list[int]]
-"""For each label, the positions of the stories that have it, in order. It is never changed once made."""
 Labels = Callable[[Told], Iterable[str]]
 
 _TO_TELL_TOPICS_APART = 8
@@ -74,18 +72,7 @@ class ToldIndex:
 
     @cached_property
     def _wordings(self) -> WordingIndex:
-        return _ToldWordings(self.told)
-
-
-told_index = ToldIndex
-
-
-class _ToldWordings(WordingIndex):
-    """A wording index whose postings are carried over from night to night."""
-
-    def __init__(self, told: Sequence[Told]) -> None:
-        self._wordings = list(map(_wording_of, told))
-        self._postings = _postings(told, _handles_of)
+        return WordingIndex(list(map(_wording_of, self.told)), _postings(self.told, _handles_of))
 
 
 def _postings(told: Sequence[Told], labels_of: Labels) -> Postings:

@@ -1,11 +1,12 @@
 """Turns the bytes of a user's file into text, and remembers how to save it in the same way."""
 
-import codecs
 import logging
 import re
-from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
+
+from bs4.dammit import UnicodeDammit
+from chardet.registry import REGISTRY
 
 from e1brief.pipeline.text.limits import Unreadable
 from e1brief.pipeline.text.scripts import beyond_ascii
@@ -64,12 +65,6 @@ def decode(data: bytes) -> Decoded:
 
 def _characters(data: bytes) -> tuple[str, str, bytes, bool]:
     """The characters, their encoding, the byte order mark, and whether some bytes were invalid."""
-    if not data.startswith(codecs.BOM_UTF8):
-        with suppress(UnicodeDecodeError):
-            return data.decode(), "utf-8", b"", False
-    # Nearly every file is plain UTF-8, and the libraries for the rest are slow to import.
-    from bs4.dammit import UnicodeDammit
-
     read = UnicodeDammit(data, user_encodings=["utf-8", "gb18030"], exclude_encodings=_never_guessed())
     marked, encoding = read.unicode_markup or "", read.original_encoding or "utf-8"
     # The library takes off the byte order mark of every encoding but GB18030.
@@ -84,8 +79,6 @@ def _never_guessed() -> set[str]:
 
     Windows-1252 stays, as the library's last try.
     """
-    from chardet.registry import REGISTRY
-
     return {
         name.lower()
         for encoding in REGISTRY.values()

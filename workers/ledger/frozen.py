@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
-from e1brief.pipeline.editing.released import as_shown_by
+from e1brief.pipeline.editing.old_replies import as_shown_by
 from e1brief.pipeline.text.cues import Cues
 from e1brief.schemas.brief import Brief
 from e1brief.schemas.document import Snapshot

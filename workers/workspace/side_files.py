@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from e1brief.pipeline.phrases import say
 from e1brief.pipeline.text.decode import Unreadable
-from e1brief.schemas.base import Model, omitted_when_empty
+from e1brief.schemas.base import Language, Model, omitted_when_empty
 from e1brief.schemas.brief import Notice
 from e1brief.schemas.inputs import Card, Correction, QueueEntry
 from e1brief.workers.workspace.cards import read_cards
@@ -39,9 +39,13 @@ def read_side_files(workspace: Workspace, other_problems: Sequence[str] = ()) ->
         queue = None
         problems.append(f"{QUEUE}: {error}")
     cards, card_problems = read_cards(workspace.root, workspace.settings.cues)
-    notices = tuple(
-        Notice(code="unread_file", text=say(workspace.settings.language, "workspace.unread", problem=problem))
-        for problem in [*other_problems, *problems, *card_problems][:MOST_NOTICES]
-    )
+    notices = _notices([*other_problems, *problems, *card_problems], workspace.settings.language)
     edits = {path: read_edits(workspace.root, path) for path in edits_paths(workspace.root)}
     return SideFiles(cards=cards, queue=queue, corrections=corrections, edits=edits, notices=notices)
+
+
+def _notices(problems: Sequence[str], language: Language) -> tuple[Notice, ...]:
+    texts = [say(language, "workspace.unread", problem=problem) for problem in problems[:MOST_NOTICES]]
+    if len(problems) > MOST_NOTICES:
+        texts.append(say(language, "workspace.more_unread", count=len(problems) - MOST_NOTICES))
+    return tuple(Notice(code="unread_file", text=text) for text in texts)

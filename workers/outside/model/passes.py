@@ -10,7 +10,7 @@ from typing import Protocol
 from e1brief.pipeline.decide import Draft
 from e1brief.pipeline.editing.choosing import choosing_question, edit_of, sections_of
 from e1brief.pipeline.editing.dossier import dossier_of
-from e1brief.pipeline.editing.entry import Entry
+from e1brief.pipeline.editing.manuscript import Manuscript
 from e1brief.pipeline.editing.parts import Parts
 from e1brief.pipeline.editing.replies import Answer, parse_answer
 from e1brief.pipeline.editing.selection import arrange
@@ -37,12 +37,12 @@ async def edit_day(draft: Draft, model: Asker, look_up: LookUp) -> Answers:
     return await _Night(draft, model).edit(look_up)
 
 
-def entries_of(draft: Draft, edit: Edit | None) -> list[Entry]:
-    """An unwritten entry for each story that the brief will tell, with the bundled ones last."""
+def manuscripts_of(draft: Draft, edit: Edit | None) -> list[Manuscript]:
+    """A blank manuscript for each story that the brief will tell, with the bundled ones last."""
     groups, _ = arrange(Parts(draft.pool, edit))
     chosen = [group[0] for group in groups] + [one for group in groups for one in group[1:]]
     tonight = [one.increment.title for one in chosen]
-    return [Entry(one, draft.pool, draft.document, tonight) for one in chosen]
+    return [Manuscript(one, draft.pool, draft.document, tonight) for one in chosen]
 
 
 class _Night:
@@ -55,16 +55,16 @@ class _Night:
     async def edit(self, look_up: LookUp) -> Answers:
         selection = await self._choose()
         edit = edit_of(selection, self.pool) if selection else Edit(by="model")
-        entries = entries_of(self.draft, edit)
-        self.primary = await asyncio.to_thread(look_up, [one.candidate for one in entries])
-        await self._write(entries, selection or Selection(picks=[]))
-        await self._repair([one for one in entries if one.refused and not one.unchecked])
+        manuscripts = manuscripts_of(self.draft, edit)
+        self.primary = await asyncio.to_thread(look_up, [one.candidate for one in manuscripts])
+        await self._write(manuscripts, selection or Selection(picks=[]))
+        await self._repair([one for one in manuscripts if one.refused and not one.unchecked])
         return Answers(
             primary=self.primary,
             replies=tuple(self.replies),
-            edit=_with_entries(edit, entries),
-            withheld=tuple(part for one in entries for part in one.withheld()),
-            limits={one.key: one.found_limits() for one in entries if one.limits},
+            edit=_with_manuscripts(edit, manuscripts),
+            withheld=tuple(part for one in manuscripts for part in one.withheld()),
+            limits={one.key: one.found_limits() for one in manuscripts if one.limits},
         )
 
     async def _choose(self) -> Selection | None:
@@ -77,32 +77,32 @@ class _Night:
         [selection] = await self._ask([choosing_question(dossier, self.pool, room)], Selection)
         return selection
 
-    async def _write(self, entries: list[Entry], selection: Selection) -> None:
+    async def _write(self, manuscripts: list[Manuscript], selection: Selection) -> None:
         """Only as many stories are begun at once as can also be checked, since no unchecked word stands."""
-        while entries:
+        while manuscripts:
             affordable = self.model.tokens // (STORY_TOKENS + 2 * self.settings.reply_tokens)
             count = max(1, min(self.settings.concurrency, affordable))
-            some, entries = entries[:count], entries[count:]
+            some, manuscripts = manuscripts[:count], manuscripts[count:]
             questions = [one.writing_question(sections_of(selection, one.key)) for one in some]
-            for entry, writing in zip(some, await self._ask(questions, Writing), strict=True):
+            for manuscript, writing in zip(some, await self._ask(questions, Writing), strict=True):
                 if writing:
-                    entry.write(writing)
+                    manuscript.write(writing)
             await self._review(some)
 
-    async def _review(self, entries: Sequence[Entry]) -> None:
-        waiting = [one for one in entries if one.unchecked]
+    async def _review(self, manuscripts: Sequence[Manuscript]) -> None:
+        waiting = [one for one in manuscripts if one.unchecked]
         texts = {key: answer.text for key, answer in self.primary.items() if answer.outcome == "full"}
         questions = [one.review_question(texts.get(one.key, "")) for one in waiting]
-        for entry, review in zip(waiting, await self._ask(questions, Review), strict=True):
+        for manuscript, review in zip(waiting, await self._ask(questions, Review), strict=True):
             if review:
-                entry.review(review)
+                manuscript.review(review)
 
-    async def _repair(self, entries: Sequence[Entry]) -> None:
-        answers = await self._ask([one.repair_question() for one in entries], Repairs)
-        for entry, repairs in zip(entries, answers, strict=True):
+    async def _repair(self, manuscripts: Sequence[Manuscript]) -> None:
+        answers = await self._ask([one.repair_question() for one in manuscripts], Repairs)
+        for manuscript, repairs in zip(manuscripts, answers, strict=True):
             if repairs:
-                entry.repair(repairs)
-        await self._review(entries)
+                manuscript.repair(repairs)
+        await self._review(manuscripts)
 
     async def _ask(self, questions: Sequence[Question], shape: type[Answer]) -> list[Answer | None]:
         replies = await self.model.ask(questions)
@@ -110,9 +110,9 @@ class _Night:
         return [None if reply.error else parse_answer(reply.text, shape) for reply in replies]
 
 
-def _with_entries(edit: Edit, entries: Sequence[Entry]) -> Edit:
+def _with_manuscripts(edit: Edit, manuscripts: Sequence[Manuscript]) -> Edit:
     stories = dict(edit.increments)
-    for entry in entries:
-        written = {name: value for name, value in entry.edit() if value is not None}
-        stories[entry.key] = stories.get(entry.key, StoryEdit()).model_copy(update=written)
+    for manuscript in manuscripts:
+        written = {name: value for name, value in manuscript.edit() if value is not None}
+        stories[manuscript.key] = stories.get(manuscript.key, StoryEdit()).model_copy(update=written)
     return edit.model_copy(update={"increments": stories})

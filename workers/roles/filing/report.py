@@ -34,7 +34,8 @@ def report(applied: Applied, *, done: bool) -> Iterator[str]:
     for entry in revision.removed:
         yield f"{_name(entry)}: has left the brief, and {'was' if done else 'would be'} taken out"
     for entry in revision.kept:
-        yield f"{_name(entry)}: has left the brief, but {FATES['kept'][done]} {_place(entry)}"
+        # With the ledger lost, even an entry that nobody touched cannot be shown to be as it was.
+        yield f"{_name(entry)}: has left the brief, but may have been changed, so it stays at {_place(entry)}"
     if before.version != after.version:
         yield f"Version: {before.version} -> {after.version}"
     if after.cutoff and before.cutoff != after.cutoff:

@@ -6,6 +6,7 @@ from e1brief.pipeline.brief.render.elements import Fragment, Line, WordedSection
 from e1brief.pipeline.brief.render.sections.handoff import action_for, open_p0
 from e1brief.pipeline.brief.render.sections.papers import papers_of
 from e1brief.pipeline.brief.render.writer import BriefWriter, Piece, filled
+from e1brief.pipeline.editing.usage import says_model_failed
 from e1brief.pipeline.text.display import clip
 
 HEADLINE_WIDTH = 120
@@ -132,7 +133,7 @@ def _notices(writer: BriefWriter) -> list[Piece]:
     notices: list[Piece] = [writer.line(phrase, count=count) for phrase, count in troubles.items() if count]
     if brief.revision > 1:
         notices.append(writer.line("notice_revision", revision=brief.revision))
-    if usage := brief.model_usage:
+    if (usage := brief.model_usage) and not any(map(says_model_failed, brief.notices)):
         notices.append(
             writer.line(
                 "notice_model",

@@ -299,6 +299,7 @@ def test_a_failing_server_gives_the_extractive_brief_and_a_line_saying_so(
     assert (notice.code, brief.increments) == (f"llm_{code}", plain.brief.increments)
     assert "extractive" in notice.text
     assert notice.text in to_markdown(brief)
+    assert "‹model›" not in to_markdown(brief)
     assert "sk-invented" not in to_json(brief)
     assert len(server.requests) == (requests or 1 + len(brief.increments))
 

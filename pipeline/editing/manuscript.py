@@ -23,7 +23,7 @@ _NOWHERE = Quote(path="", lines=(0, 0), text="")
 """Stands for a number that the model was never shown, so that the edit's checks refuse it."""
 
 
-class Entry:
+class Manuscript:
     """Keeps the state of each sentence that the model writes for one story.
 
     A sentence has an id such as "title" or "point 2". It reaches the edit only once code and flyp have both
