@@ -66,8 +66,8 @@ def main() -> None:
             for _ in range(2)
         )
         print(f"{DAYS} days, {len(TOPICS)} topics, {DAYS * STORIES_A_DAY} stories")
-        print(f"{'indexing, once':<32}{seconds(client, '/search?q=cache'):8.1f} s")
-        print(f"{'a search with the index kept':<32}{seconds(restarted, '/search?q=cache'):8.1f} s")
+        print(f"{'the first search':<32}{seconds(client, '/search?q=cache'):8.1f} s")
+        print(f"{'the same with the index kept':<32}{seconds(restarted, '/search?q=cache'):8.1f} s")
         print(f"{'the index':<32}{Path(folder, INDEX_FILE).stat().st_size / 2**20:8.0f} MB")
         for path in PATHS:
             print(f"{path:<32}{statistics.median(seconds(client, path) for _ in range(5)) * 1000:8.0f} ms")

@@ -41,6 +41,7 @@ class Visits:
 
 def run_page(app: FastAPI, listener: socket.socket) -> None:
     """Answer until a signal comes. The search index is built meanwhile."""
+    collect_garbage_rarely()
     shared = app.state.shared
     workspace = shared.settings.read().workspace
     threading.Thread(target=shared.stories.index_stored_briefs, args=(workspace,), daemon=True).start()
@@ -57,6 +58,8 @@ def run_page_while_used(root: Path, listener: socket.socket, quiet_seconds: floa
 
     @app.middleware("http")
     async def record(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+        if request.url.path not in POLLED_ROUTES:
+            collect_garbage_rarely()  # Not before, since the garbage of a monitor's polls would pile up.
         try:
             return await answer(request)
         finally:
@@ -73,7 +76,6 @@ def run_page_while_used(root: Path, listener: socket.socket, quiet_seconds: floa
 
 
 def _server(app: FastAPI, each_second: Callable[[], Awaitable[None]] | None = None) -> uvicorn.Server:
-    collect_garbage_rarely()
     config = uvicorn.Config(
         app,
         http="h11",
