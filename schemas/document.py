@@ -85,6 +85,9 @@ class Document(Model):
         """The position of the section whose heading stands on that line."""
         return next((n for n, one in enumerate(self.sections) if one.line == line and one.path == path), None)
 
+    def section_holding(self, path: str | None, line: int) -> Section | None:
+        return next((one for one in self.sections if one.path == path and one.line <= line <= one.end), None)
+
 
 class Match(Model):
     """spark's result for one item: the entry of the document that already holds it."""

@@ -72,11 +72,7 @@ def _place(quote: Quote, topic: str, document: Document) -> CoveredAt:
     place = CoveredAt(
         topic=topic, within="brief", path=quote.path, lines=quote.lines, text=clip(quote.text, QUOTED_COLUMNS)
     )
-    line = quote.lines[0]
-    section = next(
-        (one for one in document.sections if one.path == quote.path and one.line <= line <= one.end), None
-    )
-    if section is None:
+    if (section := document.section_holding(quote.path, quote.lines[0])) is None:
         return place
     entries = (
         one

@@ -39,9 +39,9 @@ def document_of(files: Files, cues: Cues, path: str = "") -> Document:
 
 
 def _section_of(entry: Entry, document: Document) -> Section:
-    return next(
-        one for one in document.sections if one.path == entry.path and one.line <= entry.lines[0] <= one.end
-    )
+    section = document.section_holding(entry.path, entry.lines[0])
+    assert section
+    return section
 
 
 def own_entries(files: Mapping[str, bytes | None], day: dt.date, cues: Cues) -> dict[str, OwnEntry]:

@@ -37,7 +37,7 @@ class DocumentIndex:
     """The document's entries by id, title and name. An anchored entry outweighs a preparatory one."""
 
     def __init__(self, document: Document) -> None:
-        self._cues, self._sections = document.cues, document.sections
+        self._cues, self._document = document.cues, document
         self.by_key: dict[str, Entry] = {}
         self.by_title: dict[str, Entry] = {}
         self.by_name: dict[str, list[Entry]] = {}
@@ -102,10 +102,8 @@ class DocumentIndex:
 
     def _context_agrees(self, item: Item, entry: Entry, *, terms: int) -> bool:
         """Whether the item shares that many terms, beside the name, with the entry and its heading."""
-        line = entry.lines[0]
-        heading = next(
-            (s.title for s in self._sections if s.path == entry.path and s.line <= line <= s.end), ""
-        )
+        section = self._document.section_holding(entry.path, entry.lines[0])
+        heading = section.title if section else ""
         said, context = f"{item.title}\n{opening_of(body_of(item))}", f"{heading}\n{entry.text}"
         name = terms_of(" ".join(WORD.findall(item.title)[:1]))
         mine, theirs = terms_of(said) - name, terms_of(context) - name
@@ -114,7 +112,7 @@ class DocumentIndex:
 
     @cached_property
     def _ordinary_words(self) -> frozenset[str]:
-        texts = (passage.text for section in self._sections for passage in section.passages)
+        texts = (passage.text for section in self._document.sections for passage in section.passages)
         return terms_of(" ".join(set(re.findall(r"(?<![\w/.-])[a-z]{3,}(?![\w/])", " ".join(texts)))))
 
 

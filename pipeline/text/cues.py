@@ -31,7 +31,11 @@ def cue(name: str, added: Cues) -> re.Pattern[str]:
 
 def words_of(name: str, added: Cues) -> tuple[str, ...]:
     """The cue's words, and those that the settings add."""
-    return built_in_cues()[name] + added.get(name, ())
+    return _words(name, added.get(name, ()))
+
+
+def _words(name: str, added: tuple[str, ...]) -> tuple[str, ...]:
+    return built_in_cues()[name] + added
 
 
 def may_hold(lower: str, name: str, added: Cues) -> bool:
@@ -45,7 +49,7 @@ def may_hold(lower: str, name: str, added: Cues) -> bool:
 @cache
 def _stems(name: str, added: tuple[str, ...], ascii_only: bool) -> list[tuple[str, list[str]]]:
     """The cue's words, under a few strings of which each holds one."""
-    words = {word.lower().strip("* ") for word in built_in_cues()[name] + added} - {""}
+    words = {word.lower().strip("* ") for word in _words(name, added)} - {""}
     stems: dict[str, list[str]] = {}
     for word in sorted(words, key=lambda word: (len(word), word)):
         if word.isascii() or not ascii_only:
@@ -56,7 +60,7 @@ def _stems(name: str, added: tuple[str, ...], ascii_only: bool) -> list[tuple[st
 
 @cache
 def _compile(name: str, added: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(source_of(built_in_cues()[name] + added))
+    return re.compile(source_of(_words(name, added)))
 
 
 def source_of(words: Iterable[str]) -> str:

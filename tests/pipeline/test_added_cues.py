@@ -17,13 +17,17 @@ MARK = Cues(title_mark=("pflicht",))
 
 
 def test_deciding_a_day_uses_no_cue_without_its_added_words(monkeypatch):
-    used, compile_cue = {}, cues._compile
+    used = {}
 
-    def noting(name, added):
-        used.setdefault(name, set()).add(added)
-        return compile_cue(name, added)
+    def noting(look_up):
+        def noted(name, added):
+            used.setdefault(name, set()).add(added)
+            return look_up(name, added)
 
-    monkeypatch.setattr(cues, "_compile", noting)
+        return noted
+
+    for function in ("_compile", "_words"):
+        monkeypatch.setattr(cues, function, noting(getattr(cues, function)))
     days = Days(cues={name: ["zzyzx"] for name in built_in_cues()})
     for _ in range(2):
         days(

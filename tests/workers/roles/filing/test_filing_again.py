@@ -8,7 +8,6 @@ from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.inputs import Correction
 from e1brief.workers.days.replay import replay
 from e1brief.workers.roles.filing.apply import apply_day, undo_day
-from e1brief.workers.roles.filing.status import filing_status
 from e1brief.workers.roles.publishing.reissue import reissue
 from e1brief.workers.workspace.corrections import add_correction
 from e1brief.workers.workspace.settings import open_workspace
@@ -30,6 +29,10 @@ def file(root, brief, **options):
     return at_desk(root, lambda writer: apply_day(writer, brief.date, brief=brief, **options))
 
 
+def would_change(root):
+    return bool(at_desk(root, lambda writer: apply_day(writer, FIRST_DAY, write=False)).changes)
+
+
 def filed_keys(applied):
     return sorted(entry.keys[0] for entry in applied.revision.after.entries if entry.filed)
 
@@ -48,16 +51,16 @@ def corrected(brief):
 def test_a_reissue_and_filing_again_leave_exactly_the_briefs_entries(root):
     before, first = (root / DOCUMENT).read_bytes(), brief_of(root, FIRST_DAY).increments[0]
     publish(root)
-    assert at_desk(root, filing_status, FIRST_DAY) == "unfiled"
+    assert would_change(root)
     at_desk(root, apply_day, FIRST_DAY)
-    assert at_desk(root, filing_status, FIRST_DAY) == "filed"
+    assert not would_change(root)
     add_correction(root, Correction(action="drop", target=first.url))
     publish(root)
-    assert at_desk(root, filing_status, FIRST_DAY) == "out_of_line"
+    assert would_change(root)
     applied = at_desk(root, apply_day, FIRST_DAY)
     assert [entry.keys[0] for entry in applied.revision.removed] == [first.key]
     assert filed_keys(applied) == sorted(one.key for one in brief_of(root, FIRST_DAY).increments)
-    assert at_desk(root, filing_status, FIRST_DAY) == "filed"
+    assert not would_change(root)
     at_desk(root, undo_day, FIRST_DAY)
     assert (root / DOCUMENT).read_bytes() == before
 
@@ -76,7 +79,7 @@ def test_a_corrected_brief_is_previewed_filed_and_survives_the_undo_of_another_d
     assert not file(root, brief).changes
     at_desk(root, undo_day, SECOND_DAY)
     assert filed_keys(file(root, brief, write=False)) == sorted(one.key for one in brief.increments)
-    assert at_desk(root, filing_status, FIRST_DAY, brief) == "filed"
+    assert not file(root, brief, write=False).changes
     at_desk(root, undo_day, FIRST_DAY)
     assert (root / DOCUMENT).read_bytes() == before
 
