@@ -15,8 +15,8 @@ from e1brief.ops.browse.query import searchable
 from e1brief.pipeline.filing.placing import stories_of
 from e1brief.pipeline.markdown.comments import without_comments
 from e1brief.pipeline.text.decode import Unreadable
-from e1brief.pipeline.windows import day_of
-from e1brief.schemas.brief import Brief, Increment, PassedOver
+from e1brief.pipeline.windows import cutoff_on, day_of
+from e1brief.schemas.brief import Brief, Increment, PassedOver, Window
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.phrases import Said
 from e1brief.workers.clock import now
@@ -24,6 +24,7 @@ from e1brief.workers.days.archive import StoredBrief
 from e1brief.workers.days.folder import FolderStore
 from e1brief.workers.ledger.story_index import IndexedStory, IndexTransaction, Sighting, TopicDay
 from e1brief.workers.workspace.edits import EditsFile, edits_path
+from e1brief.workers.workspace.inbox import NoteFile
 
 MOST_TEXT = 3_000
 """How many characters of a story's fullest account are searched."""
@@ -88,7 +89,16 @@ def _as_edited(store: FolderStore, previews: Previews, stored: StoredBrief) -> I
                 return _stories(store, day.brief, draft=True)
         return _stories(store, day.issued, draft=False)
 
-    return IndexableDay(fingerprint(stored, changes), stories)
+    # Only the ledger keeps the notes that a brief cites. Without it they are read as they are now.
+    notes = _notes_for(store, date) if isinstance(stored.source, str) else []
+    return IndexableDay(fingerprint(stored, changes, notes), stories)
+
+
+def _notes_for(store: FolderStore, date: dt.date) -> list[NoteFile]:
+    """The notes of the day, and those of earlier days that came late or may have given it a near miss."""
+    picking = store.settings.picking
+    first = date - dt.timedelta(1 + picking.late_days + picking.near_miss_days)
+    return store.files_in(Window(start=cutoff_on(first, store.settings), end=cutoff_on(date, store.settings)))
 
 
 def _stories(store: FolderStore, brief: Brief, *, draft: bool) -> list[IndexedStory]:

@@ -8,7 +8,7 @@ from e1brief.ops.browse.settings import SettingsInForce
 
 
 class WorkspaceReader:
-    def __init__(self, root: Path, index_file: Path | None = None) -> None:
-        self.settings = SettingsInForce(root)
+    def __init__(self, settings: SettingsInForce, index_file: Path | None = None) -> None:
+        self.settings = settings
         self.previews = Previews(len(self.settings.read().workspace.topics()))
         self.stories = StoryIndex(self.previews, index_file)

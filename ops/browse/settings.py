@@ -18,8 +18,8 @@ class InForce(NamedTuple):
 
 
 class SettingsInForce:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, last_resort: Workspace | None = None) -> None:
+        self._path, self._last_resort = path, last_resort
         self._last_good: Workspace | None = None
 
     def read(self) -> InForce:
@@ -30,7 +30,7 @@ class SettingsInForce:
             root = Path(os.path.realpath(self._path))
             last = find_last_settings(root)
             stored = ask_ledger(root, find_settings) or (last and last.settings)
-            workspace = self._last_good or (Workspace(root, stored) if stored else None)
+            workspace = self._last_good or (Workspace(root, stored) if stored else self._last_resort)
             if workspace is None:
                 raise
             # A host without the folder has no file, and nothing is wrong with that.

@@ -1,16 +1,20 @@
 """Commands that run the pipeline."""
 
 import os
+import secrets
 import socket
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from e1brief.ops.cli.options import WorkspaceArgument
 from e1brief.schemas.errors import E1briefError, UsageError
+
+if TYPE_CHECKING:
+    from e1brief.workers.workspace.settings import Workspace
 
 app = typer.Typer()
 
@@ -41,7 +45,8 @@ def serve(folder: WorkspaceArgument, port: Port = None, host: Host = "127.0.0.1"
     from e1brief.workers.workspace.settings import workspace_in_force
 
     _log_to_stderr()
-    root = workspace_in_force(folder).root
+    workspace = workspace_in_force(folder)
+    root = workspace.root
     with service.serve_lock(root), _listen_anywhere(host, port) as listener:
         _wait_for_database(root)
         service.migrate_in_child(root)
@@ -49,7 +54,8 @@ def serve(folder: WorkspaceArgument, port: Port = None, host: Host = "127.0.0.1"
         if not os.environ.get("E1BRIEF_PUBLIC_URL"):
             os.environ["E1BRIEF_PUBLIC_URL"] = page_url(host, listener)
         _announce_page(host, listener)
-        service.serve(root, Page(listener, partial(_run_page_while_used, root, listener)))
+        page = partial(_run_page_while_used, workspace, secrets.token_hex(), listener)
+        service.serve(root, Page(listener, page))
 
 
 @app.command()
@@ -185,8 +191,8 @@ def _announce_page(host: str, listener: socket.socket) -> None:
     get_logger().info("serving the page", url=page_url(host, listener))
 
 
-def _run_page_while_used(root: Path, listener: socket.socket) -> None:
+def _run_page_while_used(workspace: "Workspace", secret: str, listener: socket.socket) -> None:
     """The web framework is imported here, in the page's own process, so that it leaves with that process."""
     from e1brief.ops.web.server import run_page_while_used
 
-    run_page_while_used(root, listener, PAGE_QUIET_SECONDS)
+    run_page_while_used(workspace, secret, listener, PAGE_QUIET_SECONDS)

@@ -12,6 +12,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from e1brief.ops.browse.reader import WorkspaceReader
+from e1brief.ops.browse.settings import SettingsInForce
 from e1brief.ops.mcp.editing import EditingTools, edit_tonight
 from e1brief.ops.mcp.filing import FilingTools
 from e1brief.ops.mcp.tools import Tools
@@ -31,7 +32,7 @@ CHANGES = ADDS.model_copy(update={"destructive_hint": True})
 
 
 def build_server(root: Path, *, allow_filing: bool = False) -> MCPServer[Any]:
-    reader = WorkspaceReader(root)
+    reader = WorkspaceReader(SettingsInForce(root))
     instructions = INSTRUCTIONS.format(topics=", ".join(reader.settings.read().workspace.topics()))
     server: MCPServer[Any] = MCPServer(
         "e1brief", instructions=instructions, version=version("e1brief"), log_level="WARNING"

@@ -10,18 +10,26 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
 from starlette.exceptions import HTTPException
 
-from e1brief.ops.web.guards import HEADERS, PageError
+from e1brief.ops.browse.settings import SettingsInForce
+from e1brief.ops.web.guards import HEADERS, Guard, PageError
 from e1brief.ops.web.pages import actions, briefs, editing, feed, filing, operations, public, search, source
 from e1brief.ops.web.state import AppState, app_state
 from e1brief.ops.web.view import View
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.workers.workspace.files import cause
+from e1brief.workers.workspace.settings import Workspace
 
 
-def create_app(root: Path, index_file: Path | None = None) -> FastAPI:
+def create_app(
+    root: Path,
+    index_file: Path | None = None,
+    *,
+    at_start: Workspace | None = None,
+    secret: str | None = None,
+) -> FastAPI:
     """Without an `index_file`, the search index is a temporary one."""
     app = FastAPI(openapi_url=None)
-    app.state.shared = AppState(root, index_file)
+    app.state.shared = AppState(SettingsInForce(root, at_start), index_file, Guard(secret))
     app.include_router(public.router)
     for part in (briefs, editing, filing, source, search, operations, feed, actions):
         app.include_router(part.router, dependencies=[Depends(_admitted)])

@@ -38,13 +38,14 @@ class PageError(HTTPException):
 
 
 class Guard:
-    def __init__(self) -> None:
+    def __init__(self, secret: str | None = None) -> None:
+        """Without a token, forms are signed with `secret`, or else with a new one."""
         environment = Environment()
         self._token = environment.token.get_secret_value().strip() if environment.token else None
         self._public_host = _host_of(environment.public_url or "")
         self.has_token = self._token is not None
         # Derived from the token, so that a restart signs nobody out and a new token everybody.
-        key = (self._token or secrets.token_hex()).encode(errors="surrogateescape")
+        key = (self._token or secret or secrets.token_hex()).encode(errors="surrogateescape")
         self.session = hmac.new(key, b"session", "sha256").hexdigest()
         self.form_key = hmac.new(key, b"form", "sha256").hexdigest()
 

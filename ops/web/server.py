@@ -5,7 +5,6 @@ import socket
 import threading
 import time
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
@@ -14,11 +13,12 @@ from e1brief.ops.garbage import collect_garbage_rarely
 from e1brief.ops.web.app import create_app
 from e1brief.workers.ledger.story_index import INDEX_FILE
 from e1brief.workers.outside.delivery.page_urls import OPERATIONS_ROUTE
+from e1brief.workers.workspace.settings import Workspace
 
 MOST_CONNECTIONS = 200
 MOST_HEAD_BYTES = 65_536
 STOP_SECONDS = 3
-POLLED_ROUTES = ("/healthz", "/metrics", "/status.json", OPERATIONS_ROUTE)
+POLLED_ROUTES = ("/healthz", "/metrics", "/status.json", OPERATIONS_ROUTE, "/site.css", "/icon.svg")
 """Monitors and open tabs ask for these all day. They fill no cache."""
 
 
@@ -48,13 +48,17 @@ def run_page(app: FastAPI, listener: socket.socket) -> None:
     _server(app).run([listener])
 
 
-def run_page_while_used(root: Path, listener: socket.socket, quiet_seconds: float) -> None:
+def run_page_while_used(
+    at_start: Workspace, secret: str, listener: socket.socket, quiet_seconds: float
+) -> None:
     """Answer until the page has gone unused for that long. Ending frees all that its caches hold.
 
     The caller keeps the socket open, and calls this in a new process when the next visitor comes. The search
-    index is therefore kept in the workspace.
+    index is therefore kept in the workspace, and the caller keeps the `secret` of the forms. It also gives
+    the workspace as it first found it, so that the page can start and name the cause when that is away.
     """
-    app, visits = create_app(root, root / INDEX_FILE), Visits()
+    app = create_app(at_start.root, at_start.root / INDEX_FILE, at_start=at_start, secret=secret)
+    visits = Visits()
 
     @app.middleware("http")
     async def record(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:

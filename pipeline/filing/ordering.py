@@ -30,13 +30,17 @@ class Run(NamedTuple):
 def in_order(entries: Sequence[EntryText], listing: Block, file: EditableFile) -> list[Run]:
     """Place the entries in a listing without numbers: at its top, by the alphabet, or else at its end."""
     members = members_of(listing)
-    if _is_newest_first(listing, file):
-        return [Run(entries, members[0])]
     titles = {
         entry.lines[0]: _sort_key(entry.title) for entry in reversed(file.document.entries) if entry.title
     }
-    if not _is_alphabetical(listing, file, titles):
-        return [Run(entries, None)]
+    # By chance, dates fall far more often than titles rise, so the listing's own alphabet goes first.
+    if not _is_alphabetical(listing, [listing], file, titles):
+        if _is_newest_first(listing, file):
+            return [Run(entries, members[0])]
+        # One that is too short to show an order goes by all the file's listings.
+        every = [block for place in file.sections for block in place.blocks if block.kind == listing.kind]
+        if not _is_alphabetical(listing, every, file, titles):
+            return [Run(entries, None)]
     titled = [member for member in members if member.first in titles]
 
     def follower(entry: EntryText) -> Block | None:
@@ -57,8 +61,10 @@ def _is_newest_first(listing: Block, file: EditableFile) -> bool:
     return falls > 2 * rises and 3 * len(dates) > 2 * len(members)
 
 
-def _is_alphabetical(listing: Block, file: EditableFile, titles: dict[int, str]) -> bool:
-    """Whether the author keeps it so. One that is too short to show this goes by all the file's listings."""
+def _is_alphabetical(
+    listing: Block, witnesses: list[Block], file: EditableFile, titles: dict[int, str]
+) -> bool:
+    """Whether the listing is sorted, and the `witnesses` are long enough to show that the author means it."""
 
     def keys_in(block: Block) -> list[str]:
         return [titles[one.first] for one in examples_of(block, file) if one.first in titles]
@@ -66,10 +72,8 @@ def _is_alphabetical(listing: Block, file: EditableFile, titles: dict[int, str])
     own = keys_in(listing)
     if 2 * len(own) <= len(examples_of(listing, file)) or not _are_sorted([own]):
         return False
-    every = [
-        keys_in(block) for place in file.sections for block in place.blocks if block.kind == listing.kind
-    ]
-    return any(_are_sorted(lists) and _steps(lists) >= _LEAST_STEPS for lists in ([own], every))
+    lists = list(map(keys_in, witnesses))
+    return _are_sorted(lists) and _steps(lists) >= _LEAST_STEPS
 
 
 def _are_sorted(lists: Sequence[list[str]]) -> bool:

@@ -132,6 +132,13 @@ class FolderStore:
         then = self.archive.document_at(topic, cutoff, current)
         return then or git_snapshot(self.workspace.root, current, cutoff) or current
 
+    def files_in(self, window: Window) -> list[NoteFile]:
+        """The notes that are dated in the window, without our own briefs."""
+        edges = (
+            bisect_right(self.files, edge, key=lambda one: one.time) for edge in (window.start, window.end)
+        )
+        return [file for _, file, mark in self.files[slice(*edges)] if not (mark and mark.ours)]
+
     def admitted(self, topic: str, day: dt.date, window: Window) -> list[Note]:
         return self._notes_in(window)
 
@@ -177,11 +184,7 @@ class FolderStore:
         return self.archive.first_seen()
 
     def _notes_in(self, window: Window) -> list[Note]:
-        edges = (
-            bisect_right(self.files, edge, key=lambda one: one.time) for edge in (window.start, window.end)
-        )
-        files = [file for _, file, mark in self.files[slice(*edges)] if not (mark and mark.ours)]
-        return [self.weighed(self._note(file), self.settings) for file in files]
+        return [self.weighed(self._note(file), self.settings) for file in self.files_in(window)]
 
     def _note(self, file: NoteFile) -> Note:
         return self._briefs.get(file.path) or self._kept(file, lambda: self._load(file))

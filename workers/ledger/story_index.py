@@ -22,7 +22,7 @@ INDEX_FILE = f"{STATE_FOLDER}/search.db"
 _TABLES = """
 CREATE TABLE day (topic, date, version, PRIMARY KEY (topic, date));
 CREATE TABLE account (key TEXT, checksum, text TEXT, UNIQUE (key, checksum));
-CREATE TABLE alias (alias TEXT, key TEXT, PRIMARY KEY (alias, key)) WITHOUT ROWID;
+CREATE TABLE alias (alias TEXT, key TEXT, topic, date, PRIMARY KEY (alias, key, topic, date)) WITHOUT ROWID;
 CREATE TABLE seen (
   topic, date, draft, key TEXT, increment, fate, title, url, detail, phrase, path, first, last, checksum
 );
@@ -91,17 +91,19 @@ class IndexTransaction:
     def add(self, day: TopicDay, version: str, stories: Sequence[IndexedStory]) -> None:
         sums = [(story, zlib.crc32(story.text.encode())) for story in stories]
         accounts = [(story.sighting.key, checksum, story.text) for story, checksum in sums]
-        aliases = [(alias, story.sighting.key) for story in stories for alias in story.aliases]
+        aliases = [(alias, story.sighting.key, *day) for story in stories for alias in story.aliases]
         seen = [(*story.sighting, checksum) for story, checksum in sums]
         self._db.execute("INSERT INTO day VALUES (?, ?, ?)", (*day, version))
         self._db.executemany("INSERT OR IGNORE INTO account VALUES (?, ?, ?)", accounts)
-        self._db.executemany("INSERT OR IGNORE INTO alias VALUES (?, ?)", aliases)
+        self._db.executemany("INSERT OR IGNORE INTO alias VALUES (?, ?, ?, ?)", aliases)
         self._db.executemany(f"INSERT INTO seen VALUES ({_marks(len(Sighting._fields) + 1)})", seen)
 
     def remove(self, day: TopicDay) -> None:
         used = self._db.execute("SELECT key, checksum FROM seen WHERE topic = ? AND date = ?", day).fetchall()
         self._db.execute("DELETE FROM day WHERE topic = ? AND date = ?", day)
         self._db.execute("DELETE FROM seen WHERE topic = ? AND date = ?", day)
+        aliases = [(key, *day) for key, _ in used]
+        self._db.executemany("DELETE FROM alias WHERE key = ? AND topic = ? AND date = ?", aliases)
         self._db.executemany(_UNUSED_ACCOUNT, used)
 
     def matches(self, words: Sequence[str], keys: Sequence[str], topic: str | None) -> list[str]:
@@ -132,7 +134,8 @@ class IndexFile:
                     yield IndexTransaction(db)
             except sqlite3.DatabaseError as error:
                 self._discard()
-                raise E1briefError(f"the search index failed: {error}. Search again to rebuild it") from error
+                advice = f"Search again to rebuild it, or else delete {INDEX_FILE}"
+                raise E1briefError(f"the search index failed: {error}. {advice}") from error
 
     def _connection(self) -> sqlite3.Connection:
         if self._db is None:

@@ -9,6 +9,7 @@ from e1brief.ops.browse.previews import PIPELINE, Previews
 from e1brief.ops.browse.search import MOST_APPEARANCES, StoryIndex
 from e1brief.ops.example import FIRST_DAY
 from e1brief.pipeline.windows import day_of
+from e1brief.schemas.base import Cite
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.workers.clock import now
 from e1brief.workers.days.archive import Archive
@@ -190,3 +191,23 @@ def test_stories_are_found_in_any_script(storage, search):
     assert {query: [story.title for story in search(query)] for query in titles} == {
         query: [title] for query, title in titles.items()
     }
+
+
+def test_stories_that_a_revision_parts_again_have_two_histories(storage, search):
+    first, second = an_increment(5), an_increment(6)
+    joined = first.model_copy(update={"keys": (first.key, second.key)})
+    shelve(storage.root, a_brief(date=day(1), increments=[joined]))
+    assert [story.key for story in search(second.key)] == [first.key]
+    shelve(storage.root, a_brief(date=day(1), increments=[first, second], revision=2))
+    [story] = search(second.key)
+    assert [seen.key for seen in story.appearances] == [second.key]
+
+
+def test_without_a_ledger_a_word_taken_out_of_a_note_is_no_longer_found(storage, search):
+    path = f"inbox/jay/{day(1)}-lunch.md"
+    put(storage.root, path, "The door code is quokka.")
+    story = a_passed_over(9, "off_topic", sources=[Cite(path=path, lines=(1, 1))])
+    shelve(storage.root, a_brief(date=day(1), passed_over=[story]))
+    assert search("quokka")
+    put(storage.root, path, "The door is open.")
+    assert search("quokka") == []

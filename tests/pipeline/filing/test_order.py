@@ -79,3 +79,10 @@ def test_any_other_listing_is_continued_at_its_end(body, old):
 @pytest.mark.parametrize(("others", "order"), [(SORTED, "Ash, Elm, Oak"), ("Yew, Fir, Box", "Ash, Oak, Elm")])
 def test_a_short_listing_goes_by_the_others_in_its_file(others, order):
     assert titles_after(f"{listing('Ash, Oak')}\n## Caches\n\n{listing(others)}", "Elm") == order
+
+
+def test_the_alphabet_outweighs_dates_that_mostly_fall_by_chance():
+    years = {"Alder": 2023, "Birch": 2022, "Cedar": 2025, "Maple": 2024, "Willow": 2021}
+    rows = (f"|{year}.01|[{title}](https://old.example/{title})|\n" for title, year in years.items())
+    table = "|Date|Title|\n|-|-|\n" + "".join(rows)
+    assert titles_after(table, "Oak") == "Alder, Birch, Cedar, Maple, Oak, Willow"

@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import resource
+import shutil
 import signal
 import sys
 from contextlib import suppress
@@ -111,6 +113,10 @@ def test_the_page_runs_only_while_it_is_read_and_keeps_its_search_index(tonight,
     def get(route):
         return httpx.get(cluster.page_url() + route, timeout=60, trust_env=False).raise_for_status().text
 
+    def form_key_in(html):
+        return re.search(r'name="key" value="(\w+)"', html)[1]
+
+    draft = f"briefs/inference/{tonight.day}"
     impatient = "from e1brief.ops.cli import main, service; service.PAGE_QUIET_SECONDS = 1; main.main()"
     cluster.launch("serve", [sys.executable, "-c", impatient, "serve", tonight.root, "--port=0"])
     cluster.await_roles()
@@ -118,17 +124,32 @@ def test_the_page_runs_only_while_it_is_read_and_keeps_its_search_index(tonight,
     cluster.await_rest()
     standing = set(cluster.family("serve"))
 
-    found = get("search?q=arxiv")
+    found, form_key = get("search?q=arxiv"), form_key_in(get(draft))
     assert "card result" in found
     [page] = set(cluster.family("serve")) - standing
-    wait_for(lambda: get("healthz") and page not in cluster.family("serve"), "the page to end while polled")
+    polled = ("healthz", "site.css", "icon.svg")
+    wait_for(lambda: all(map(get, polled)) and page not in cluster.family("serve"), "the polled page to end")
     cluster.await_rest()
 
     indexed = (tonight.root / INDEX_FILE).read_bytes()
     assert get("search?q=arxiv") == found
+    assert form_key_in(get(draft)) == form_key
     assert (tonight.root / INDEX_FILE).read_bytes() == indexed
     assert cluster.stop("serve") == 0
     assert not [event for event in cluster.events("serve") if event["level"] == "error"]
+
+
+def test_the_page_starts_even_while_the_workspace_is_away(tonight, cluster):
+    cluster.start("serve")
+    cluster.await_roles()
+    cluster.await_rest()
+    address, away = cluster.page_url(), tonight.root.with_name("away")
+    tonight.root.rename(away)
+    try:
+        assert httpx.get(f"{address}healthz", timeout=60, trust_env=False).json() == {"status": "ok"}
+    finally:
+        shutil.rmtree(tonight.root, ignore_errors=True)
+        away.rename(tonight.root)
 
 
 def test_no_role_passes_for_able_while_redis_is_away(tonight, cluster, redis_server, e1brief):
