@@ -11,6 +11,7 @@ import tempfile
 import time
 import tomllib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -79,14 +80,16 @@ def replay(workspace: Path) -> Iterator[bool]:
 
 
 def tenfold(workspace: Path) -> Iterator[bool]:
-    with tempfile.TemporaryDirectory() as folder:
+    """The short replay runs over and over beside the long one, so that both meet the same slow minutes."""
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as beside:
         write_workspace(Path(folder), days=10 * DAYS, documents=10)
-        before = replayed(workspace, DAYS)
-        large = replayed(Path(folder), 10 * DAYS)
-        small = median([before, replayed(workspace, DAYS), replayed(workspace, DAYS)])
-    growth = large.seconds / small.seconds
+        running, short = beside.submit(replayed, Path(folder), 10 * DAYS), []
+        while not running.done():
+            short.append(replayed(workspace, DAYS).processor_seconds)
+    large, small = running.result(), statistics.mean(short)
+    growth = large.processor_seconds / small
     print(f"{10 * DAYS} days, all topics, tenfold documents: {described(large)}")
-    print(f"that is {growth:.1f}x the {small.seconds:.1f} s of {DAYS} days")
+    print(f"that is {growth:.1f}x the {small:.1f} s of processor time of {DAYS} days ({len(short)} runs)")
     yield growth <= 11 and large.megabytes < 1500
 
 

@@ -38,6 +38,8 @@ def run_replay(
     warned: set[str] = set()
     days = replay(workspace, topics, first, last, ask=ask, afresh=publish)
     for count, replayed in enumerate(days, 1):
+        # Deciding leaves no cycles, so the collector need never search the days in memory.
+        gc.freeze()
         brief, markdown = replayed.brief, to_markdown(replayed.brief)
         typer.echo(
             f"[{count}/{total}] {brief.date} {brief.topic}: {counted(len(brief.increments), 'increment')} "
@@ -54,7 +56,7 @@ def run_replay(
             from e1brief.workers.roles.publishing.reissue import reissue
 
             typer.echo(workspace.root / reissue(workspace, replayed))
-    gc.freeze()  # Spares the interpreter a last search of all the caches on its way out.
+        gc.collect()  # A template's macros form a cycle, which would keep the whole brief.
 
 
 def _check_folder(out: Path, workspace: Workspace) -> None:
