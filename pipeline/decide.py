@@ -34,7 +34,7 @@ from e1brief.pipeline.stories.gather import tellings_of
 from e1brief.pipeline.stories.join import join_stories
 from e1brief.schemas.answers import Answers
 from e1brief.schemas.brief import Brief, Check, Increment, Neighbour, Notice
-from e1brief.schemas.document import Document
+from e1brief.schemas.document import Document, Snapshot
 from e1brief.schemas.edits import Refusal
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.stories import Candidate, DayStatistics, Lesson, State
@@ -111,7 +111,7 @@ def _finish(draft: Draft, answers: Answers, parts: Parts) -> tuple[Brief, State]
     final = {
         one.story.key: one.model_copy(
             update={
-                "increment": _with_displaced(_checked(one.increment, tonight, draft.document), draft, taken)
+                "increment": _with_displaced(_checked(one.increment, tonight, inputs.document), draft, taken)
             }
         )
         for one in chosen
@@ -178,12 +178,12 @@ def _verified(
     return [candidate for candidate, _ in results], [check for _, checks in results for check in checks]
 
 
-def _checked(increment: Increment, checks: Sequence[Check], document: Document) -> Increment:
+def _checked(increment: Increment, checks: Sequence[Check], document: Snapshot) -> Increment:
     """Settle its standing and add the figures that it contradicts, once the open checks are known."""
     own = [check for check in checks if check.story in (increment.key, *increment.keys)]
     credible = increment.credibility.stars >= (3 if increment.verdict == "promotion" else 4)
     anchored = credible and all(check.priority == "P2" for check in own)
-    paths = {section.path for section in document.sections}
+    paths = {file.path for file in document.files}
     differing = [
         Neighbour(**side.model_dump(), title=side.text, shows="different_figure")
         for check in own

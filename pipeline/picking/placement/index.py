@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from e1brief.pipeline.document.cache import per_document
 from e1brief.pipeline.text.cues import Cues, cue
@@ -110,6 +111,11 @@ class SectionIndex:
         self.section_texts = TfIdfIndex(
             {n: self.parts[n].counts for numbers in self.chapters.values() for n in numbers}
         )
+        self.by_heading: dict[str, list[int]] = {}
+        """The sections that can take a story, by each term of their headings."""
+        for number in chain.from_iterable(self.chapters.values()):
+            for term in self.parts[number].heading:
+                self.by_heading.setdefault(term, []).append(number)
 
     def section_at(self, place: Cite) -> int | None:
         starts = self._starts.get(place.path or "", [])

@@ -61,7 +61,7 @@ class Comparison:
         sharpened = {term: weight * rarity[term] for term, weight in self.query.items() if term in rarity}
         self._texts = _relative(index.section_texts.closeness(sharpened))
         self._chapter_texts = _relative(index.chapter_texts.closeness(self.query))
-        parts = {number: index.parts[number] for numbers in index.chapters.values() for number in numbers}
+        parts = {n: index.parts[n] for term in self._terms for n in index.by_heading.get(term, ())}
         self._headings = _relative({n: self._weight_in(part.heading) for n, part in parts.items()})
         self._own_headings = _relative({n: self._weight_in(part.own_heading) for n, part in parts.items()})
         self._chapter_headings = _relative({head: self._headings.get(head, 0.0) for head in index.chapters})
@@ -108,8 +108,7 @@ class Comparison:
         return bool(used and used.difference(*(self.index.parts[above].heading for above in part.trail)))
 
     def _weight_in(self, heading: frozenset[str]) -> float:
-        if not (shared := heading & self._terms):
-            return 0.0
+        shared = heading & self._terms
         weights = (self.query[term] * min(self._rarity.get(term, 0.0), _RARE_ENOUGH) ** 2 for term in shared)
         return math.fsum(weights) / math.sqrt(len(heading) + 1)
 
