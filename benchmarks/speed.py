@@ -48,6 +48,10 @@ def replayed(workspace: Path, days: int, *options: str, cores: set[int] | None =
         )
 
 
+def topics_of(workspace: Path) -> list[str]:
+    return list(tomllib.loads((workspace / "e1brief.toml").read_text(encoding="utf-8"))["topics"])
+
+
 def median(costs: list[Cost]) -> Cost:
     return Cost(*map(statistics.median, zip(*costs, strict=True)))
 
@@ -55,8 +59,8 @@ def median(costs: list[Cost]) -> Cost:
 def replay(workspace: Path) -> Iterator[bool]:
     """The runs take turns, so that a slow minute on the machine weighs on all of them alike."""
     one_core = {min(os.sched_getaffinity(0))}
-    topics = tomllib.loads((workspace / "e1brief.toml").read_text(encoding="utf-8"))["topics"]
-    one_topic = ("--topic", next(iter(topics)))
+    topics = topics_of(workspace)
+    one_topic = ("--topic", topics[0])
     cases = {
         "one topic": Case(one_topic, None, most_yardsticks=3),
         f"{len(topics)} topics": Case((), None, most_yardsticks=5),
@@ -83,14 +87,15 @@ def tenfold(workspace: Path) -> Iterator[bool]:
     """The short replay runs over and over beside the long one, so that both meet the same slow minutes."""
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as beside:
         write_workspace(Path(folder), days=10 * DAYS, documents=10)
-        running, short = beside.submit(replayed, Path(folder), 10 * DAYS), []
-        while not running.done():
-            short.append(replayed(workspace, DAYS).processor_seconds)
-    large, small = running.result(), statistics.mean(short)
-    growth = large.processor_seconds / small
-    print(f"{10 * DAYS} days, all topics, tenfold documents: {described(large)}")
-    print(f"that is {growth:.1f}x the {small:.1f} s of processor time of {DAYS} days ({len(short)} runs)")
-    yield growth <= 11 and large.megabytes < 1500
+        for name, options in (("one topic", ("--topic", topics_of(workspace)[0])), ("all topics", ())):
+            running, short = beside.submit(replayed, Path(folder), 10 * DAYS, *options), []
+            while not running.done():
+                short.append(replayed(workspace, DAYS, *options).processor_seconds)
+            large, small = running.result(), statistics.mean(short)
+            growth = large.processor_seconds / small
+            print(f"{10 * DAYS} days, {name}, tenfold documents: {described(large)}")
+            print(f"that is {growth:.1f}x the {small:.1f} s of {DAYS} days ({len(short)} runs)")
+            yield growth <= 11 and large.megabytes < 1500
 
 
 def start(workspace: Path) -> Iterator[bool]:
