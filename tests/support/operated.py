@@ -8,6 +8,7 @@ import pytest
 
 from e1brief.pipeline.windows import next_cutoff
 from e1brief.workers.clock import now
+from e1brief.workers.ledger.heartbeats import all_heartbeats
 from e1brief.workers.ledger.work import jobs
 from e1brief.workers.ledger.workspace_copy import last_scan, settings_in_force
 from tests.support.servers import wait_for
@@ -49,7 +50,9 @@ class UnderServe(UnderCron):
             self.cluster.start("serve")
         moment = now()
         wait_for(lambda: (scan := self.cluster.ask(last_scan)) and scan.covers(moment), "a scan", 90)
-        # A second scan comes after the clock has been looked at.
+        # The scheduler looks at the clock right after each beat, and a second scan comes after that.
+        moment = now()
+        wait_for(lambda: self._has_beaten_since(moment), "the scheduler", 60)
         moment = now() + dt.timedelta(seconds=1)
         wait_for(lambda: self.cluster.ask(last_scan).covers(moment), "another scan", 60)
         wait_for(lambda: all(job.task == "draft" for job in self.cluster.ask(jobs, pending=True)), "work", 90)
@@ -57,6 +60,9 @@ class UnderServe(UnderCron):
     def restart(self):
         self.cluster.stop("serve")
         self.cluster.start("serve")
+
+    def _has_beaten_since(self, moment):
+        return any(beat.role == "scheduler" and beat.at > moment for beat in self.cluster.ask(all_heartbeats))
 
 
 @pytest.fixture(params=[UnderCron, UnderServe], ids=["run", "serve"])
