@@ -17,9 +17,8 @@ def explain(
     `missing_keyword` finds, by a story's key, a keyword that would have put it on topic.
     """
     accounts = [
-        _lines_for_increment(number, one, bundled=one is not increment)
-        for number, increment in enumerate(brief.increments, 1)
-        for one in (increment, *increment.bundled)
+        _lines_for_increment(number, one, bundled=one is not brief.increments[number - 1])
+        for number, one in brief.told
         if answers_to(query, one.title, one.keys)
     ]
     accounts += [

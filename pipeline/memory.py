@@ -42,7 +42,7 @@ def remember_brief(state: State, note: Note, cues: Cues) -> State:
 def remember_stored_brief(state: State, brief: Brief, cues: Cues) -> State:
     """Take in one of our earlier briefs of this topic."""
     index, told = ToldIndex(state.told), []
-    for one in (each for lead in brief.increments for each in (lead, *lead.bundled)):
+    for _, one in brief.told:
         keys, said = (one.key, *one.keys), "\n".join(point.text for point in one.points)
         earlier = index.by_id(keys)
         told.append(

@@ -285,6 +285,15 @@ class Brief(Model):
     model_usage: ModelUsage | None = None
 
     @property
+    def told(self) -> list[tuple[int, Increment]]:
+        """Each story that the brief tells, with its increment's number. Bundled stories share one."""
+        return [
+            (number, story)
+            for number, increment in enumerate(self.increments, 1)
+            for story in (increment, *increment.bundled)
+        ]
+
+    @property
     def stories(self) -> tuple[Increment | PassedOver, ...]:
         """All of the day's stories: the increments, those bundled with them, and those passed over."""
         return (

@@ -13,7 +13,7 @@ from e1brief.schemas.inputs import Correction, Inputs
 from e1brief.workers.days.folder import FolderStore
 from e1brief.workers.days.replay import Replayed
 from e1brief.workers.ledger.frozen import UNREAD
-from e1brief.workers.workspace.edits import EditsFile, edits_path
+from e1brief.workers.workspace.edits import EditsFile
 
 
 class EditedDay:
@@ -47,7 +47,7 @@ class EditedDay:
 
     @cached_property
     def file(self) -> EditsFile:
-        return self.store.side_files.edits.get(edits_path(self.topic, self.day), EditsFile())
+        return self.store.side_files.edits_of(self.topic, self.day)
 
     @cached_property
     def corrections(self) -> list[Correction]:

@@ -23,7 +23,6 @@ from e1brief.workers.clock import now
 from e1brief.workers.days.archive import StoredBrief
 from e1brief.workers.days.folder import FolderStore
 from e1brief.workers.ledger.story_index import IndexedStory, IndexTransaction, Sighting, TopicDay
-from e1brief.workers.workspace.edits import EditsFile, edits_path
 from e1brief.workers.workspace.inbox import NoteFile
 
 MOST_TEXT = 3_000
@@ -79,7 +78,7 @@ def _as_edited(store: FolderStore, previews: Previews, stored: StoredBrief) -> I
     """The edits and corrections that were made for a stored day count at once, as they do on its page."""
     topic, date = stored.topic, stored.date
     corrections = (one for one in store.side_files.corrections if one.topic in (None, topic))
-    edits = store.side_files.edits.get(edits_path(topic, date), EditsFile()).edits
+    edits = store.side_files.edits_of(topic, date).edits
     changes = (*(one for one in corrections if one.date == date), *edits)
 
     def stories() -> list[IndexedStory]:

@@ -24,7 +24,8 @@ from e1brief.workers.ledger.connection import Transaction, find_ledger
 from e1brief.workers.ledger.drafts import load_draft
 from e1brief.workers.ledger.heartbeats import roles_alive
 from e1brief.workers.ledger.named_values import get_value
-from e1brief.workers.workspace.edits import EditsFile, edits_path
+from e1brief.workers.ledger.workspace_copy import SIDE_FILES
+from e1brief.workers.workspace.edits import edits_path
 from e1brief.workers.workspace.side_files import SideFiles
 
 LONGEST_RANGE = dt.timedelta(days=28)
@@ -134,12 +135,12 @@ def _is_live(store: FolderStore, topic: str, day: dt.date) -> bool:
 
 
 def _as_corrected(inputs: Inputs, files: SideFiles) -> Inputs:
-    edits = files.edits.get(edits_path(inputs.topic, inputs.date), EditsFile()).edits
+    edits = files.edits_of(inputs.topic, inputs.date).edits
     return inputs.model_copy(update={"corrections": files.corrections, "edits": edits})
 
 
 def _current_draft(db: Transaction, topic: str, files: SideFiles) -> Brief | None:
     """Give the pipeline's draft, unless the watcher has yet to see a correction or an edit."""
-    seen = get_value(db, "extras", SideFiles) or SideFiles()
+    seen = get_value(db, SIDE_FILES, SideFiles) or SideFiles()
     is_current = (seen.corrections, seen.edits) == (files.corrections, files.edits)
     return load_draft(db, topic) if is_current and not backlogs(db)["tom"].depth else None

@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote
 
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.negation import is_negated
+from e1brief.pipeline.text.scripts import lowered
 from e1brief.schemas.document import Standing
 
 _COMMENT = r"(?:<!--|\{{/\*) e1brief {} (?:-->|\*/\}})"
@@ -39,16 +40,16 @@ class Filed(NamedTuple):
 
 def standing_marks(text: str, cues: Cues) -> list[StandingMark]:
     """The words that call something preparatory or anchored, in order."""
-    lowered = text.replace("İ", "i").lower()  # The one letter whose lower case would shift the offsets.
+    lower = lowered(text)
     marks = {
         found.start(): StandingMark("preparatory", *found.span())
-        for found in cue("standing_preparatory_alone", cues).finditer(lowered)
-        if _is_a_field(lowered, *found.span())
+        for found in cue("standing_preparatory_alone", cues).finditer(lower)
+        if _is_a_field(lower, *found.span())
     }
-    for found in cue("standing_preparatory", cues).finditer(lowered):
+    for found in cue("standing_preparatory", cues).finditer(lower):
         marks[found.start()] = StandingMark("preparatory", *found.span())
-    for found in cue("standing_anchored", cues).finditer(lowered):
-        denied = is_negated(lowered, found.start(), cues, words=3)
+    for found in cue("standing_anchored", cues).finditer(lower):
+        denied = is_negated(lower, found.start(), cues, words=3)
         marks[found.start()] = StandingMark("preparatory" if denied else "anchored", *found.span())
     return [marks[start] for start in sorted(marks)]
 

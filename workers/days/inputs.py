@@ -15,7 +15,6 @@ from e1brief.workers.clock import now
 from e1brief.workers.days.notes import in_order, is_candidate, is_ours, told_on
 from e1brief.workers.days.notices import naming, topic_notices
 from e1brief.workers.days.store import DayStore
-from e1brief.workers.workspace.edits import EditsFile, edits_path
 from e1brief.workers.workspace.side_files import SideFiles
 
 FAR_AHEAD = dt.timedelta(days=2)
@@ -64,7 +63,7 @@ def build_inputs(
         (note for note in notes if holds(window, note.time) or (note.late and note.time <= window.end)),
         key=in_order,
     )
-    edits = side_files.edits.get(edits_path(topic, day), EditsFile())
+    edits = side_files.edits_of(topic, day)
     if edits.problem:
         text = say(settings.language, "workspace.unread", problem=edits.problem)
         notices = [*notices, Notice(code="unread_file", text=text)]

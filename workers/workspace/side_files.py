@@ -1,5 +1,6 @@
 """Reads the files that a day uses besides notes and the document: cards, queue, corrections and edits."""
 
+import datetime as dt
 from collections.abc import Sequence
 
 from e1brief.pipeline.phrases import say
@@ -9,7 +10,7 @@ from e1brief.schemas.brief import Notice
 from e1brief.schemas.inputs import Card, Correction, QueueEntry
 from e1brief.workers.workspace.cards import read_cards
 from e1brief.workers.workspace.corrections import read_corrections
-from e1brief.workers.workspace.edits import EditsFile, edits_paths, read_edits
+from e1brief.workers.workspace.edits import EditsFile, edits_path, edits_paths, read_edits
 from e1brief.workers.workspace.error_messages import suggestion
 from e1brief.workers.workspace.layout import CORRECTIONS, QUEUE
 from e1brief.workers.workspace.queue import read_queue
@@ -25,6 +26,10 @@ class SideFiles(Model):
     edits: dict[str, EditsFile] = omitted_when_empty({})
     """Every day's edits, by their file's path."""
     notices: tuple[Notice, ...] = ()
+
+    def edits_of(self, topic: str, day: dt.date) -> EditsFile:
+        """The day's edits. They are empty where it has no file of them."""
+        return self.edits.get(edits_path(topic, day), EditsFile())
 
 
 def read_side_files(workspace: Workspace, other_problems: Sequence[str] = ()) -> SideFiles:

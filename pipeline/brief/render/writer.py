@@ -35,13 +35,7 @@ class BriefWriter:
         self.language = language
         self._phrases = _phrases(language)
         self.citations = Citations(brief.baseline.document, str(brief.date))
-        self.told = [
-            (number, story)
-            for number, increment in enumerate(brief.increments, 1)
-            for story in (increment, *increment.bundled)
-        ]
-        """Each story that the brief tells, with its increment's number. Bundled stories share one."""
-        self._numbers = {key: number for number, story in self.told for key in (story.key, *story.keys)}
+        self._numbers = {key: number for number, story in brief.told for key in (story.key, *story.keys)}
 
     def line(self, phrase: str, /, **values: Piece | int) -> Line:
         """A phrase from `data/phrases/brief.toml`, whose blanks may hold links and citations."""

@@ -80,7 +80,7 @@ def _discarded(writer: BriefWriter) -> list[Line]:
 
 def _idle_notes(writer: BriefWriter) -> list[Line]:
     """The notes that were read and are cited nowhere. Those that came closest to a place go first."""
-    used = {source.path for _, story in writer.told for source in story.sources}
+    used = {source.path for _, story in writer.brief.told for source in story.sources}
     used |= writer.citations.names.keys()
     idle = [note for note in writer.brief.notes if note.status == "read" and note.path not in used]
     idle.sort(key=lambda note: ([-note.passed_over.get(reason, 0) for reason in CLOSEST_FIRST], note.path))

@@ -22,7 +22,7 @@ class Papers(NamedTuple):
 
 def papers_of(writer: BriefWriter) -> Papers:
     told: dict[str, tuple[int, Increment]] = {}
-    for number, story in writer.told:
+    for number, story in writer.brief.told:
         for arxiv in arxiv_ids_of([story.key, *story.keys, key_of(story.url or "") or ""]):
             told.setdefault(arxiv, (number, story))
     near = [arxiv for arxiv in arxiv_ids_of(story.key for story in near_misses(writer)) if arxiv not in told]

@@ -76,7 +76,7 @@ def _agent(note: NoteReport) -> str:
 def _cited_files(writer: BriefWriter) -> list[list[Piece]]:
     reports = {note.path: note for note in writer.brief.notes}
     numbers: dict[str | None, dict[int, None]] = {}
-    for number, story in writer.told:
+    for number, story in writer.brief.told:
         for source in story.sources:
             numbers.setdefault(source.path, {})[number] = None
     rows: list[list[Piece]] = []
