@@ -12,7 +12,9 @@ _NAMES = "|".join(sorted(MONTHS, key=len, reverse=True))
 SHORT_DATE = re.compile(
     rf"(?:(?<![\w.])(?:(?P<before>\d\d?) )?(?P<name>{_NAMES})\.? (?:(?P<after>\d\d?),? )?)?"
     r"(?:(?<![\d.])(?P<year>(?:19|20)\d\d)|['’](?P<short_year>\d\d))"
-    r"(?:(?P<to_month>[-./]|年)(?P<month>1[0-2]|0?[1-9])(?:(?P<to_day>[-./]|月)(?P<day>\d\d?)日?|月)?|年)?"
+    # After a space, a number belongs to the date only if its own character follows.
+    r"(?:(?P<to_month>[-./]| ?年(?: (?=\d\d? ?月))?)(?P<month>1[0-2]|0?[1-9])"
+    r"(?:(?:[-./]| ?月(?: (?=\d\d? ?日))?)(?P<day>\d\d?)(?: ?日)?| ?月)?| ?年)?"
     r"(?!\d|\.\d)",
     re.IGNORECASE,
 )
@@ -48,5 +50,6 @@ def spelt_like(example: re.Match[str], date: ShortDate) -> str:
         *(f"{part:0{width}}" for part, has in ((month, "month"), (day, "day")) if part and example[has]),
     ]
     if chinese:
-        return "".join(map(str.__add__, parts, "年月日"))
+        before, after = (" " * (spaced in example[0]) for spaced in (" 年", "年 "))
+        return after.join(f"{part}{before}{unit}" for part, unit in zip(parts, "年月日", strict=False))
     return (example["to_month"] or "").join(parts)

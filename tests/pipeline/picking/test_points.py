@@ -268,6 +268,12 @@ def test_the_brief_gives_authors_and_date_and_calls_no_old_paper_new():
     assert "new research" not in told.importance_reasons
 
 
+@pytest.mark.parametrize("month", ["2025-10", "2025年10月", "2025年 10月", "2025 年 10 月", "October 2025"])
+def test_a_month_of_publication_is_read_however_it_is_spelt(month):
+    (told,) = Days()(paper("SwiftRun", 1, more=f"\n\nPublished: {month}")).increments
+    assert told.published == "2025-10"
+
+
 def test_a_sentence_about_another_ticket_is_not_the_first_point():
     (one,) = stories(
         "# Warm start\nURL: https://github.com/a/quokka/pull/901\n\n"
