@@ -81,7 +81,7 @@ def _agents(
     silent = facts.noon.silent_agents if facts.noon else ()
     opened = sliding_window(day_of(now, workspace.settings), workspace.settings).start
     return {
-        name: AgentStatus(last_note=time, silent=name in silent and time <= opened)
+        name: AgentStatus(last_note=time, silent=name in silent and time < opened)
         for name, time in sorted(last_notes.items())
     }
 

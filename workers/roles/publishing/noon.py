@@ -23,9 +23,8 @@ def check_noon(ledger: Ledger, settings: Settings, now: dt.datetime) -> NoonChec
         latest = last_note_by_agent(db, with_briefs=False)
     check = NoonCheck(
         date=day,
-        silent_agents=tuple(
-            sorted(agent for agent, time in latest.items() if now - RETIRED < time <= opened)
-        ),
+        # A note with the cutoff's own time has come since, as one that `run` collects for a due brief does.
+        silent_agents=tuple(sorted(agent for agent, time in latest.items() if now - RETIRED < time < opened)),
         thin_topics=tuple(t for t in settings.topics if draft_brief(ledger, t, day).status == "thin"),
     )
     with ledger.writing() as db:

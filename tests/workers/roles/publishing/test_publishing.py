@@ -260,6 +260,16 @@ def test_the_noon_check_reports_silent_agents_and_thin_topics_once(tonight, site
     assert (check.silent_agents, check.thin_topics) == (("quiet",), (TOPIC,))
 
 
+def test_an_inbox_is_not_silent_if_its_note_came_today_for_the_last_cutoff(tonight, site):
+    tonight.write(f"inbox/collected/{tonight.day - DAY}T220000-feed.md", "Nothing much.\n")
+    tonight.write(f"inbox/quiet/{tonight.day - DAY}T215900-feed.md", "Nothing at all.\n")
+    started_on(site, tonight.day)
+    tick(site, dt.datetime.combine(tonight.day, dt.time(13), tonight.zone))
+    drain(site)
+    with site.ledger.reading() as db:
+        assert last_noon_check(db).silent_agents == ("quiet",)
+
+
 def test_what_the_model_was_asked_before_the_cutoff_is_not_asked_again(tonight, site, model, monkeypatch):
     model.set_in_environment(monkeypatch)
     tonight.drop()
