@@ -42,6 +42,8 @@ class Section(Model):
     """That of its entries which have no mark of their own. It comes from its heading, or from one above."""
     entry_count: int = 0
     """How many of the document's entries are its own."""
+    block_count: int = 0
+    """How many paragraphs, bullets and cells it has, so that they count while it is left unread."""
     digest: str | None = None
     """A hash by which a later reading knows it as unchanged. A section without one is always read again."""
 

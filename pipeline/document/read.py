@@ -26,7 +26,7 @@ from e1brief.pipeline.markdown.blocks import Block, plain_markdown, tree_of
 from e1brief.pipeline.markdown.comments import CODE
 from e1brief.pipeline.markdown.mdx import is_mdx, without_mdx_syntax
 from e1brief.pipeline.text.cues import Cues
-from e1brief.pipeline.text.limits import Unreadable
+from e1brief.pipeline.text.limits import Unreadable, check_blocks
 from e1brief.schemas.document import Document, DocumentFile, Entry, Section, Snapshot
 from e1brief.schemas.errors import E1briefError
 from e1brief.schemas.notes import Passage
@@ -184,6 +184,7 @@ def _read_file(file: DocumentFile, first: int, cues: Cues, earlier: EarlierSecti
             return _read_file(file, first, cues, {})
         if heading:
             above.append((first + len(read) - 1, read[-1].section))
+    check_blocks(sum(one.section.block_count for one in read))
     return read
 
 
@@ -196,6 +197,7 @@ def _filled(section: Section, heading: Block | None, blocks: list[Block], reader
         "passages": tuple(_passages(content)),
         "filed_lines": frozenset(filed),
         "entry_count": len(entries),
+        "block_count": bool(heading) + sum(1 for block in blocks for _ in block.walk()),
     }
     return ReadSection(section.model_copy(update=found), entries)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from e1brief.pipeline.markdown.inline import Text, TextBuilder
-from e1brief.pipeline.text.limits import MOST_BLOCKS, MOST_NESTING, Unreadable
+from e1brief.pipeline.text.limits import MOST_NESTING, Unreadable, check_blocks
 
 Kind = Literal[
     "root", "heading", "paragraph", "list", "item", "quote", "table", "row", "cell", "code", "details",
@@ -56,8 +56,7 @@ class TreeBuilder:
         block = Block(kind, first, last, level)
         self._open[-1][0].children.append(block)
         self._count += 1
-        if self._count > MOST_BLOCKS:
-            raise Unreadable(f"it has more than {MOST_BLOCKS:,} paragraphs, bullets and cells")
+        check_blocks(self._count)
         if kind in HOLDS_TEXT:
             self._leaf, self._text = block, TextBuilder(first)
             return

@@ -12,3 +12,8 @@ MOST_ITEMS = 20_000
 
 class Unreadable(E1briefError):  # noqa: N818
     """A file is not text, or is past a limit. The message gives the cause, without the file's name."""
+
+
+def check_blocks(count: int) -> None:
+    if count > MOST_BLOCKS:
+        raise Unreadable(f"it has more than {MOST_BLOCKS:,} paragraphs, bullets and cells")

@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 from e1brief.pipeline.document import read, reuse
 from e1brief.pipeline.document.entries import EntryReader
 from e1brief.pipeline.markdown import preprocess
+from e1brief.pipeline.text import limits
 from e1brief.pipeline.text.cues import NO_CUES, Cues
 from e1brief.schemas.document import Document, DocumentFile, Snapshot
+from e1brief.schemas.errors import E1briefError
 
 DOCUMENT = """\
 # Storage
@@ -179,6 +181,14 @@ def test_the_limit_on_citations_counts_those_of_unchanged_sections(monkeypatch):
     before = "## A\n\nFooDB[1] and BarDB[1]\n\n## B\n\n## C\n\n[1] https://example.org/a\n"
     after = before.replace("## B\n", "## B\n\nBazDB[1]\n")
     assert reading(after, stored=reading(before)) == reading(after)
+
+
+def test_the_limit_on_blocks_counts_those_of_unchanged_sections(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_BLOCKS", 8)
+    before = "## A\n\n- FooDB\n- BarDB\n\n## B\n\nBazDB\n"
+    stored = reading(before)
+    with pytest.raises(E1briefError, match=r"0\.md: it has more than 8 paragraphs"):
+        reading(f"{before}\nQuxDB\n", stored=stored)
 
 
 def test_a_process_reuses_its_own_readings_with_the_same_cues(headings_read):
