@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from e1brief.pipeline.brief.audit import AuditedWorkspace
-from e1brief.pipeline.document.marks import filed_on
 from e1brief.pipeline.document.read import read_document
+from e1brief.pipeline.filing.own_entries import without_entries_since
 from e1brief.pipeline.notes.note import read_note
 from e1brief.pipeline.stories.known import index_of
 from e1brief.pipeline.text.dates import date_in_name
@@ -53,16 +53,10 @@ def workspace_on(workspace: Workspace, topic: str | None, day: dt.date) -> Audit
     store = FolderStore(workspace) if topic else None
     if store and topic:
         snapshot, state = store.document(topic, day), told_before(store, topic, day)
-    document = read_document(snapshot, workspace.settings.cues)
-    texts = {file.path: file.text.split("\n") for file in snapshot.files}
+    cues = workspace.settings.cues
+    document = read_document(without_entries_since(snapshot, day, cues), cues)
     # A document that has moved on since may have got the story from this very brief.
     moved_on = document.cutoff is not None and document.cutoff.date() > day
-
-    def came_later(place: Cite) -> bool:
-        if place.path not in texts:
-            return False
-        filed = filed_on(texts[place.path][place.lines[0] - 1], document.cues)
-        return filed.date >= str(day) if filed else moved_on
 
     def read(path: str) -> str:
         with suppress(Unreadable):
@@ -76,11 +70,10 @@ def workspace_on(workspace: Workspace, topic: str | None, day: dt.date) -> Audit
 
     def covered(key: str) -> list[Cite]:
         entry = index_of(document).by_key.get(key)
-        places = [Cite(path=entry.path, lines=entry.lines)] if entry else []
-        places += [told.where for told in state.told if told.where and key in told.keys]
-        return [place for place in places if not came_later(place)]
+        places = [Cite(path=entry.path, lines=entry.lines)] if entry and (entry.filed or not moved_on) else []
+        return places + [told.where for told in state.told if told.where and key in told.keys]
 
-    return AuditedWorkspace(_paths(workspace), read, covered, workspace.settings.cues)
+    return AuditedWorkspace(_paths(workspace), read, covered, cues)
 
 
 def _paths(workspace: Workspace) -> list[str]:
