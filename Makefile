@@ -57,8 +57,8 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.always_on
 	$(BIN)/python -m benchmarks.idle
 	$(BIN)/python -m benchmarks.changes
-	$(BIN)/python -m benchmarks.growth
 	$(BIN)/python -m benchmarks.web
+	$(BIN)/python -m benchmarks.year
 
 # Pins what is installed now. Upgrade inside .venv and run the tests first.
 constraints: .venv/installed-dev

@@ -1,12 +1,11 @@
 """The always-on figures, with real processes on a real Redis: `python -m benchmarks.always_on [PART...]`.
 
-The parts are latency, burst, soak and history. It needs Linux, redis-server and an idle machine.
+The parts are latency, burst and soak. It needs Linux, redis-server and an idle machine.
 """
 
 import datetime as dt
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,13 +17,9 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from benchmarks.places import E1BRIEF
-from benchmarks.stretched import ORIGINAL, stretched_days, write
+from benchmarks.stretched import ORIGINAL, empty_workspace, stretched_days
 from benchmarks.timing import megabytes
-from e1brief.pipeline.windows import DAY, cutoff_on, day_of
-from e1brief.workers.clock import now
-from e1brief.workers.days.progress import Progress, put_progress
 from e1brief.workers.ledger.backlog import ROLES, dead_letters
-from e1brief.workers.ledger.connection import open_ledger
 from e1brief.workers.ledger.tables import notes, work
 from e1brief.workers.ledger.work import jobs
 from e1brief.workers.workspace.settings import open_workspace
@@ -37,25 +32,12 @@ BURST_LINES = 60
 PATIENCE = 3_600
 SOAK_ROUNDS = (15, 30, 45, 60)
 """The memory is reported after each of these."""
-HISTORY_DAYS = (14, 140)
-TIMED_DAY = 147
-"""Whatever the history, the timed night gets the notes of this stretched day, which no history holds."""
-
-
-@contextmanager
-def workspace() -> Iterator[Path]:
-    """The original's topics and their documents, with an empty inbox."""
-    with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder, "workspace")
-        (root / "inbox").mkdir(parents=True)
-        shutil.copytree(ORIGINAL / "knowledge", root / "knowledge", copy_function=shutil.copyfile)
-        shutil.copyfile(ORIGINAL / "e1brief.toml", root / "e1brief.toml")
-        yield root
 
 
 @contextmanager
 def running(concurrency: int = 1) -> Iterator[Cluster]:
-    with workspace() as root:
+    with tempfile.TemporaryDirectory() as folder:
+        root = empty_workspace(Path(folder))
         redis, cluster = RedisServer(root.parent), Cluster(root, root.parent)
         redis.start()
         cluster.env["E1BRIEF_BROKER_URL"] = redis.url
@@ -149,39 +131,7 @@ def soak() -> None:
     print(", ".join(f"{sizes[rounds - 1]:.0f} MB after {rounds} rounds" for rounds in SOAK_ROUNDS))
 
 
-def history() -> None:
-    """The days are published by catching up. The last, which is timed, has the same notes in both runs."""
-    stretch = list(islice(stretched_days(), TIMED_DAY + 1))
-    for days in HISTORY_DAYS:
-        with workspace() as root, open_ledger(root) as ledger:
-            settings = open_workspace(root).settings
-            first = day_of(now(), settings) - DAY * (days + 1)
-            for offset, day in enumerate([*stretch[:days], stretch[-1]]):
-                for path, text in day:
-                    write(root / path.replace("{day}", str(first + DAY * offset)), text)
-            opened = cutoff_on(first - DAY, settings)
-            with ledger.writing() as db:
-                for topic in settings.topics:
-                    put_progress(
-                        db, topic, Progress(since=opened, next_day=first, closed_at=opened, last_note=0)
-                    )
-            subprocess.run([E1BRIEF, "run", root], check=True, stdout=subprocess.DEVNULL)
-            with ledger.reading() as db:
-                spent = [last_publication(db, topic) for topic in settings.topics]
-            subprocess.run(
-                [E1BRIEF, "backup", root, "--out", root / "copy.db"], check=True, capture_output=True
-            )
-            growth = (root / "copy.db").stat().st_size / 1e6 / (days + 1)
-        print(f"after {days} days: tonight's briefs take {sum(spent):.2f} s; ledger {growth:.2f} MB a day")
-
-
-def last_publication(db: sa.Connection, topic: str) -> float:
-    query = sa.select(work.c.started, work.c.ended).where(work.c.task == "publish", work.c.topic == topic)
-    started, ended = db.execute(query.order_by(work.c.id.desc()).limit(1)).one()
-    return (ended - started).total_seconds()
-
-
-PARTS = {part.__name__: part for part in (latency, burst, soak, history)}
+PARTS = {part.__name__: part for part in (latency, burst, soak)}
 
 if __name__ == "__main__":
     if not shutil.which("redis-server"):

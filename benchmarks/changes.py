@@ -6,11 +6,12 @@ Each step runs in a new process, as the workers of `serve` do. Exits 1 if a step
 import logging
 import multiprocessing
 import sys
+import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.always_on import drop, stretched_notes, workspace
-from benchmarks.stretched import ORIGINAL, enlarged
+from benchmarks.always_on import drop, stretched_notes
+from benchmarks.stretched import ORIGINAL, empty_workspace, enlarged
 from e1brief.workers.jobs.runner import drain
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.connection import open_ledger
@@ -80,9 +81,8 @@ def main() -> int:
     print(f"The workspace is {ORIGINAL}. Times are processor time.")
     added = []
     for part in (with_a_long_note, with_a_long_document):
-        with workspace() as root:
-            with (root / "e1brief.toml").open("a") as settings:
-                settings.write("\n[service]\nsettle_seconds = 0\n")
+        with tempfile.TemporaryDirectory() as folder:
+            root = empty_workspace(Path(folder), settle_seconds=0)
             drop(root, 0, next(stretched_notes()))
             step(root, "A first start with one small note")
             added.append(part(root))

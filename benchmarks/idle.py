@@ -6,15 +6,17 @@ Exits 1 past a limit. It needs Linux, and redis-server for the second part.
 import datetime as dt
 import statistics
 import sys
+import tempfile
 import time
 from contextlib import ExitStack, closing
 from itertools import islice, product
+from pathlib import Path
 
 import httpx
 
-from benchmarks.always_on import drop, rated, seconds_to_rating, settle, workspace
+from benchmarks.always_on import drop, rated, seconds_to_rating, settle
 from benchmarks.places import E1BRIEF
-from benchmarks.stretched import ORIGINAL, stretched_days, write
+from benchmarks.stretched import ORIGINAL, empty_workspace, stretched_days, write
 from benchmarks.timing import megabytes, processor_seconds
 from e1brief.pipeline.windows import DAY, day_of, local
 from e1brief.workers.clock import now
@@ -87,7 +89,8 @@ def add_old_notes(cluster: Cluster) -> None:
 def measure(broker: str) -> bool:
     print(f"serve, with jobs from {'Redis' if broker == 'redis' else 'the ledger'}:")
     *days, another = islice(stretched_days(), HISTORY_DAYS + 1)
-    with workspace() as root, ExitStack() as stack:
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        root = empty_workspace(Path(folder))
         cluster = Cluster(root, root.parent)
         if broker == "redis":
             redis = RedisServer(root.parent)

@@ -41,6 +41,16 @@ def stretched_days() -> Iterator[list[tuple[str, str]]]:
             ]
 
 
+def empty_workspace(folder: Path, *, settle_seconds: float | None = None) -> Path:
+    """Make a workspace in the folder, with the original's topics and documents and an empty inbox."""
+    root = folder / "workspace"
+    (root / "inbox").mkdir(parents=True)
+    shutil.copytree(ORIGINAL / "knowledge", root / "knowledge", copy_function=shutil.copyfile)
+    service = "" if settle_seconds is None else f"\n[service]\nsettle_seconds = {settle_seconds}\n"
+    write(root / "e1brief.toml", (ORIGINAL / "e1brief.toml").read_text(encoding="utf-8") + service)
+    return root
+
+
 def write_workspace(root: Path, *, days: int, documents: int) -> None:
     """That many days of notes from `FIRST_DAY` on, and living documents that many times as large."""
     shutil.copyfile(ORIGINAL / "e1brief.toml", root / "e1brief.toml")
