@@ -1,5 +1,6 @@
 """e1brief's own words, stored with the codes from which they can be said again in another language."""
 
+from functools import lru_cache
 from typing import Annotated, Any, Self
 
 from pydantic import WrapValidator, computed_field, model_validator
@@ -57,4 +58,13 @@ class Phrased(Model):
 def _joined(text: object, code: object) -> object:
     if isinstance(text, list | tuple) and isinstance(code, list | tuple) and len(text) == len(code):
         return tuple(map(_joined, text, code))
-    return Said.of(text, Phrase(**code)) if isinstance(text, str) and isinstance(code, dict) else text
+    if not (isinstance(text, str) and isinstance(code, dict)):
+        return text
+    is_bare = len(code) == 1 and isinstance(code.get("code"), str)
+    return _without_blanks(text, code["code"]) if is_bare else Said.of(text, Phrase(**code))
+
+
+@lru_cache(maxsize=256)
+def _without_blanks(text: str, code: str) -> Said:
+    """Hundreds of a brief's stories are passed over in the same words."""
+    return Said.of(text, Phrase(code=code))

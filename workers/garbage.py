@@ -1,4 +1,4 @@
-"""Tunes the garbage collector for commands that allocate much."""
+"""Tunes the garbage collector for processes that allocate much."""
 
 import gc
 

@@ -12,7 +12,7 @@ from e1brief.schemas.base import Cite
 from e1brief.schemas.errors import UsageError
 from e1brief.schemas.history import Appearance, StoryHistory
 from e1brief.schemas.phrases import Phrase, Said
-from e1brief.workers.days.stages import code_version
+from e1brief.workers.code_version import code_version
 from e1brief.workers.ledger.story_index import IndexFile, Sighting
 from e1brief.workers.workspace.settings import Workspace
 

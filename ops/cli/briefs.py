@@ -15,10 +15,10 @@ from e1brief.ops.cli.options import (
     WorkspaceArgument,
     date_option,
 )
-from e1brief.ops.garbage import ALLOCATIONS_IN_A_REPLAY, collect_garbage_rarely
 from e1brief.ops.output import json_text
 from e1brief.pipeline.plurals import counted
 from e1brief.schemas.errors import E1briefError, UsageError
+from e1brief.workers.garbage import ALLOCATIONS_IN_A_REPLAY, collect_garbage_rarely
 
 app = typer.Typer()
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from e1brief.ops.cli.options import WorkspaceArgument
-from e1brief.ops.garbage import collect_garbage_rarely
+from e1brief.workers.garbage import collect_garbage_rarely
 
 app = typer.Typer()
 

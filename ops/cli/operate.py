@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from e1brief.ops.cli.options import AsJson, WorkspaceArgument
-from e1brief.ops.garbage import collect_garbage_rarely
 from e1brief.ops.output import json_text
+from e1brief.workers.garbage import collect_garbage_rarely
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -12,6 +12,7 @@ import typer
 
 from e1brief.ops.cli.options import WorkspaceArgument
 from e1brief.schemas.errors import E1briefError, UsageError
+from e1brief.workers.garbage import collect_garbage_rarely
 
 if TYPE_CHECKING:
     from e1brief.workers.workspace.settings import Workspace
@@ -122,6 +123,7 @@ def web(folder: WorkspaceArgument, port: Port = None, host: Host = "127.0.0.1") 
 @app.command()
 def run(folder: WorkspaceArgument) -> None:
     """Collect, then publish whatever is due, and exit. For cron."""
+    collect_garbage_rarely()
     import logging
 
     from e1brief.ops.cli.sources import print_outcomes

@@ -9,8 +9,8 @@ from collections.abc import Awaitable, Callable
 import uvicorn
 from fastapi import FastAPI, Request, Response
 
-from e1brief.ops.garbage import collect_garbage_rarely
 from e1brief.ops.web.app import create_app
+from e1brief.workers.garbage import collect_garbage_rarely
 from e1brief.workers.ledger.story_index import INDEX_FILE
 from e1brief.workers.outside.delivery.page_urls import OPERATIONS_ROUTE
 from e1brief.workers.workspace.settings import Workspace

@@ -13,7 +13,7 @@ from e1brief.workers.days.admission import Admitted, time_of
 from e1brief.workers.days.progress import Progress
 from e1brief.workers.ledger.blobs import has_blob
 from e1brief.workers.ledger.connection import Transaction
-from e1brief.workers.ledger.identities import identified_notes, missed_since
+from e1brief.workers.ledger.identities import missed_since, versions_bearing_on
 from e1brief.workers.ledger.notes import NoteVersion, current_notes
 from e1brief.workers.workspace.layout import agent_of
 
@@ -34,7 +34,8 @@ def sort_latecomers(
     late = [one for one in arrived if one.late]
     if progress is None or not late:
         return result
-    versions, waiting = identified_notes(db), {one.version.id for one in arrived}
+    versions = versions_bearing_on(db, min(one.version.id for one in late))
+    waiting = {one.version.id for one in arrived}
     content = {one.version.id: one.content for one in versions}
     known = {
         one.content

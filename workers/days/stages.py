@@ -3,13 +3,11 @@
 import datetime as dt
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, cached_property, partial
-from pathlib import Path
+from functools import cached_property, partial
 from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from e1brief import pipeline, schemas
 from e1brief.pipeline.document.read import is_reading_of, read_document, recall_document
 from e1brief.pipeline.evidence.reweigh import reweigh_note
 from e1brief.pipeline.evidence.weigh import weigh_note
@@ -23,6 +21,7 @@ from e1brief.schemas.inputs import Note
 from e1brief.schemas.notes import Reading
 from e1brief.schemas.settings import Settings
 from e1brief.schemas.stories import State
+from e1brief.workers.code_version import code_version
 from e1brief.workers.days.notes import make_note
 from e1brief.workers.ledger.blobs import digest_of, get_blob
 from e1brief.workers.ledger.connection import Ledger
@@ -37,13 +36,6 @@ MATCHES = TypeAdapter(tuple[Match | None, ...])
 STATE = TypeAdapter(State)
 EVIDENCE = TypeAdapter(tuple[Evidence, ...])
 DOCUMENT = TypeAdapter(Document)
-
-
-@cache
-def code_version() -> str:
-    folders = [Path(package.__path__[0]) for package in (pipeline, schemas)]
-    files = [file for folder in folders for kind in ("*.py", "*.toml") for file in sorted(folder.rglob(kind))]
-    return digest_of(b"".join(file.read_bytes() for file in files))
 
 
 def as_note(version: NoteVersion, reading: Reading, settings: Settings) -> Note:

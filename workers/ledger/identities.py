@@ -45,11 +45,13 @@ def content_first_seen(db: Transaction, content: str) -> dt.datetime | None:
     return seen
 
 
-def identified_notes(db: Transaction) -> list[Identified]:
-    """Every version of every note, in order of arrival."""
+def versions_bearing_on(db: Transaction, first_note: int) -> list[Identified]:
+    """The versions from that one on, those that have left, and all with their texts, oldest first."""
     if not _has_identities(db):
         return []
+    texts = sa.select(identities.c.content).select_from(JOINED).where((notes.c.id >= first_note) | ~CURRENT)
     query = sa.select(notes, identities.c.content, identities.c.missed).select_from(JOINED)
+    query = query.where(identities.c.content.in_(texts.correlate(None)))
     return [Identified(NoteVersion(*row[:-2]), *row[-2:]) for row in db.execute(query.order_by(notes.c.id))]
 
 

@@ -9,7 +9,7 @@ from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.briefs import BriefRecord, find_brief, load_brief
 from e1brief.workers.ledger.documents import document_at, record_document
 from e1brief.workers.ledger.frozen import load_inputs
-from e1brief.workers.ledger.work import Job, NewJob
+from e1brief.workers.ledger.work import Job, NewJob, jobs
 from e1brief.workers.roles.publishing.files import write_brief
 from e1brief.workers.workspace.documents import completed, files_away, read_snapshot
 
@@ -34,14 +34,20 @@ def push(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
 
 
 def derive(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
-    from e1brief.workers.roles.derived import write_derived
+    """Give the brief's papers their cards, and renew the block in the work queue. Safe to repeat."""
+    from e1brief.workers.roles.derived.cards import write_cards
+    from e1brief.workers.roles.derived.queue import update_queue
 
     topic_of(settings, job)
     record, brief = _published(runtime, job)
     with runtime.ledger.reading() as db:
         inputs = load_inputs(db, record, Stages(runtime.ledger, settings).reading_of)
+        waiting = jobs(db, task="derive", startable=True, untried=True)
     if inputs:
-        write_derived(runtime.workspace(), brief, inputs)
+        write_cards(runtime.root, brief, inputs)
+    # The block covers all topics, so of the briefs that come together the last one writes it.
+    if not any(other.topic in settings.topics for other in waiting):
+        update_queue(runtime.workspace(), brief)
     return []
 
 

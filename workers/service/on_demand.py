@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from e1brief.schemas.errors import E1briefError
 from e1brief.workers.days.stages import Stages
+from e1brief.workers.garbage import collect_garbage_rarely
 from e1brief.workers.jobs.repeat import LogFailures
 from e1brief.workers.jobs.runner import drain
 from e1brief.workers.ledger.work import ROLE_OF, JobFilter, Task
@@ -38,6 +39,7 @@ def lane_of(task: Task) -> Lane | None:
 
 
 def work_in_lane(root: Path, lane: Lane) -> None:
+    collect_garbage_rarely()
     runtime = open_runtime(root)
     if lane == NOTES:
         with suppress(E1briefError):  # A note's job reports whatever is wrong here.

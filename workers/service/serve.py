@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from e1brief.schemas.errors import E1briefError
-from e1brief.workers.days.stages import code_version
+from e1brief.workers.code_version import code_version
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.backlog import ROLES
 from e1brief.workers.service.dispatcher import Page, run_dispatcher

@@ -10,7 +10,8 @@ from functools import cache, partial
 from pathlib import Path
 
 from e1brief.workers.clock import now
-from e1brief.workers.days.stages import code_version
+from e1brief.workers.code_version import code_version
+from e1brief.workers.garbage import collect_garbage_rarely
 from e1brief.workers.jobs.repeat import LogFailures, Repeat
 from e1brief.workers.jobs.runner import drain, perform
 from e1brief.workers.jobs.runtime import Runtime
@@ -23,6 +24,7 @@ UNDELIVERED = dt.timedelta(seconds=2)
 
 
 def run_worker(root: Path, role: str, concurrency: int = 1) -> None:
+    collect_garbage_rarely()
     runtime = open_runtime(root)
     # These are loaded before any fork, so that no child has to load them again.
     runtime.handlers_of(role)

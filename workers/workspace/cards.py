@@ -1,94 +1,70 @@
-"""Reads the paper cards, whoever wrote them and in whatever layout."""
+"""Reads the folder of paper cards. It grows by thousands a year, so only changed files are opened."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from e1brief.pipeline.markdown.comments import without_comments
-from e1brief.pipeline.text.cues import Cues, cue
+from pydantic import ValidationError
+
+from e1brief.pipeline.notes.cards import read_card
+from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.decode import Unreadable
+from e1brief.schemas.base import Model
 from e1brief.schemas.inputs import Card
-from e1brief.workers.workspace.files import SMALL_FILE, read_text
+from e1brief.workers.code_version import code_version
+from e1brief.workers.workspace.files import SMALL_FILE, read_file, read_text, write_atomic
 from e1brief.workers.workspace.inbox import list_texts
-from e1brief.workers.workspace.layout import CARDS
+from e1brief.workers.workspace.layout import CARDS, CARDS_READ
 
-CARD_MARK = "<!-- e1brief card -->"
 NAME = re.compile(r"(\d{1,12})[-_ ](?:arxiv[-_]?)?(\d{4})[-._](\d{4,5})(?!\d)", re.IGNORECASE)
-LABELS = {"title": "card_title", "topic": "card_topic", "tldr": "card_tldr"}
-"""The cue that holds the labels of each field."""
-FIELD = re.compile(r"[-+•|> ]*([^:：|=]{1,24})[:：|=](.*)")
-NEXT_FIELD = re.compile(r"[-|]|\w+(?: \w+)? ?[:：=]")
-MOST_LINES, MOST_COLUMNS = 200, 2000
+MOST_CACHED_BYTES = 256 * 2**20
 
 
-def read_cards(root: Path, cues: Cues) -> tuple[tuple[Card, ...] | None, list[str]]:
-    """Return the cards in order of number (None without the folder), and what was wrong with any."""
+class _CardsRead(Model):
+    """The cache in `CARDS_READ`."""
+
+    read_with: str
+    """The code and the cues."""
+    cards: dict[str, Card]
+    """By their files' signatures and paths."""
+
+
+def read_cards(root: Path, cues: Cues, *, keep: bool = False) -> tuple[tuple[Card, ...] | None, list[str]]:
+    """Return the cards in order of number (None without the folder), and what was wrong with any.
+
+    With `keep`, what was read is cached for every later call.
+    """
     if not (root / CARDS).is_dir():
         return None, []
-    cards, problems = [], []
+    read_with = ascii((code_version(), sorted(cues.items())))
+    known, read, cards, problems = _cached(root, read_with), {}, [], []
     for file in list_texts(root, CARDS):
+        version = f"{file.state.signature} {file.path}"
         if file.error:
             problems.append(f"{file.path}: {file.error}")
+        elif version in known:
+            read[version] = known[version]
+            cards.append(read[version])
         elif name := NAME.match(unicodedata.normalize("NFKC", file.path.rpartition("/")[2])):
+            named = file.path, int(name[1]), f"{name[2]}.{name[3]}"
             try:
-                text = read_text(root, file.path, SMALL_FILE)
+                card = read[version] = read_card(*named, read_text(root, file.path, SMALL_FILE), cues)
             except Unreadable as error:
                 # Its name still shows that the paper has a card, and that the number is taken.
-                text = ""
+                card = read_card(*named, "", cues)
                 problems.append(f"{file.path}: {error}")
-            cards.append(_card(file.path, int(name[1]), f"{name[2]}.{name[3]}", text, cues))
+            cards.append(card)
+    if keep and read.keys() != known.keys():
+        with suppress(OSError):
+            cache = _CardsRead(read_with=read_with, cards=read)
+            write_atomic(root / CARDS_READ, cache.model_dump_json().encode(), durable=False)
     return tuple(sorted(cards, key=lambda card: card.number)), problems
 
 
-def _card(path: str, number: int, arxiv: str, text: str, cues: Cues) -> Card:
-    rough = (line[:MOST_COLUMNS] for line in without_comments(text).split("\n", MOST_LINES)[:MOST_LINES])
-    lines = [
-        line
-        for line in (" ".join(re.sub(r"[*`]|<!-- e1brief.*", "", line).split()) for line in rough)
-        if line
-    ]
-    fields = {
-        name: value
-        for name, value in reversed(list(_fields(lines, cues)))
-        if not _is_placeholder(value, cues)
-    }
-    return Card(
-        path=path,
-        number=number,
-        arxiv=arxiv,
-        title=fields.get("title") or _headline(lines, cues) or arxiv,
-        topic=fields.get("topic"),
-        tldr=fields.get("tldr"),
-        ours=CARD_MARK in text,
-    )
-
-
-def _fields(lines: list[str], cues: Cues) -> Iterator[tuple[str, str]]:
-    """A value follows its label on the same line, or stands on the next."""
-    for line, following in zip(lines, [*lines[1:], ""], strict=False):
-        name, value = _field(line, cues)
-        # Under a heading, "Name: what it does" is a sentence. Under an empty field it is the next field.
-        is_next = following.startswith(("#", "---")) or (line[0] != "#" and NEXT_FIELD.match(following))
-        if name:
-            yield name, value or ("" if is_next else following.lstrip("->• "))
-
-
-def _field(line: str, cues: Cues) -> tuple[str | None, str]:
-    found = FIELD.match(line.lstrip("# ") + ("" if FIELD.match(line) else ":"))
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", found[1]).lower()) if found else []
-    # "TL;DR", "main_topic" and "MainTopic" are labels too.
-    spellings = " ".join(words), "".join(words)
-    name = next((name for name in LABELS if any(map(cue(LABELS[name], cues).fullmatch, spellings))), None)
-    return name, found[2].strip(" |\"'>") if found else ""
-
-
-def _is_placeholder(text: str, cues: Cues) -> bool:
-    inner = re.search(r"\w(?:.*\w)?", text.lower())
-    return inner is None or cue("card_placeholder", cues).fullmatch(inner[0]) is not None
-
-
-def _headline(lines: list[str], cues: Cues) -> str:
-    headings = (line for line in lines if line.startswith("#") and not _field(line, cues)[0])
-    first = (line for line in lines[:1] if not _field(line, cues)[0] and not _is_placeholder(line, cues))
-    return (next(headings, "") or next(first, "")).lstrip("# ")
+def _cached(root: Path, read_with: str) -> dict[str, Card]:
+    with suppress(Unreadable, ValidationError):
+        cache = _CardsRead.model_validate_json(read_file(root, CARDS_READ, MOST_CACHED_BYTES))
+        if cache.read_with == read_with:
+            return cache.cards
+    return {}

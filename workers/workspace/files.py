@@ -9,6 +9,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from e1brief.pipeline.text.decode import Unreadable, decode
 from e1brief.pipeline.text.limits import MOST_BYTES
@@ -18,9 +19,29 @@ SMALL_FILE = 2**20
 ESCAPED_BYTE = re.compile(rb"\\x([89a-f][0-9a-f])")
 
 
+class FileState(NamedTuple):
+    signature: str
+    """Differs whenever the content may."""
+    changed: float
+    """When the file last changed, by its own account."""
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> Self:
+        # The change time also moves when a tool rewrites a file and puts its old mtime back.
+        signature = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
+        return cls(signature, status.st_ctime)
+
+
+def file_state(root: Path, path: str) -> FileState:
+    try:
+        return FileState.of(on_disk(root, path).stat())
+    except OSError as error:
+        return FileState(f"error {error.errno}", 0)
+
+
 def shown(name: str) -> str:
     """A file name as text, the same in any locale. Bytes that are not UTF-8 appear as `\\xNN`."""
-    return os.fsencode(name).decode("utf-8", "backslashreplace")
+    return name if name.isascii() else os.fsencode(name).decode("utf-8", "backslashreplace")
 
 
 def on_disk(root: Path, path: str) -> Path:

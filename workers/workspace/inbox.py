@@ -4,13 +4,12 @@ import datetime as dt
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from e1brief.pipeline.text.decode import Unreadable
 from e1brief.workers.clock import now
-from e1brief.workers.workspace.files import cause, locate, on_disk, shown
+from e1brief.workers.workspace.files import FileState, cause, locate, on_disk, shown
 from e1brief.workers.workspace.layout import INBOX, is_litter, is_text_name
 from e1brief.workers.workspace.note_content import note_markdown
 
@@ -27,6 +26,7 @@ class NoteFile(NamedTuple):
     path: str
     size: int
     mtime_ns: int
+    state: FileState
     error: str | None = None
     """Set where `path` is a folder that cannot be listed."""
 
@@ -94,15 +94,18 @@ def _belongs_to_a_page(folder: os.DirEntry[str]) -> bool:
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:
-    with suppress(OSError):
+    try:
         return entry.is_dir()
-    return False
+    except OSError:
+        return False
 
 
 def _described(root: Path, path: str, entry: os.DirEntry[str] | None = None) -> NoteFile:
     file = entry or on_disk(root, path)
     for follow in (True, False):
-        with suppress(OSError):
+        try:
             status = file.stat(follow_symlinks=follow)
-            return NoteFile(path, status.st_size, status.st_mtime_ns)
-    return NoteFile(path, 0, 0)
+        except OSError:
+            continue
+        return NoteFile(path, status.st_size, status.st_mtime_ns, FileState.of(status))
+    return NoteFile(path, 0, 0, FileState("missing", 0))

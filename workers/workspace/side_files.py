@@ -21,6 +21,7 @@ MOST_NOTICES = 10
 
 class SideFiles(Model):
     cards: tuple[Card, ...] | None = None
+    """The user's cards. Those that e1brief wrote have no part in a brief."""
     queue: tuple[QueueEntry, ...] | None = None
     corrections: tuple[Correction, ...] = ()
     edits: dict[str, EditsFile] = omitted_when_empty({})
@@ -32,8 +33,13 @@ class SideFiles(Model):
         return self.edits.get(edits_path(topic, day), EditsFile())
 
 
-def read_side_files(workspace: Workspace, other_problems: Sequence[str] = ()) -> SideFiles:
-    """Read them all. What cannot be read becomes a notice in the brief, rather than stopping it."""
+def read_side_files(
+    workspace: Workspace, other_problems: Sequence[str] = (), *, keep: bool = False
+) -> SideFiles:
+    """Read them all. What cannot be read becomes a notice in the brief, rather than stopping it.
+
+    `keep` allows writing the cache of the cards.
+    """
     corrections, problems = read_corrections(workspace.root)
     topics = workspace.topics()
     for topic in sorted({each.topic for each in corrections if each.topic} - set(topics)):
@@ -43,7 +49,8 @@ def read_side_files(workspace: Workspace, other_problems: Sequence[str] = ()) ->
     except Unreadable as error:
         queue = None
         problems.append(f"{QUEUE}: {error}")
-    cards, card_problems = read_cards(workspace.root, workspace.settings.cues)
+    cards, card_problems = read_cards(workspace.root, workspace.settings.cues, keep=keep)
+    cards = cards and tuple(card for card in cards if not card.ours)
     notices = _notices([*other_problems, *problems, *card_problems], workspace.settings.language)
     edits = {path: read_edits(workspace.root, path) for path in edits_paths(workspace.root)}
     return SideFiles(cards=cards, queue=queue, corrections=corrections, edits=edits, notices=notices)

@@ -2,8 +2,12 @@ import os
 
 import pytest
 
-from e1brief.workers.workspace.cards import CARD_MARK, read_cards
+from e1brief.pipeline.notes.cards import CARD_MARK
+from e1brief.pipeline.text.cues import NO_CUES, Cues
+from e1brief.workers.workspace import cards
+from e1brief.workers.workspace.cards import read_cards
 from e1brief.workers.workspace.files import write_atomic
+from e1brief.workers.workspace.layout import CARDS_READ
 from e1brief.workers.workspace.queue import BLOCK_END, BLOCK_START, read_queue
 from e1brief.workers.workspace.settings import open_workspace
 from e1brief.workers.workspace.side_files import read_side_files
@@ -68,6 +72,64 @@ def test_the_queue_gives_the_users_open_entries_and_none_of_ours(tmp_path):
         (7, ()),
         (10, ("arxiv:2609.90004",)),
     ]
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """The names of the cards whose files are read."""
+
+    def spying(root, path, limit):
+        names.append(path.rpartition("/")[2])
+        return original(root, path, limit)
+
+    names, original = [], cards.read_text
+    monkeypatch.setattr(cards, "read_text", spying)
+    return names
+
+
+def titles(root, cues=NO_CUES, **options):
+    return [found.title for found in read_cards(root, cues, **options)[0]]
+
+
+def test_only_changed_cards_are_read_again(tmp_path, opened):
+    moss, fern = (tmp_path / "paper_cards" / name for name in ("1-2609-90001.md", "2-2609-90002.md"))
+    write_atomic(moss, b"# Moss")
+    write_atomic(fern, b"# Fern")
+    assert titles(tmp_path, keep=True) == ["Moss", "Fern"]
+    opened.clear()
+    written = fern.stat()
+    write_atomic(fern, b"# Reed")
+    os.utime(fern, ns=(written.st_atime_ns, written.st_mtime_ns))
+    assert (titles(tmp_path, keep=True), opened) == (["Moss", "Reed"], [fern.name])
+    moss.rename(moss.with_name("3-2609-90003.md"))
+    assert [(one.number, one.title) for one in read_cards(tmp_path, {})[0]] == [(2, "Reed"), (3, "Moss")]
+
+
+def test_other_cues_or_code_or_a_damaged_cache_have_the_cards_read_anew(tmp_path, opened, monkeypatch):
+    write_atomic(tmp_path / "paper_cards/1-2609-90001.md", b"# Moss\nTitel: Moos")
+    assert titles(tmp_path, keep=True) == ["Moss"]
+    assert titles(tmp_path, Cues(card_title=("titel",))) == ["Moos"]
+    monkeypatch.setattr(cards, "code_version", lambda: "another")
+    assert (titles(tmp_path, keep=True), len(opened)) == (["Moss"], 3)
+    (tmp_path / CARDS_READ).write_text("{")
+    assert (titles(tmp_path), len(opened)) == (["Moss"], 4)
+
+
+def test_an_unreadable_card_is_named_every_time(tmp_path):
+    write_atomic(tmp_path / "paper_cards/1-2609-90001.md", b"# Moss")
+    write_atomic(tmp_path / "paper_cards/2-2609-90002.md", b"%PDF-1.7")
+    for _ in range(2):
+        _, problems = read_cards(tmp_path, {}, keep=True)
+        assert problems == ["paper_cards/2-2609-90002.md: it is a PDF file, not text"]
+
+
+def test_a_day_takes_the_users_cards_alone_and_reading_them_writes_nothing(tmp_path):
+    write_atomic(tmp_path / "e1brief.toml", b"[topics.moss]")
+    write_atomic(tmp_path / "paper_cards/1-2609-90001.md", f"# Moss\n\n{CARD_MARK}\n".encode())
+    assert read_side_files(open_workspace(tmp_path)).cards == ()
+    write_atomic(tmp_path / "paper_cards/2-2609-90002.md", b"# Fern")
+    assert [found.title for found in read_side_files(open_workspace(tmp_path)).cards] == ["Fern"]
+    assert not (tmp_path / CARDS_READ).exists()
 
 
 def test_absent_files_differ_from_empty_ones(tmp_path):

@@ -11,13 +11,13 @@ from e1brief.pipeline.evidence.own_text import length_of, own_passages
 from e1brief.pipeline.links.identity import clean_url
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.markdown.escaping import escape
+from e1brief.pipeline.notes.cards import CARD_MARK
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.sentences import sentences
 from e1brief.schemas.brief import Brief, Increment, PassedOver
 from e1brief.schemas.inputs import Inputs
 from e1brief.schemas.notes import Item
-from e1brief.workers.workspace.cards import CARD_MARK
 from e1brief.workers.workspace.files import locate, write_new
 from e1brief.workers.workspace.formats.writing import web_link
 from e1brief.workers.workspace.inbox import list_texts
@@ -44,7 +44,7 @@ def write_cards(root: Path, brief: Brief, inputs: Inputs) -> None:
         existing = _dashed("\n".join(names))
         for key, paper in papers.items():
             dashed = _dashed(Key(key).arxiv)
-            if not re.search(rf"(?<!\d){re.escape(dashed)}(?!\d)", existing):
+            if dashed not in existing or not re.search(rf"(?<!\d){re.escape(dashed)}(?!\d)", existing):
                 number += 1
                 text = _card(key, paper, items[key], brief, inputs)
                 write_new(locate(root, f"{CARDS}/{number}-{dashed}.md"), text.encode())

@@ -34,8 +34,8 @@ class _ToRead(NamedTuple):
 
 def update_queue(workspace: Workspace, latest: Brief) -> None:
     language = workspace.settings.language
-    cards = read_cards(workspace.root, workspace.settings.cues)[0] or ()
-    numbers: dict[str, int] = {Key.of_arxiv(card.arxiv): card.number for card in cards}
+    cards = read_cards(workspace.root, workspace.settings.cues, keep=True)[0] or ()
+    numbers = {card.arxiv: card.number for card in cards}
     reads = _worth_reading(_recent_briefs(workspace.root, latest))
     bare = [card for card in reversed(cards) if not card.tldr]
     lines = [
@@ -58,8 +58,9 @@ def update_queue(workspace: Workspace, latest: Brief) -> None:
 def _recent_briefs(root: Path, latest: Brief) -> list[Brief]:
     """The last revision of each brief of the newest week, oldest first."""
     archive = Archive(root)
-    start = max([latest.date, *(stored.date for stored in archive.briefs())]) - PERIOD
-    recent = archive.readable(stored for stored in archive.briefs() if stored.date > start)
+    stored = archive.briefs()
+    start = max([latest.date, *(one.date for one in stored)]) - PERIOD
+    recent = archive.readable(one for one in stored if one.date > start)
     briefs = [*(brief for _, brief in recent), latest]
     briefs.sort(key=lambda brief: (brief.date, brief.topic, brief.revision))
     return list({(brief.date, brief.topic): brief for brief in briefs if brief.date > start}.values())
@@ -85,7 +86,7 @@ def _rank(read: _ToRead) -> tuple[int, dt.date, float]:
 def _read_line(read: _ToRead, card_numbers: dict[str, int], language: Language) -> str:
     story, brief = read
     checks = sum(check.story == story.key for check in brief.to_verify)
-    number = card_numbers.get(paper_key(story) or "")
+    number = card_numbers.get(Key(paper).arxiv) if (paper := paper_key(story)) else None
     remarks = (
         _link(story.title, story.url if is_web_address(story.url) else None),
         f"{escape(brief.topic)} {brief.date}",

@@ -18,7 +18,7 @@ from e1brief.workers.ledger.work import NewJob
 from e1brief.workers.logs import get_logger
 from e1brief.workers.roles.intake.old_files import without_old_files
 from e1brief.workers.roles.intake.reading import NoteReader
-from e1brief.workers.roles.intake.settling import Settling, file_state
+from e1brief.workers.roles.intake.settling import Settling
 from e1brief.workers.roles.intake.versions import identify_stored_notes, record_arrival, record_removal
 from e1brief.workers.roles.tom import redrafts
 from e1brief.workers.workspace.inbox import NoteFile, list_notes
@@ -31,7 +31,6 @@ BATCH_BYTES = 4 * 2**20
 
 class Arrival(NamedTuple):
     file: NoteFile
-    signature: str
     noticed: dt.datetime
 
 
@@ -44,14 +43,12 @@ def take_notes(
         known = note_signatures(db)
     moment, files = now(), without_old_files(runtime, settings, list_notes(runtime.root))
     arrivals, unsettled = [], set()
+    changed = (file for file in files if file.state.signature != known.get(file.path))
     # The newest first: on a first start, tonight's notes must not queue behind the history.
-    for file in sorted(files, key=lambda file: file.path.rpartition("/")[2], reverse=True):
-        state = file_state(runtime.root, file.path)
-        if state.signature == known.get(file.path):
-            continue
-        settled = settling.settled(file.path, state, moment, settings.service.settle_seconds)
-        if settled and reader.is_ready(runtime, settings, file, state.signature):
-            arrivals.append(Arrival(file, state.signature, settling.noticed(file.path)))
+    for file in sorted(changed, key=lambda file: file.path.rpartition("/")[2], reverse=True):
+        settled = settling.settled(file.path, file.state, moment, settings.service.settle_seconds)
+        if settled and reader.is_ready(runtime, settings, file):
+            arrivals.append(Arrival(file, settling.noticed(file.path)))
         else:
             unsettled.add(file.path)
     while arrivals:
@@ -92,7 +89,7 @@ def _read(
         path=file.path,
         digest=digest_of(data),
         size=len(data),
-        signature=arrival.signature,
+        signature=file.state.signature,
         modified=file.modified,
         first_seen=arrival.noticed,
         received=now(),

@@ -26,16 +26,16 @@ class NoteReader:
         """By path: the signature of the file when its reading began, and the result."""
         self._turns = threading.Semaphore(AT_ONCE)
 
-    def is_ready(self, runtime: Runtime, settings: Settings, file: NoteFile, signature: str) -> bool:
+    def is_ready(self, runtime: Runtime, settings: Settings, file: NoteFile) -> bool:
         """Tell whether `read` would return at once. If it would not, start the work."""
-        if file.path in self._started and self._started[file.path][0] == signature:
+        if file.path in self._started and self._started[file.path][0] == file.state.signature:
             return self._started[file.path][1].done()
         self._started.pop(file.path, None)
         if not self._background or not _is_slow(runtime, settings, file):
             return True
         if self._turns.acquire(blocking=False):
             result: Future[bytes] = Future()
-            self._started[file.path] = signature, result
+            self._started[file.path] = file.state.signature, result
             # A pool's threads would keep the process from stopping until a stuck file has used up its time.
             work = partial(_markdown, runtime, settings, file)
             threading.Thread(target=self._run, args=(work, result), daemon=True).start()

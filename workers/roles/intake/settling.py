@@ -3,30 +3,12 @@
 import datetime as dt
 import time
 from collections.abc import Callable, Collection
-from pathlib import Path
 from typing import NamedTuple
 
-from e1brief.workers.workspace.files import on_disk
+from e1brief.workers.workspace.files import FileState
 
 SCAN_SECONDS = 1
 """A file may change between our reading of the clock and of its times."""
-
-
-class FileState(NamedTuple):
-    signature: str
-    """Differs whenever the content may."""
-    changed: float
-    """When the file last changed, by its own account."""
-
-
-def file_state(root: Path, path: str) -> FileState:
-    try:
-        status = on_disk(root, path).stat()
-    except OSError as error:
-        return FileState(f"error {error.errno}", 0)
-    # The change time also moves when a tool rewrites a file and puts its old mtime back.
-    signature = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
-    return FileState(signature, status.st_ctime)
 
 
 class _Changing(NamedTuple):

@@ -8,8 +8,8 @@ from e1brief.schemas.document import Snapshot
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.settings import Settings
 from e1brief.workers.clock import now
+from e1brief.workers.code_version import code_version
 from e1brief.workers.days.progress import follow_cutoff, follow_topics
-from e1brief.workers.days.stages import code_version
 from e1brief.workers.http.addresses import redacted
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.blobs import digest_of
@@ -27,10 +27,11 @@ from e1brief.workers.ledger.workspace_copy import (
     put_workspace_copy,
 )
 from e1brief.workers.logs import get_logger
-from e1brief.workers.roles.intake.settling import FileState, Settling, file_state
+from e1brief.workers.roles.intake.settling import Settling
 from e1brief.workers.roles.tom import redrafts
 from e1brief.workers.workspace.documents import completed, document_paths, files_away, read_snapshot
 from e1brief.workers.workspace.edits import edits_paths
+from e1brief.workers.workspace.files import FileState, file_state
 from e1brief.workers.workspace.inbox import list_texts
 from e1brief.workers.workspace.last_settings import LastSettings, keep_last_settings
 from e1brief.workers.workspace.layout import CARDS, CORRECTIONS, QUEUE
@@ -70,20 +71,21 @@ def _open(root: Path, in_ledger: Settings | None) -> Workspace:
 
 def _state(root: Path, settings: Settings) -> FileState:
     """One state for all the files that are copied."""
-    paths = [SETTINGS_FILE, QUEUE, CORRECTIONS, CARDS, *(file.path for file in list_texts(root, CARDS))]
-    paths += edits_paths(root)
+    paths = [SETTINGS_FILE, QUEUE, CORRECTIONS, CARDS, *edits_paths(root)]
     for topic in settings.topics.values():
         paths += [topic.document, *document_paths(root, topic.document)]
     states = {path: file_state(root, path) for path in paths}
-    signature = digest_of(ascii((code_version(), states, documents_in(root))).encode())
+    states |= {file.path: file.state for file in list_texts(root, CARDS)}
+    signatures = " ".join(state.signature for state in states.values())
+    signature = digest_of(ascii((code_version(), "\0".join(states), signatures, documents_in(root))).encode())
     # A file that a text editor has just moved aside shows only in its folder's time.
-    folders = {path.rpartition("/")[0] for path in paths}
+    folders = {path.rpartition("/")[0] for path in states}
     changed = max(state.changed for state in (*states.values(), *(file_state(root, f) for f in folders)))
     return FileState(signature, changed)
 
 
 def _copy(runtime: Runtime, workspace: Workspace, signature: str) -> None:
-    settings, side_files = workspace.settings, read_side_files(workspace)
+    settings, side_files = workspace.settings, read_side_files(workspace, keep=True)
     problems = [f"{workspace.problem}; the previous settings stay in force"] if workspace.problem else []
     if not workspace.problem:
         last = LastSettings(settings=_without_secrets(settings), stated=workspace.stated)

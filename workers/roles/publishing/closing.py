@@ -30,7 +30,7 @@ def close_window(
     cutoff = cutoff_on(day, settings)
     may_wait = now() < max(since, runtime.started) + dt.timedelta(seconds=settings.service.grace_seconds)
     down = [] if runtime.alone else _roles_down(runtime, cutoff, may_wait=may_wait)
-    _await_scan(runtime, cutoff, may_wait=may_wait, watcher_down="watcher" in down or runtime.alone)
+    _await_scan(runtime, cutoff, since, may_wait=may_wait, watcher_down="watcher" in down or runtime.alone)
     if settings.topics[topic].auto_apply:
         _await_filing(runtime, topic, may_wait=may_wait)
     behind: set[str] = set()
@@ -64,11 +64,15 @@ def _roles_down(runtime: Runtime, cutoff: dt.datetime, *, may_wait: bool) -> lis
     return down
 
 
-def _await_scan(runtime: Runtime, cutoff: dt.datetime, *, may_wait: bool, watcher_down: bool) -> None:
+def _await_scan(
+    runtime: Runtime, cutoff: dt.datetime, since: dt.datetime, *, may_wait: bool, watcher_down: bool
+) -> None:
     with runtime.ledger.reading() as db:
         scan = last_scan(db)
     stale = scan is None or not scan.covers(cutoff)
-    if (watcher_down or (stale and not may_wait)) and runtime.has_folder():
+    # The briefs that fell due together share one scan.
+    is_fresh = scan is not None and not stale and max(since, runtime.started) < scan.started <= now()
+    if ((watcher_down and not is_fresh) or (stale and not may_wait)) and runtime.has_folder():
         scan = scan_until_settled(runtime, grace=False)
     # With no scan since the cutoff, notes would be missing, and nobody could write the brief anyway.
     if scan is None or scan.started < cutoff or (may_wait and not scan.covers(cutoff)):

@@ -8,7 +8,8 @@ from e1brief.pipeline.text.cues import NO_CUES
 from e1brief.schemas.answers import Answers
 from e1brief.schemas.primary import PrimaryAnswer
 from e1brief.workers.days.notes import make_note
-from e1brief.workers.roles.derived import write_derived
+from e1brief.workers.roles.derived.cards import write_cards
+from e1brief.workers.roles.derived.queue import update_queue
 from e1brief.workers.workspace.cards import read_cards
 from e1brief.workers.workspace.queue import BLOCK_END, BLOCK_START, read_queue
 from tests.support.briefs import CUTOFF, DAY, NOTE, a_brief, a_passed_over, an_increment
@@ -42,7 +43,8 @@ def derive(workspace, brief):
     briefs = workspace.root / ".e1brief/briefs"
     briefs.mkdir(parents=True, exist_ok=True)
     (briefs / f"{brief.date}-{brief.topic}-e1prep.json").write_text(brief.model_dump_json())
-    write_derived(workspace, brief, inputs_of(topic=brief.topic, notes=(note,), answers=answers))
+    write_cards(workspace.root, brief, inputs_of(topic=brief.topic, notes=(note,), answers=answers))
+    update_queue(workspace, brief)
 
 
 def card_names(workspace):

@@ -14,7 +14,8 @@ from e1brief.workers.ledger.tables import documents
 from e1brief.workers.ledger.work import jobs
 from e1brief.workers.ledger.workspace_copy import last_workspace_copy
 from e1brief.workers.roles.intake.scanner import Scanner
-from e1brief.workers.roles.intake.settling import FileState, Settling
+from e1brief.workers.roles.intake.settling import Settling
+from e1brief.workers.workspace.files import FileState
 from tests.support.servers import wait_for
 from tests.support.tonight import DAY, TOPIC, take
 
