@@ -38,6 +38,7 @@ def given_title(story: Story, language: Language, cues: Cues) -> str:
         own = versions_in(f"v {Key(story.key).tag}") if Key(story.key).kind == "release" else None
         # A line about two releases is the title of neither.
         items = [item for item in items if not own or versions_in(item.title) <= own] or items
+        items = [item for item in items if not _is_another_post(item, Key(story.key))] or items
         best = max(items, key=lambda item: _aptness(item, texts, language))
     return best.title
 
@@ -45,6 +46,13 @@ def given_title(story: Story, language: Language, cues: Cues) -> str:
 def _items(story: Story) -> list[Item]:
     items = [telling.item for telling in story.tellings if not telling.commentary][:_MOST_TELLINGS]
     return items or [story.tellings[0].item]
+
+
+def _is_another_post(item: Item, main: Key) -> bool:
+    """Another site may report the same event, but another page of the same site says something else."""
+    return (
+        bool(main.host and item.keys) and Key(item.keys[0]).host == main.host and main.page not in item.keys
+    )
 
 
 def _is_original(title: str) -> bool:
