@@ -65,6 +65,8 @@ def _by_rules(comparison: Comparison) -> tuple[Placement, dict[int, float]]:
     section = _best(within[head])
     if within[head][section] < _SURE_ENOUGH:
         section = head
+    while section != head and comparison.is_about_another(section):
+        section = index.parts[section].trail[-1]
     chances = {n: chapters[chapter] * chance for chapter in chapters for n, chance in within[chapter].items()}
     others = (number for number, chance in chances.items() if number != section and chance >= _WORTH_OFFERING)
     also = sorted(others, key=lambda number: -chances[number])[:_MOST_OFFERED]

@@ -12,6 +12,7 @@ from itertools import chain
 from e1brief.pipeline.document.cache import per_document
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.glosses import in_english
+from e1brief.pipeline.text.names import WORD, is_coined, names_in
 from e1brief.pipeline.text.terms import count_terms, fold, terms_of
 from e1brief.schemas.base import Cite
 from e1brief.schemas.brief import Target
@@ -44,6 +45,8 @@ class IndexedSection:
     """Nothing new is filed under it."""
     is_aside: bool
     """It explains why, illustrates, or points elsewhere."""
+    is_named: bool
+    """Its whole heading is the name of one thing, such as a method or a country."""
 
 
 def bilingual_counts(folded: str) -> dict[str, float]:
@@ -162,6 +165,7 @@ class SectionIndex:
             or _is_contents_or_references(section.title, self.cues)
             or any(part.closed for part in above[1:]),
             is_aside=cue("sidelight", self.cues).search(fold(section.title)) is not None,
+            is_named=_is_a_name(section.title, "\n".join(written)),
         )
 
     def _chapters(self) -> dict[int, list[int]]:
@@ -182,3 +186,12 @@ def _is_contents_or_references(title: str, cues: Cues) -> bool:
     folded = fold(title)
     rest = cue("apparatus", cues).sub(" ", folded)
     return rest != folded and len(terms_of(rest)) <= 1
+
+
+def _is_a_name(title: str, text: str) -> bool:
+    """Whether the heading is a coined word, or one that its text capitalises within a sentence."""
+    if not WORD.fullmatch(title):
+        return False
+    return is_coined(title) or (
+        title in names_in(text) and not re.search(rf"\b{re.escape(title.lower())}\b", text)
+    )

@@ -107,6 +107,11 @@ class Comparison:
         used = part.counts.keys() & self.title
         return bool(used and used.difference(*(self.index.parts[above].heading for above in part.trail)))
 
+    def is_about_another(self, number: int) -> bool:
+        """Whether the section is about one named thing, which the story never mentions."""
+        part = self.index.parts[number]
+        return part.is_named and bool(part.own_heading) and not part.own_heading <= self._terms
+
     def _weight_in(self, heading: frozenset[str]) -> float:
         shared = heading & self._terms
         weights = (self.query[term] * min(self._rarity.get(term, 0.0), _RARE_ENOUGH) ** 2 for term in shared)

@@ -31,6 +31,26 @@ def test_one_word_of_a_heading_loses_to_the_text_that_has_the_subject():
     assert told(note, document).section.title == "Scheduling"
 
 
+@pytest.mark.parametrize(
+    ("heading", "subject", "section"),
+    [
+        ("RibbonX", "Bloom Filter Tuning", "Kinds"),
+        ("Norway", "Bloom Filter Tuning", "Kinds"),
+        ("RibbonX", "RibbonX Bloom Filter Tuning", "RibbonX"),
+        ("Norway", "Bloom Filter Tuning in Norway", "Norway"),
+        ("Sizing", "Bloom Filter Tuning", "Sizing"),
+    ],
+)
+def test_a_section_on_one_named_thing_takes_only_stories_that_mention_it(heading, subject, section):
+    word = "sizing" if heading == "Sizing" else heading
+    document = (
+        f"# Filters\n\n## Kinds\n\nThere are many.\n\n### {heading}\n\n"
+        f"With {word} comes bloom filter tuning for a storage engine, and more write throughput.\n\n"
+        "# Logs\n\n## Commits\n\nOne fsync each.\n"
+    )
+    assert told(paper("Sift", 1, f"{subject} in a Storage Engine"), document).section.title == section
+
+
 def test_nothing_fits_where_only_stray_words_are_shared():
     document = "# Disks\n\n## Wear\n\nFlash wears out.\n\n## Heat\n\nIt lowers throughput on any workload.\n"
     increment = told(FILTERS, document)
