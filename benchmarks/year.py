@@ -13,6 +13,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -21,13 +22,14 @@ from typing import NamedTuple
 from benchmarks.stretched import ORIGINAL, empty_workspace, stretched_days, write
 from e1brief.pipeline.windows import DAY, cutoff_on, day_of
 from e1brief.workers.clock import now
+from e1brief.workers.days.archive import Archive
 from e1brief.workers.ledger.connection import open_ledger
 from e1brief.workers.workspace.settings import open_workspace
 from tests.support.clock import VARIABLE, Clock
 
-MONTH, YEAR = 28, 364
+AGES = {"month": 28, "year": 364}
 NIGHTS = 14
-"""This many nights are compared after each. Both stretches are made from the same days of the corpus."""
+"""This many nights are compared at each age. Both stretches are made from the same days of the corpus."""
 MOST_GROWTH = 1.25
 AFTER_THE_CUTOFF = dt.timedelta(minutes=5)
 WITH_THE_SET_CLOCK = "import tests.support.clock; from e1brief.ops.cli.main import main; main()"
@@ -38,10 +40,12 @@ class Night(NamedTuple):
     added_megabytes: float
 
 
-def nights(root: Path) -> Iterator[Night]:
+def nights(root: Path, age: int) -> Iterator[Night]:
+    """Go on with a workspace that has had that many nights."""
     settings, clock = open_workspace(root).settings, Clock(root.with_name("clock"))
-    day, size = day_of(now(), settings), 0.0
-    for notes in stretched_days():
+    day = max((brief.date for brief in Archive(root).briefs()), default=day_of(now(), settings))
+    size = ledger_megabytes(root)
+    for notes in islice(stretched_days(), age, None):
         day += DAY
         for path, text in notes:
             write(root / path.replace("{day}", str(day)), text)
@@ -69,29 +73,40 @@ def ledger_megabytes(root: Path) -> float:
     return file.stat().st_size / 1e6
 
 
-def mean(some: list[Night]) -> Night:
-    return Night(*map(statistics.mean, zip(*some, strict=True)))
+def keep_aged_copies(kept: Path, scratch: Path) -> None:
+    root, passed = empty_workspace(scratch, settle_seconds=0), 0
+    lived = nights(root, passed)
+    for name, age in AGES.items():
+        # One night is left for the copy, whose files all look changed at first.
+        deque(islice(lived, age - 1 - passed), maxlen=0)
+        shutil.copytree(root, kept / name)
+        passed = age - 1
+
+
+def compared(kept: Path, scratch: Path) -> list[Night]:
+    """The ages take turns, so that a slow minute on the machine weighs on both alike."""
+    roots = {name: shutil.copytree(kept / name, scratch / name / "workspace") for name in AGES}
+    turns = zip(*(nights(roots[name], age - 1) for name, age in AGES.items()), strict=True)
+    costs = []
+    for name, lived in zip(AGES, zip(*islice(turns, 1, 1 + NIGHTS), strict=True), strict=True):
+        costs.append(cost := Night(*map(statistics.mean, zip(*lived, strict=True))))
+        print(
+            f"After a {name}: {cost.processor_seconds:.1f} s of processor time and "
+            f"{cost.added_megabytes:.2f} MB a night. The ledger has {ledger_megabytes(roots[name]):.0f} MB."
+        )
+    return costs
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.year", description=__doc__)
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="copy both workspaces there, for profiling")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the aged workspaces for the next run")
     keep = parser.parse_args().keep
-    print(f"The notes are stretched from {ORIGINAL}.")
-    costs = []
+    print(f"The notes are stretched from {ORIGINAL}.", flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        root = empty_workspace(Path(folder), settle_seconds=0)
-        lived, passed = nights(root), 0
-        for age in (MONTH, YEAR):
-            costs.append(cost := mean(list(islice(lived, age - passed, age - passed + NIGHTS))))
-            passed = age + NIGHTS
-            print(
-                f"Nights {age + 1} to {passed}: {cost.processor_seconds:.1f} s of processor time and "
-                f"{cost.added_megabytes:.2f} MB a night. The ledger has {ledger_megabytes(root):.0f} MB.",
-                flush=True,
-            )
-            if keep:
-                shutil.copytree(folder, keep / str(passed))
+        kept = keep or Path(folder, "kept")
+        if not kept.exists():
+            keep_aged_copies(kept, Path(folder))
+        costs = compared(kept, Path(folder))
     return int(any(late > MOST_GROWTH * early for early, late in zip(*costs, strict=True)))
 
 
