@@ -42,6 +42,22 @@ def backup(
 
 
 @app.command()
+def restore(
+    folder: WorkspaceArgument,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="What `backup` wrote.")],
+) -> None:
+    """Make the ledger from a backup, in SQLite or PostgreSQL. It never overwrites a ledger."""
+    from e1brief.workers.ledger.backup import restore_backup
+    from e1brief.workers.ledger.connection import Ledger, ledger_url
+    from e1brief.workers.workspace.settings import open_workspace
+
+    open_workspace(folder)  # A mistyped folder must not get a ledger.
+    with Ledger(ledger_url(folder), folder) as ledger:
+        restore_backup(file, ledger)
+    typer.echo(f"Restored into {ledger}.")
+
+
+@app.command()
 def failed(folder: WorkspaceArgument, as_json: AsJson = False) -> None:
     """List the dead letters. They are notes and other work that kept failing. Exit 1 if there are any."""
     letters = _dead_letters(folder)

@@ -14,7 +14,7 @@ from e1brief.pipeline.text.display import is_web_address
 from e1brief.schemas.errors import E1briefError, UsageError
 from e1brief.schemas.settings.environment import Environment
 from e1brief.workers.clock import now
-from e1brief.workers.ledger.connection import find_ledger, ledger_url
+from e1brief.workers.ledger.connection import AFTER_DAMAGE, Ledger, find_ledger, ledger_url
 from e1brief.workers.ledger.engines import file_of, has_wal_reset_bug
 from e1brief.workers.outside.delivery.channels import channels_of, check_channel, send
 from e1brief.workers.outside.delivery.message import DeliveryError, Message
@@ -41,25 +41,30 @@ CHECKED_APART = ("broker_down", "ledger_down", "at_risk")
 def check_ledger(workspace: Workspace) -> Iterator[Diagnosis]:
     try:
         ledger = find_ledger(workspace.root)
+        yield from _check_existing(ledger) if ledger else _check_new(workspace.root)
     except E1briefError as error:
-        yield Diagnosis(
-            "ledger",
-            "error",
-            str(error),
-            "Start the database or correct E1BRIEF_DATABASE_URL, if you use one.",
-        )
-        return
-    if ledger is None:
-        yield Diagnosis("ledger", "ok", "none yet: `serve` or `run` makes it")
-        return
+        remedy = "Start the database or correct E1BRIEF_DATABASE_URL, if you use one."
+        cause, after_damage, _ = str(error).partition(AFTER_DAMAGE)
+        yield Diagnosis("ledger", "error", cause.strip(), after_damage or remedy)
+
+
+def _check_new(root: Path) -> Iterator[Diagnosis]:
+    with Ledger(ledger_url(root), read_only=True) as ledger:
+        if ledger.may_create_tables():
+            yield Diagnosis("ledger", "ok", "none yet: `serve` or `run` makes it")
+        else:
+            remedy = "Make the role the database's owner, or grant it USAGE and CREATE on the schema."
+            yield Diagnosis("ledger", "error", f"the role may not create tables in {ledger}", remedy)
+
+
+def _check_existing(ledger: Ledger) -> Iterator[Diagnosis]:
     with ledger:
         if ledger.file is None:
             yield Diagnosis("ledger", "ok", str(ledger))
             return
         damage = ledger.damage()
     if damage:
-        remedy = "Restore a backup, or move the file away and the workspace will rebuild it."
-        yield Diagnosis("ledger", "error", f"{ledger} is damaged: {damage}", remedy)
+        yield Diagnosis("ledger", "error", f"{ledger} is damaged: {damage}", AFTER_DAMAGE)
     elif (kind := file_system_of(ledger.file)).startswith(UNSAFE_FOR_SQLITE):
         remedy = "Point E1BRIEF_DATABASE_URL at a file on a local disk, or at PostgreSQL."
         yield Diagnosis("ledger", "error", f"{ledger} is on {kind}, where SQLite can be corrupted", remedy)

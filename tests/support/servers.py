@@ -142,6 +142,10 @@ def postgres_server():
 @pytest.fixture
 def postgres_url(postgres_server):
     """An empty database. Import `postgres_server` too."""
+    return empty_database(postgres_server)
+
+
+def empty_database(postgres_server):
     name = f"test_{uuid.uuid4().hex}"
     with psycopg.connect(f"{postgres_server}/postgres", autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name}")

@@ -23,6 +23,7 @@ READABLE = "0004"
 WRITERS_LOCK = 0xE1B21EF
 UNKNOWN_INODE = -1
 """After a failure the file is opened afresh, since a new file can have the inode of a deleted one."""
+AFTER_DAMAGE = "First move the file away. Then `e1brief restore` a backup, or let the workspace rebuild it."
 
 Transaction: TypeAlias = sa.Connection
 """What `Ledger.reading` and `Ledger.writing` give. Code outside this package only passes it on."""
@@ -83,6 +84,25 @@ class Ledger:
         with self.reading() as db:
             verdict = db.exec_driver_sql("PRAGMA quick_check(1)").scalar()
         return None if verdict == "ok" else str(verdict)
+
+    def may_create_tables(self) -> bool:
+        """Whether the PostgreSQL role may. For a file, the rights to its folder decide instead."""
+        if self.file:
+            return True
+        with self.reading() as db:
+            return bool(db.scalar(sa.text("SELECT has_schema_privilege(current_schema(), 'CREATE')")))
+
+    @contextmanager
+    def creating(self, schema: str) -> Iterator[Transaction]:
+        """Make the tables of a new ledger, for the block to fill. If the block fails, none are left."""
+        from e1brief.workers.ledger.migrations import upgrade
+
+        with self._begin(write=True) as db:
+            if sa.inspect(db).has_table("alembic_version"):
+                remedy = "move the file away" if self.file else "use an empty database"
+                raise UsageError(f"the ledger {self} exists already, and is never overwritten: {remedy}")
+            upgrade(db, schema)
+            yield db
 
     def migrate(self, schema: str = SCHEMA) -> None:
         inode = self._inode_now()
@@ -153,7 +173,7 @@ def _cause(error: sa.exc.SQLAlchemyError) -> str:
     original = getattr(error, "orig", error)
     cause = " ".join(str(original).split())
     if getattr(original, "sqlite_errorcode", None) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return f"{cause}. Restore a backup, or move the file away and the workspace will rebuild it"
+        return f"{cause}. {AFTER_DAMAGE}"
     return cause
 
 

@@ -7,6 +7,7 @@ import pytest
 from e1brief.ops.doctor import examine
 from e1brief.ops.doctor.services import file_system_of
 from e1brief.workers.ledger.connection import open_ledger
+from tests.support import ledger_accidents
 from tests.support.bots import KEY, chat_bot
 from tests.support.briefs import DOCUMENT
 from tests.support.servers import free_port
@@ -116,3 +117,15 @@ def test_the_innermost_mount_gives_a_files_system(tmp_path):
     mounts = put(tmp_path, "mounts", f"disk / ext4 rw 0 0\nhost:/ {tmp_path}/my\\040share nfs4 rw 0 0\n")
     assert file_system_of(tmp_path / "my share" / "ledger.db", mounts) == "nfs4"
     assert file_system_of(tmp_path / "my shared" / "ledger.db", mounts) == "ext4"
+
+
+def test_a_damaged_ledger_is_named_and_the_remedy_works(e1brief, storage, tmp_path):
+    open_ledger(storage.root).close()
+    backup = ledger_accidents.make_backup(storage.root, tmp_path / "copy.db")
+    ledger_accidents.corrupt(storage.root)
+    [fault] = [each for each in examine(storage.root) if each.check == "ledger"]
+    assert str(storage.root / ".e1brief" / "ledger.db") in fault.text
+    assert fault.remedy.startswith("First move the file away. Then `e1brief restore`")
+    ledger_accidents.move_away(storage.root)
+    assert e1brief("restore", storage.root, backup).returncode == 0
+    assert faults(storage.root) == []

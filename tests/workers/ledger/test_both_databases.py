@@ -16,7 +16,7 @@ from e1brief.workers.clock import now
 from e1brief.workers.days.gather import draft_brief
 from e1brief.workers.ledger import work
 from e1brief.workers.ledger.backlog import backlogs, dead_letters, retry
-from e1brief.workers.ledger.backup import back_up
+from e1brief.workers.ledger.backup import back_up, restore_backup
 from e1brief.workers.ledger.blobs import digest_of, get_blob
 from e1brief.workers.ledger.briefs import find_brief, load_brief
 from e1brief.workers.ledger.connection import SCHEMA, Ledger, LedgerError, find_ledger, open_ledger
@@ -27,6 +27,7 @@ from e1brief.workers.ledger.tables import metadata
 from e1brief.workers.ledger.work import NewJob, add_job, fail, finish, start_job
 from e1brief.workers.service.once import run_once
 from e1brief.workers.workspace.settings import open_workspace
+from tests.support.servers import empty_database
 from tests.support.tonight import DAY, TOPIC, take
 
 
@@ -152,6 +153,40 @@ def test_a_backup_is_a_whole_ledger_in_one_file(tonight, site, tmp_path):
         record = find_brief(here, TOPIC, tonight.day - DAY)
         assert find_brief(there, TOPIC, record.date) == record
         assert load_inputs(there, record) == load_inputs(here, record)
+
+
+@pytest.mark.usefixtures("two_briefs")
+@pytest.mark.parametrize("into", ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
+def test_a_backup_is_restored_into_either_database_and_work_goes_on(tonight, site, tmp_path, into, request):
+    url = sa.URL.create("sqlite", database=str(tmp_path / "new" / "ledger.db"))
+    if into == "postgresql":
+        server = request.getfixturevalue("postgres_server")
+        url = sa.make_url(empty_database(server)).set(drivername="postgresql+psycopg")
+    back_up(site.ledger, backup := tmp_path / "copy.db")
+    with Ledger(url) as restored:
+        restore_backup(backup, restored)
+        with pytest.raises(UsageError, match="never overwritten"):
+            restore_backup(backup, restored)
+        with restored.writing() as there, site.ledger.reading() as here:
+            record = find_brief(here, TOPIC, tonight.day - DAY)
+            assert find_brief(there, TOPIC, record.date) == record
+            assert load_inputs(there, record) == load_inputs(here, record)
+            documents = metadata.tables["documents"]
+            added = documents.insert().values(topic=TOPIC, digest="", seen=now()).returning(documents.c.id)
+            assert there.scalar(added) == here.scalar(sa.func.max(documents.c.id)) + 1
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [(None, "is not a file"), (b"", "holds no ledger"), (b"text " * 99, "not a database")],
+)
+def test_what_is_no_backup_restores_nothing(tmp_path, content, words):
+    if content is not None:
+        (tmp_path / "copy.db").write_bytes(content)
+    ledger = Ledger(sa.URL.create("sqlite", database=str(tmp_path / "ledger.db")))
+    with pytest.raises(UsageError, match=words):
+        restore_backup(tmp_path / "copy.db", ledger)
+    assert not ledger.file.exists()
 
 
 @pytest.mark.usefixtures("two_briefs")

@@ -2,7 +2,9 @@
 
 import psycopg
 import pytest
+import sqlalchemy as sa
 
+from e1brief.ops.doctor.services import check_ledger
 from e1brief.workers.ledger.connection import LedgerError, find_ledger, open_ledger
 from e1brief.workers.ledger.heartbeats import all_heartbeats, beat
 from e1brief.workers.service.once import run_once
@@ -56,3 +58,18 @@ def test_processes_wait_for_a_database_that_is_away_but_not_for_one_that_refuses
         mistyped = {"E1BRIEF_DATABASE_URL": f"{server.address}/mistyped"}
         result = e1brief("worker", tonight.root, "--role", "jay", env=mistyped)
         assert (result.returncode, "does not exist" in result.stderr) == (1, True)
+
+
+def test_doctor_says_that_a_role_may_not_create_the_tables(tonight, postgres_url, monkeypatch):
+    name = postgres_url.rpartition("/")[2]
+    url = sa.make_url(postgres_url).set(username=name)
+    monkeypatch.setenv("E1BRIEF_DATABASE_URL", url.render_as_string(hide_password=False))
+    tonight.close(-2)
+    with psycopg.connect(postgres_url, autocommit=True) as admin:
+        admin.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC")  # The default since PostgreSQL 15.
+        admin.execute(f"CREATE ROLE {name} LOGIN")
+        [refused] = check_ledger(open_workspace(tonight.root))
+        admin.execute(f"GRANT CREATE ON SCHEMA public TO {name}")
+    [allowed] = check_ledger(open_workspace(tonight.root))
+    assert (refused.level, allowed.level) == ("error", "ok")
+    assert "may not create tables" in refused.text
