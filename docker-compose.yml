@@ -1,4 +1,4 @@
-# E1BRIEF_WORKSPACE=/path/to/workspace E1BRIEF_TOKEN=... docker compose up -d
+# Put E1BRIEF_WORKSPACE and E1BRIEF_TOKEN in .env, as docs/deployment.md shows, and run: docker compose up -d
 name: e1brief
 
 x-part: &part
@@ -11,6 +11,8 @@ x-part: &part
   restart: unless-stopped
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+  # In a container, 127.0.0.1 is the container. A model on the host has this name.
+  extra_hosts: ["host.docker.internal:host-gateway"]
   env_file:
     - path: .env
       required: false
