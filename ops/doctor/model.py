@@ -21,7 +21,7 @@ TRIAL = Question(
 REMEDIES: dict[Failure, str] = {
     "settings": "Correct that variable, or unset E1BRIEF_LLM_BASE_URL and E1BRIEF_LLM_MODEL.",
     "unreachable": "Start the server, or correct E1BRIEF_LLM_BASE_URL.",
-    "refused": "Check the key and the model's name. Some servers need a field in `extra_body` under [llm].",
+    "refused": "Check the key, the model's name and its context. Some servers need `extra_body` under [llm].",
     "rate_limit": "Check the account's quota, or try again later.",
     "timeout": "Raise `timeout_seconds` and `total_seconds` under [llm], or use a faster model.",
     "cut_off": "Raise `reply_tokens` under [llm], or turn thinking off with `extra_body`.",

@@ -12,6 +12,8 @@ from e1brief.schemas.edits import Edit, EditAuthor, Refusal, StoryEdit
 MODELS_OWN = 0
 """The number of the edit that the configured model's replies make. Those of the day's file count from 1."""
 _LONGEST_TITLE = 60
+_JARGON = ("select", "increments", "same", "bundle")
+"""The fields of an edit whose names say nothing to a reader."""
 _OVERTAKEN = ("dropped", "absent", "too_many")
 """The page stores only edits that hold, so these reasons mean that the editor has decided otherwise since."""
 
@@ -54,18 +56,22 @@ class Parts:
         try:
             yield
         except Refused as refused:
-            self.refuse(number, self.name_of(field, place), str(refused), key)
+            self.refuse_field(number, field, str(refused), key, place=place)
 
     def refuse_absent(self, told: Container[str]) -> None:
         """Name what the strongest or the latest edit says of stories that the brief does not tell."""
         for key, (part, *_) in self.by_story.items():
             if key not in told and part.number in (self.edits[0][0], len(self.inputs.edits)):
-                self.refuse(part.number, self.name_of("increments"), "absent", key)
+                self.refuse_field(part.number, "increments", "absent", key)
 
-    def name_of(self, field: str, place: int = 0) -> str:
-        """What the brief calls a field of an edit, or that member of its list."""
-        name = say(self.language, f"edits.part_{field}")
-        return say(self.language, "edits.numbered", part=name, place=place) if place else name
+    def refuse_field(self, number: int, field: str, reason: str, key: str | None, *, place: int = 0) -> None:
+        """Refuse a field of that edit, or that member of its list. Only an edit's author knows its JSON."""
+        is_plain = number == MODELS_OWN
+        name = say(self.language, f"edits.{'plain' if is_plain and field in _JARGON else 'part'}_{field}")
+        numbered = "edits.plain_numbered" if is_plain else "edits.numbered"
+        self.refuse(
+            number, say(self.language, numbered, part=name, place=place) if place else name, reason, key
+        )
 
     def refuse(self, number: int, part: str, reason: str, key: str | None = None) -> None:
         """Record that a part of that edit is left out, unless a later decision has made it moot anyway."""

@@ -34,7 +34,7 @@ def arrange(parts: Parts) -> tuple[list[Group], set[str]]:
             continue
         pins_to_come = sum(one.increment.pinned and one.story.key not in used for one in leads[place:])
         if not lead.increment.pinned and len(groups) + pins_to_come >= most:
-            parts.refuse(number, parts.name_of("select"), "too_many", key)
+            parts.refuse_field(number, "select", "too_many", key)
             continue
         used.add(key)
         group = [_merged(lead, _joined(key, "same", parts, used))]

@@ -12,7 +12,8 @@ from e1brief.pipeline.brief.render.writer import BriefWriter
 
 
 def compose(writer: BriefWriter) -> WordedBrief:
-    # The list of sources names the files that the other sections cite, so they are written first.
+    # The list of sources names the files that the other sections cite, and the summary explains their
+    # marks, so they are written first.
     citing = [write(writer) for write in (increments, checks, papers, leftovers, handoff)]
     return WordedBrief(title_of(writer), (summary(writer), sources(writer), *citing))
 

@@ -1,9 +1,8 @@
 """The brief's first screen as plain text, for a push."""
 
-from e1brief.pipeline.brief.render.compose import title_of
+from e1brief.pipeline.brief.render.compose import compose
 from e1brief.pipeline.brief.render.detail import LEVELS
 from e1brief.pipeline.brief.render.elements import Fields, text_of
-from e1brief.pipeline.brief.render.sections.summary import summary
 from e1brief.pipeline.brief.render.writer import BriefWriter
 from e1brief.pipeline.text.display import one_line
 from e1brief.schemas.brief import Brief
@@ -14,13 +13,14 @@ PUSHED = ("count", "thin", "tonight", "core", "notices")
 def first_screen(brief: Brief) -> str:
     """The title, then a line for each fact. Each delivery channel does its own escaping."""
     writer = BriefWriter(brief, LEVELS[1], brief.language)
+    worded = compose(writer)  # The summary depends on what the other sections say.
     fields = [
         field
-        for element in summary(writer).elements
+        for element in worded.sections[0].elements
         if isinstance(element, Fields)
         for field in element.fields
     ]
-    lines = [title_of(writer)]
+    lines = [worded.title]
     for field in fields:
         if field.name in PUSHED:
             lines += [field.label + writer.say("colon") + text_of(field.value), *map(text_of, field.nested)]

@@ -35,6 +35,8 @@ class BriefWriter:
         self.language = language
         self._phrases = _phrases(language)
         self.citations = Citations(brief.baseline.document, str(brief.date))
+        self.marked: set[Author] = set()
+        """The authors whose words the sections have marked so far."""
         self._numbers = {key: number for number, story in brief.told for key in (story.key, *story.keys)}
 
     def line(self, phrase: str, /, **values: Piece | int) -> Line:
@@ -96,6 +98,7 @@ class BriefWriter:
 
     def mark(self, by: Author) -> Line:
         """The mark that goes before words which a model or the editor wrote."""
+        self.marked.add(by)
         return () if by == "e1brief" else line_of(Fragment(self.say(f"by_{by}"), "mark"), " ")
 
     def number_of(self, check: Check) -> int | None:

@@ -68,7 +68,7 @@ class BudgetedChat:
         if self.stopped:
             return self.stopped
         if asyncio.get_running_loop().time() >= self.deadline:
-            return ChatError("timeout")
+            return self._timeout(self.deadline)
         return ChatError("budget") if reserved > self.tokens else None
 
     async def _send(self, question: Question) -> Reply:
@@ -79,10 +79,9 @@ class BudgetedChat:
             if self.refused >= MOST_REFUSALS and not self.answered:
                 self.stopped = error
             return self._reply(question, error.failure, detail=error.detail)
-        except (TimeoutError, ChatError) as error:
-            self.stopped = error if isinstance(error, ChatError) else ChatError("timeout")
-            cause = self.stopped.failure
-            return self._reply(question, cause, detail=self.stopped.detail, sent=cause != "settings")
+        except ChatError as error:
+            self.stopped = error
+            return self._reply(question, error.failure, detail=error.detail, sent=error.failure != "settings")
         text = completion.text[-MOST_RECORDED:]
         failure: Failure | None = None
         if not completion.finished:
@@ -99,17 +98,25 @@ class BudgetedChat:
 
     async def _complete(self, question: Question) -> Completion:
         """An answer renews the other questions' time, since a server with one slot kept them waiting."""
-        async with asyncio.timeout_at(self._time_limit()) as wait:
-            self.waits.add(wait)
-            try:
+        wait = asyncio.timeout_at(self._time_limit())
+        try:
+            async with wait:
+                self.waits.add(wait)
                 completion = await self.chat.complete(question)
-            finally:
-                self.waits.remove(wait)
+        except TimeoutError:
+            raise self._timeout(wait.when()) from None
+        finally:
+            self.waits.discard(wait)
         self.answered += 1
         for other in self.waits:
             if not other.expired():
                 other.reschedule(self._time_limit())
         return completion
+
+    def _timeout(self, limit: float | None) -> ChatError:
+        """Name the setting that this limit came from."""
+        name = "total_seconds" if limit == self.deadline else "timeout_seconds"
+        return ChatError("timeout", f"{name} = {getattr(self.settings, name):g}")
 
     def _time_limit(self) -> float:
         return min(self.deadline, asyncio.get_running_loop().time() + self.settings.timeout_seconds)

@@ -14,6 +14,7 @@ from e1brief.workers.http.addresses import is_requestable
 from e1brief.workers.http.client import request
 from e1brief.workers.http.rate_limits import retry_after
 from e1brief.workers.http.response import FetchError, Response
+from e1brief.workers.outside.model.reasons import refusal_of, secrets_of
 
 FORMATS = ("json_schema", "json_object", "none")
 PATH = "/chat/completions"
@@ -37,7 +38,7 @@ class Completion(NamedTuple):
 
 
 class ChatError(Exception):
-    """A question got no answer. The detail omits the server's words, which may repeat the key or a note."""
+    """A question got no answer. The detail is printed and recorded, so it must hold no secret."""
 
     def __init__(self, failure: Failure, detail: str = "", wait: float | None = None) -> None:
         super().__init__(failure)
@@ -66,6 +67,7 @@ class Chat:
         parts = urlsplit(base)
         self.url = parts._replace(path=(parts.path.rstrip("/").removesuffix(PATH) or "/v1") + PATH).geturl()
         self.headers = {"Authorization": f"Bearer {key}"} if key else {}
+        self.secrets = secrets_of(key, base, settings)
         self.model = environment.llm_model
         self.settings = settings
         self.formats = list(FORMATS[FORMATS.index(settings.response_format) :])
@@ -93,11 +95,11 @@ class Chat:
                 self.formats = forms
                 return _completion(response.body)
             if response.status not in (400, 422):
-                raise _error(response)
+                raise _error(response, refusal_of(response, self.secrets))
             if field == "max_tokens" and b"max_completion_tokens" in response.body:
                 self.limit_field = "max_completion_tokens"
             elif not (forms := forms[1:]):
-                raise QuestionRefusedError("refused", f"HTTP {response.status}")
+                raise QuestionRefusedError("refused", refusal_of(response, self.secrets))
 
     async def _post(self, body: dict[str, Any]) -> Response:
         seconds, sent = self.settings.total_seconds, json.dumps(body).encode()
@@ -140,8 +142,8 @@ def _completion(body: bytes) -> Completion:
     )
 
 
-def _error(response: Response) -> ChatError:
+def _error(response: Response, detail: str) -> ChatError:
     status = response.status
     is_temporary = (status in (408, 409, 429) or status >= 500) and b"insufficient_quota" not in response.body
     wait = retry_after(response, now()) if is_temporary else None
-    return ChatError("rate_limit" if status == 429 else "refused", f"HTTP {status}", wait)
+    return ChatError("rate_limit" if status == 429 else "refused", detail, wait)

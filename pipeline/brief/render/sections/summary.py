@@ -136,7 +136,7 @@ def _notices(writer: BriefWriter) -> list[Piece]:
     if (usage := brief.model_usage) and not any(map(says_model_failed, brief.notices)):
         notices.append(
             writer.line(
-                "notice_model",
+                "notice_model" if "model" in writer.marked else "notice_model_unmarked",
                 mark=Fragment(writer.say("by_model"), "mark"),
                 model=usage.model,
                 calls=usage.calls,

@@ -4,6 +4,7 @@ import pytest
 
 from e1brief.ops.example import FIRST_DAY
 from e1brief.pipeline.brief.render import to_html, to_json, to_markdown
+from e1brief.pipeline.brief.render.plain import first_screen
 from e1brief.pipeline.decide import decide, draft_day, finish_day
 from e1brief.schemas.edits import Edit, StoryEdit
 from e1brief.schemas.primary import PrimaryAnswer
@@ -68,6 +69,7 @@ def test_the_passes_shape_the_brief_and_are_marked_and_counted(plain, server):
     brief = edited(plain)
     assert [one.key for one in brief.increments] == [one.key for one in plain.brief.increments[2::-1]]
     assert len(written(brief)) == 3
+    assert all("text marked ‹model› is by scripted" in shown(brief) for shown in (to_markdown, first_screen))
     assert all(point.original.startswith(point.text) for point in written(brief))
     assert "It extends this." in {one.relation for one in brief.increments}
     assert {one.action for one in brief.increments} == {"Add it."}
@@ -149,7 +151,10 @@ def test_nothing_that_a_model_invents_gets_into_the_brief(plain, server, inventi
     assert (written(brief), brief.to_verify) == ([], plain.brief.to_verify)
     assert sign not in to_json(brief) + to_markdown(brief) + to_html(brief)
     assert brief.model_usage.rejected == 7 * len(brief.increments)
-    assert "The model's “select #1” was left out: the day has no such story" in refusals(brief)
+    left_out = "The model's “choice of stories, item 1” was left out: the day has no such story"
+    assert left_out in refusals(brief)
+    assert "‹model›" not in to_markdown(brief)
+    assert "scripted was asked, but wrote none of this text (calls: " in to_markdown(brief)
 
 
 def test_a_section_that_does_not_exist_is_refused(plain, server):
@@ -417,3 +422,20 @@ def test_an_environment_that_httpx_refuses_costs_only_the_model(
     assert brief.model_usage is None or brief.model_usage.calls == 0
     assert brief.increments == plain.brief.increments
     assert [(notice.code, said in notice.text) for notice in model_notices(brief)] == [(code, True)]
+
+
+TOO_LONG = "request (6935 tokens) exceeds the available context size (4096 tokens), try increasing it"
+
+
+def test_the_brief_gives_the_servers_reason_as_text(plain, server):
+    server.script = lambda _: Raw(400, json.dumps({"error": {"message": f"{TOO_LONG}\n<b>[a](b)"}}))
+    brief = edited(plain)
+    assert f"refused the request · HTTP 400: {TOO_LONG} &lt;b>[a]\\(b)" in to_markdown(brief)
+    assert "<b>[a]" not in to_html(brief)
+
+
+@pytest.mark.parametrize("setting", ["timeout_seconds", "total_seconds"])
+def test_a_timeout_names_the_setting_that_ran_out(plain, server, setting):
+    server.script = lambda _: Raw(200, None)
+    [notice] = model_notices(edited(plain, **{setting: 0.5}))
+    assert f"(the model timed out · {setting} = 0.5)" in notice.text

@@ -98,3 +98,40 @@ def test_doctor_asks_the_model_and_says_what_to_change(server, response, level, 
     assert (diagnosis.level, len(server.requests)) == (level, 1)
     assert words in str(diagnosis)
     assert "sk-invented" not in str(diagnosis)
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "detail"),
+    [
+        (400, {"error": {"code": 400, "message": "too long"}}, "HTTP 400: too long"),
+        (404, {"error": "model 'a' not found"}, "HTTP 404: model 'a' not found"),
+        (400, {"object": "error", "message": "上下文过长"}, "HTTP 400: 上下文过长"),
+        (422, {"detail": [{"input": "the whole question"}]}, "HTTP 422"),
+        (400, ["no", "message"], "HTTP 400"),
+        (401, {"error": "the key that ends in nted is wrong"}, "HTTP 401"),
+        (
+            400,
+            {"error": "neither sk-invented nor sk-invent nor sk-***ted"},
+            "HTTP 400: neither … nor … nor …",
+        ),
+        (400, {"error": "no (hunter2) for sesame"}, "HTTP 400: no (…) for …"),
+        (400, {"error": "at http://a.example/?k=1 with 0123456789abcdef01234"}, "HTTP 400: at … with …"),
+        (400, {"error": "word " * 9_999}, "HTTP 400: " + "word " * 47 + "word…"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_refusal_keeps_the_servers_reason_short_and_free_of_secrets(
+    server, monkeypatch, status, body, detail
+):
+    address = server.environment["E1BRIEF_LLM_BASE_URL"].replace("//", "//someone:hunter2@")
+    monkeypatch.setenv("E1BRIEF_LLM_BASE_URL", f"{address}?key=sesame")
+    server.script = lambda _: Raw(status, json.dumps(body))
+    [diagnosis] = check_model(LlmSettings())
+    assert diagnosis.text == f"the model's server refused the request ({detail})"
+
+
+def test_a_stand_in_for_a_key_spoils_no_word_of_the_reason(server, monkeypatch):
+    monkeypatch.setenv("E1BRIEF_LLM_API_KEY", "x")
+    server.script = lambda _: Raw(400, json.dumps({"error": "context exceeded by pin42"}))
+    [diagnosis] = check_model(LlmSettings(extra_body={"pass": "pin42"}))
+    assert diagnosis.text.endswith("(HTTP 400: context exceeded by …)")
