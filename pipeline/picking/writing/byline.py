@@ -8,6 +8,7 @@ from e1brief.pipeline.links.arxiv import month_of
 from e1brief.pipeline.links.key import Key
 from e1brief.pipeline.notes.passages import NAMES, NOT_IN_NAMES
 from e1brief.pipeline.phrases import say
+from e1brief.pipeline.text.authors import authors_in, listed_authors
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.dates import time_in_field
 from e1brief.pipeline.text.display import clip
@@ -40,8 +41,8 @@ def authors_of(story: Story, cues: Cues) -> str | None:
     unlabelled = (text for label, text in _fields(story) if is_paper and not label and _lists_names(text))
     if not (text := next(_labelled(story, "label_authors", cues), None) or next(unlabelled, None)):
         return None
-    names = re.split(r", ?|，|、", re.split(r" [·|] ", text)[0])
-    return clip(", ".join(names[:_MOST_NAMES]) + " et al." * (len(names) > _MOST_NAMES), _WIDEST)
+    names = authors_in(re.split(r" [·|] ", text)[0])
+    return clip(listed_authors(names[:_MOST_NAMES]) + " et al." * (len(names) > _MOST_NAMES), _WIDEST)
 
 
 def published_of(story: Story, cues: Cues) -> str | None:

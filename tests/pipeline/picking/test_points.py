@@ -188,6 +188,15 @@ def test_a_measurement_in_the_same_words_for_every_entry_is_evidence():
         ("\nBy Jane Roe · March 4, 2026", "Jane Roe", "2026-03-04"),
         ("Author: Example Lab\nPublished: March 2026", "Example Lab", "2026-03"),
         ("Updated: 2026-03-04", None, None),
+        ("Authors: Smith, J., Wang, L., Okafor, C.", "Smith, J.; Wang, L.; Okafor, C.", None),
+        ("Authors: Roe, J.-P., Wu, É., Xu, C. D., & Ma, D.", "Roe, J.-P.; Wu, É.; Xu, C. D. et al.", None),
+        ("Authors: Roe, Jane; Wu, Bo; Example Lab; Ma, Di", "Roe, Jane; Wu, Bo; Example Lab et al.", None),
+        ("Authors: Roe, Jane and Wu, Bo and Xu, Cy", "Roe, Jane; Wu, Bo; Xu, Cy", None),
+        ("Authors: Roe J; Wu B; Xu CD; Ma D", "Roe J, Wu B, Xu CD et al.", None),
+        ("Authors: A Li, B Wu, C Xu, D Ma; Example Lab", "A Li, B Wu, C Xu et al.", None),
+        ("Authors: A Li (Lab, Oslo), B Roe, Jr., C Xu", "A Li (Lab, Oslo); B Roe, Jr.; C Xu", None),
+        ("Authors: Li, Wu, IBM", "Li, Wu, IBM", None),
+        ("作者：张三；李四；王五；赵六", "张三, 李四, 王五 et al.", None),
     ],
 )
 def test_authors_and_date_come_from_the_notes_fields(fields, authors, published):

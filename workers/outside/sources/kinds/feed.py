@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 from zoneinfo import ZoneInfo
 
 from e1brief.pipeline.links.identity import clean_url
+from e1brief.pipeline.text.authors import listed_authors
 from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.dates import parse_date
 from e1brief.schemas.settings.sources import SourceSettings
@@ -117,7 +118,7 @@ def _entry(post: _Post, base: str, zone: dt.tzinfo, chinese: bool, cues: Cues) -
         time=parse_date(post.date, zone, chinese=chinese),
         paragraphs=paragraphs[:-1] if is_teaser else paragraphs,
         fields={
-            "Authors": None if shared else ", ".join(post.authors),
+            "Authors": None if shared else listed_authors(post.authors),
             "Discussion": url if shared else None,
             "Status": "snippet only, the feed withholds the rest" if is_teaser else None,
         },

@@ -6,6 +6,7 @@ from itertools import count
 
 from pydantic import Field
 
+from e1brief.pipeline.text.authors import listed_authors
 from e1brief.pipeline.text.dates import parse_date
 from e1brief.schemas.base import Model
 from e1brief.schemas.settings.sources import SourceSettings
@@ -73,7 +74,7 @@ def _entry(paper: ListedPaper) -> SourceEntry:
         time=parse_date(paper.listed or "", dt.UTC),
         paragraphs=(paper.summary or "",),
         fields={
-            "Authors": ", ".join(author.name for author in paper.authors),
+            "Authors": listed_authors([author.name for author in paper.authors]),
             "Votes": str(paper.upvotes),
             "Discussion": f"https://huggingface.co/papers/{paper.id}",
             "Code": paper.code,
