@@ -9,7 +9,13 @@ from e1brief.pipeline.text.decode import Unreadable
 from e1brief.schemas.settings import Settings
 from e1brief.workers.http.response import FetchError, Response
 from e1brief.workers.ledger.connection import Ledger
-from e1brief.workers.outside.sources.pages import PAGE_HEADERS, is_withheld, page_fetcher
+from e1brief.workers.outside.sources.pages import (
+    NEEDS_SCRIPTS,
+    PAGE_HEADERS,
+    is_withheld,
+    needs_scripts,
+    page_fetcher,
+)
 from e1brief.workers.workspace.fetched_links import record_failure, record_page
 from e1brief.workers.workspace.formats.page import convert_page, convert_text
 from e1brief.workers.workspace.formats.pdf import convert_pdf
@@ -43,4 +49,6 @@ def _markdown(response: Response, settings: Settings) -> bytes:
     markdown = to_markdown(partial(converters[kind], url=response.url, charset=charset), response.body)
     if is_withheld(text := markdown.decode(), text.lower(), settings.cues):
         raise Unreadable("a paywall or a block page")
+    if needs_scripts(text, settings.cues):
+        raise Unreadable(NEEDS_SCRIPTS)
     return markdown

@@ -22,12 +22,14 @@ MAX_TAGS = 30_000
 """Finding the main text takes more than linear time, and cannot be interrupted."""
 LONGEST_TEXT = 100_000
 SHORTEST_ARTICLE = 200
+LONGEST_SCRIPT_NOTICE = 400
 LONGEST_CHALLENGE = 1000
 LONGEST_TEASER = 4000
 LONGEST_ABSTRACT_PAGE = 8000
 
 BLOCKED = (401, 402, 403, 451, 521)
 GONE = (404, 410)
+NEEDS_SCRIPTS = "the page shows its text only with JavaScript"
 MARKED_AS_PAID = re.compile(rb'"isAccessibleForFree"\s{0,9}:\s{0,9}"?false', re.IGNORECASE)
 PAPER_TITLE = re.compile(rb"""name=["']citation_title""")
 
@@ -63,6 +65,8 @@ def read_page(response: Response, cues: Cues) -> PrimaryAnswer:
         return PrimaryAnswer(outcome="blocked", text=main[:LONGEST_TEXT], detail="a paywall or a block page")
     if not main:
         return PrimaryAnswer(outcome="unreachable", detail="the page has no text")
+    if needs_scripts(main, cues):
+        return PrimaryAnswer(outcome="unreachable", detail=NEEDS_SCRIPTS)
     return PrimaryAnswer(
         outcome="abstract" if _is_partial(response, main, cues) else "full", text=main[:LONGEST_TEXT]
     )
@@ -81,6 +85,13 @@ def _texts(html: str) -> tuple[str, str]:
 def is_withheld(main: str, whole: str, cues: Cues) -> bool:
     longest = {"page_challenge": LONGEST_CHALLENGE, "page_paywall": LONGEST_TEASER}
     return any(len(main) < length and cue(name, cues).search(whole) for name, length in longest.items())
+
+
+def needs_scripts(main: str, cues: Cues) -> bool:
+    """Only the main text counts, since many a readable page carries such a notice beside it."""
+    return (
+        len(main) < LONGEST_SCRIPT_NOTICE and cue("page_needs_scripts", cues).search(main.lower()) is not None
+    )
 
 
 def _is_partial(response: Response, text: str, cues: Cues) -> bool:

@@ -36,3 +36,16 @@ def test_a_post_whose_page_is_not_read_is_kept_and_says_why(tmp_path, server, mo
     causes = ["not a public address", "not a public address", "404", "a block page", "4 pages at most"]
     statuses = [line for line in note.splitlines() if line.startswith("- Status: snippet only")]
     assert [cause in status for cause, status in zip(causes, statuses, strict=True)] == [True] * 5
+
+
+def test_a_page_that_only_asks_for_scripts_was_not_read(tmp_path, server):
+    notice = "<noscript>You need to enable JavaScript to run this app.</noscript>"
+    bodies = {"/app": "<div id=root></div>", "/post": f"<article><p>{ARTICLE_TEXT}</p></article>"}
+    for path, body in bodies.items():
+        html = f"<html><body>{notice}{body}</body></html>"
+        server.routes[path] = Answer(html, 200, {"Content-Type": "text/html"})
+    note = collected(tmp_path, server, *(post(path, text="", link=server.url + path) for path in bodies))
+    [status] = [line for line in note.splitlines() if line.startswith("- Status")]
+    assert status.endswith("the page was not read (the page shows its text only with JavaScript)")
+    assert ARTICLE_TEXT.strip() in note
+    assert "You need to" not in note
