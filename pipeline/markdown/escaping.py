@@ -21,7 +21,10 @@ ACTIVE = re.compile(
     re.VERBOSE,
 )
 ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
-BLOCK_OPENING = re.compile(r"(?=\#{1,6}(?: |$)|>|[-+*](?: |$)|[-_*][-_* ]+$|\[)|\d{1,9}(?=[.)](?: |$))")
+# A bracket may open a definition, a task or a callout, but not where it holds words and a space follows.
+BLOCK_OPENING = re.compile(
+    r"(?=\#{1,6}(?: |$)|>|[-+*](?: |$)|[-_*][-_* ]+$|\[(?!\w[^\[\]\\]+\] ))|\d{1,9}(?=[.)](?: |$))"
+)
 UNSAFE_IN_ADDRESS = re.compile(r"[\s\x00-\x1f\x7f<>\"`|\\\ud800-\udfff]")
 
 

@@ -138,3 +138,16 @@ def test_an_address_cannot_leave_its_link():
     (link,) = [attrs["href"] for kind, attrs in markdown_structure(to_markdown(brief)) if kind == "link_open"]
     assert link.startswith("https://a.example/x_(y)?q=a%7Cb&copy;%22%20onclick=x)%20!")
     assert ("a", [("href", url), ("rel", "noopener noreferrer")]) in html_structure(to_html(brief))
+
+
+@pytest.mark.parametrize(
+    ("text", "is_escaped"),
+    [
+        ("[Motivation] It is slow.", False),
+        ("[name]: /address", True),
+        ("[x] done", True),
+        ("[!note] a", True),
+    ],
+)
+def test_an_opening_bracket_is_escaped_only_where_it_could_act(text, is_escaped):
+    assert escape_opening(text) == "\\" * is_escaped + text
