@@ -9,7 +9,7 @@ from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit, urlunsplit
 from e1brief.pipeline.catalogue import catalogue
 from e1brief.pipeline.links.id_types import ID_TYPES, Kind
 from e1brief.pipeline.links.key import Key
-from e1brief.pipeline.text.cues import Cues
+from e1brief.pipeline.text.cues import NO_CUES, Cues
 
 LONGEST_URL = 2000
 _RULES = catalogue("links")["addresses"]
@@ -55,7 +55,15 @@ def clean_url(url: str) -> str | None:
     if target := _forwarded_to(parts):
         return target
     query = "&".join(pair for pair in parts.query.split("&") if pair and not _TRACKING.fullmatch(pair))
+    if query and _is_a_papers_address(f"https://{host}{parts.path}"):
+        query = ""
     return urlunsplit((parts.scheme, host, parts.path, query, parts.fragment))
+
+
+def _is_a_papers_address(url: str) -> bool:
+    """Whether it is the usual address of a paper's identifier, to which no query adds anything."""
+    key = key_of(url)
+    return key is not None and key.url == url.rstrip("/") and key.kind_with(NO_CUES) == "paper"
 
 
 def _forwarded_to(parts: SplitResult) -> str | None:

@@ -180,6 +180,11 @@ def test_numbers_are_not_ids():
         ("github.com/topics/tides", "index", "github.com"),
         ("news.ycombinator.com/item?id=1", "thread", "news.ycombinator.com"),
         ("www.acme.example/blog/", "index", "acme.example"),
+        ("acme.example/", "index", "acme.example"),
+        ("acme.example/zh", "index", "acme.example"),
+        ("acme.example/pt-br/", "index", "acme.example"),
+        ("acme.example/lv/news", "index", "acme.example"),
+        ("acme.example/js", "page", "acme.example"),
         ("acme.example/blog/post", "page", "acme.example"),
         ("acme.example/blog?id=7", "page", "acme.example"),
     ],
@@ -226,3 +231,18 @@ def test_only_numbers_of_one_series_keep_things_apart():
 )
 def test_the_publisher_is_the_name_before_the_public_suffix(address, publisher):
     assert publisher_of(f"https://{address}", RatingSettings()) == publisher
+
+
+@pytest.mark.parametrize(
+    ("address", "query", "is_kept"),
+    [
+        ("pubmed.ncbi.nlm.nih.gov/41000001/", "?fc=20260301&ff=1772000000&v=2.18.0", False),
+        ("arxiv.org/abs/2401.00001", "?context=cs", False),
+        ("openreview.net/forum", "?id=aB1", True),
+        ("dl.acm.org/doi/10.1145/123.456", "?access=aB1", True),
+        ("github.com/acme/store", "?tab=license", True),
+        ("acme.example/watch", "?v=2", True),
+    ],
+)
+def test_only_a_papers_usual_address_loses_its_whole_query(address, query, is_kept):
+    assert clean_url(f"https://{address}{query}") == f"https://{address}{query * is_kept}"
