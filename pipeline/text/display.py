@@ -3,6 +3,8 @@
 import re
 from unicodedata import east_asian_width
 
+from e1brief.pipeline.text.cues import NO_CUES, cue
+
 # Control characters, direction overrides and lone surrogates: they hide or reorder what is read.
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 WHITESPACE = re.compile(r"\s+")
@@ -45,6 +47,8 @@ def clip(text: str, width: int) -> str:
 def nickname(title: str, width: int) -> str:
     """Give a short name to a story that is written out elsewhere: "SemPIC" for "SemPIC: Learning to…"."""
     named = NAME.match(title)
+    if named and cue("title_tag", NO_CUES).fullmatch(named[1].lower()) and (rest := title[named.end() :]):
+        title, named = rest, NAME.match(rest)
     return clip(named[1] if named else title, width)
 
 
