@@ -51,8 +51,10 @@ def read_given(source: Path, folder: Path, topic: str | None) -> GivenDocument:
         raise UsageError(f"{folder / path} exists already, and init never overwrites: choose another --topic")
     copies, files = _read_chapters(real, path)
     text = "\n".join(file.text for file in files)
-    if not text.strip():
+    if not files:
         raise UsageError(f"--document {source} holds no Markdown or text ({ENDINGS})")
+    if not text.strip():
+        raise UsageError(f"--document {source} is empty: write at least a heading in it")
     document = read_document(Snapshot(path=path, files=files), NO_CUES)
     return GivenDocument(
         topic=topic,

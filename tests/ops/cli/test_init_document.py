@@ -96,7 +96,8 @@ def test_how_the_document_was_saved_changes_no_proposal(tmp_path, saved):
     [
         ("gone.md", {}, "does not exist"),
         ("a.docx", {"a.docx": b"PK"}, "convert it first"),
-        ("a.md", {"a.md": b" \n"}, "holds no Markdown"),
+        ("a.md", {"a.md": b" \n"}, "a.md is empty"),
+        ("book", {"book/a.md": b""}, "book is empty"),
         ("book", {"book/a.png": b"x"}, "holds no Markdown"),
         ("book", {"book/1.md": b"# One", "book/2.md": bytes(range(256)) * 50}, "2.md cannot be read"),
         ("a.md", {"a.md": b"# New", "ws/knowledge/a.md": b"# Old"}, "never overwrites"),
