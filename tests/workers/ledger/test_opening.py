@@ -34,7 +34,7 @@ def test_a_server_that_is_down_is_named_without_its_password(tmp_path, monkeypat
 def test_a_damaged_file_says_how_to_recover(tmp_path):
     (tmp_path / ".e1brief").mkdir()
     (tmp_path / ".e1brief" / "ledger.db").write_bytes(b"not a database" * 100)
-    with pytest.raises(LedgerError, match="ledger.db: .* `e1brief restore` a backup"):
+    with pytest.raises(LedgerError, match=r"ledger\.db: .* `e1brief restore` a backup"):
         open_ledger(tmp_path)
 
 
