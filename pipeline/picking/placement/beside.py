@@ -4,6 +4,7 @@ import math
 import re
 
 from e1brief.pipeline.picking.placement.signals import Comparison
+from e1brief.pipeline.text.cues import Cues, cue
 from e1brief.pipeline.text.display import clip
 from e1brief.pipeline.text.figures import agree, figures_in
 from e1brief.pipeline.text.glosses import in_english
@@ -14,6 +15,7 @@ from e1brief.schemas.document import Entry
 from e1brief.schemas.stories import Story
 
 _VENUE_AND_DATE = re.compile(r"\w+ \d{4}(?:[./-]\d\d)?")
+_BEFORE_A_SEPARATOR = re.compile(r"(?=[,，/|·])")
 _MOST = 3
 _FEWEST_SHARED = 2
 _LONGEST_QUOTE = 240
@@ -30,18 +32,21 @@ def entries_beside(story: Story, comparison: Comparison, number: int) -> tuple[N
         shows = _shown(story, entry, comparison)
         if shows != "present" or len(shared) >= _FEWEST_SHARED:
             weight = math.fsum(comparison.query[term] for term in shared)
-            text = clip(entry.text, _LONGEST_QUOTE)
-            one = Neighbour(path=entry.path, lines=entry.lines, text=text, title=_name_of(entry), shows=shows)
+            text, title = clip(entry.text, _LONGEST_QUOTE), _name_of(entry, index.cues)
+            one = Neighbour(path=entry.path, lines=entry.lines, text=text, title=title, shows=shows)
             found.append((shows == "present", -weight, one))
     return tuple(one for *_, one in sorted(found, key=lambda ranked: ranked[:2])[:_MOST])
 
 
-def _name_of(entry: Entry) -> str:
-    """Some lists link the venue and date, and give the work's title after it."""
+def _name_of(entry: Entry, cues: Cues) -> str:
+    """Some lists link the venue and date, give the work's title after it, and end with more links."""
     title = entry.title or ""
-    if _VENUE_AND_DATE.fullmatch(title):
-        return clip(entry.text.partition(title)[2].lstrip(" ,:，：-") or title, _LONGEST_QUOTE)
-    return title
+    if not _VENUE_AND_DATE.fullmatch(title):
+        return title
+    parts = _BEFORE_A_SEPARATOR.split(entry.text.partition(title)[2].lstrip(" ,:，：-"))
+    while len(parts) > 1 and cue("link_word", cues).fullmatch(parts[-1].strip(" ,，/|·[]()").lower()):
+        parts.pop()
+    return clip("".join(parts).strip() or title, _LONGEST_QUOTE)
 
 
 def _shown(story: Story, entry: Entry, comparison: Comparison) -> Shown:

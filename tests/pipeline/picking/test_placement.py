@@ -105,9 +105,10 @@ def test_a_release_is_a_newer_version_of_the_entry_beside_it():
     assert increment.kind == "event"
 
 
-def test_an_entry_is_named_by_its_work_and_not_by_its_venue():
+@pytest.mark.parametrize("links", ["", ", [website](https://a.example/x) / [code](https://github.com/a/b)"])
+def test_an_entry_is_named_by_its_work_and_not_by_its_venue_or_links(links):
     listed = "- [arXiv 2025.01](https://arxiv.org/abs/2501.00007), Bloom filter tuning for scans"
-    [beside] = told(FILTERS, f"# Storage\n\n## Filters\n\n{listed}\n").beside
+    [beside] = told(FILTERS, f"# Storage\n\n## Filters\n\n{listed}{links}\n").beside
     assert (beside.title, beside.shows) == ("Bloom filter tuning for scans", "present")
 
 
