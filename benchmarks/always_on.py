@@ -59,8 +59,10 @@ def stretched_notes() -> Iterator[str]:
     return (text for _, text in chain.from_iterable(stretched_days()))
 
 
-def drop(root: Path, number: int, text: str) -> None:
-    (root / "inbox" / f"note-{number}.md").write_text(text, encoding="utf-8")
+def drop(root: Path, number: int, text: str) -> str:
+    """Write a note, and return its path."""
+    (root / (path := f"inbox/note-{number}.md")).write_text(text, encoding="utf-8")
+    return path
 
 
 def rated(db: sa.Connection) -> dict[str, dt.datetime]:
@@ -81,11 +83,11 @@ def settle(cluster: Cluster, count: int) -> None:
     wait_for(idle, "the queues to drain", PATIENCE)
 
 
-def seconds_to_rating(cluster: Cluster) -> list[float]:
+def seconds_to_rating(cluster: Cluster) -> dict[str, float]:
     """From when each file had been still for `settle_seconds`."""
     still = open_workspace(cluster.root).settings.service.settle_seconds
     ended = cluster.ask(rated)
-    return [time.timestamp() - (cluster.root / path).stat().st_mtime - still for path, time in ended.items()]
+    return {path: ended[path].timestamp() - (cluster.root / path).stat().st_mtime - still for path in ended}
 
 
 def latency() -> None:
@@ -94,7 +96,7 @@ def latency() -> None:
             drop(cluster.root, number, text)
             time.sleep(1)
         settle(cluster, 100)
-        seconds = sorted(seconds_to_rating(cluster))
+        seconds = sorted(seconds_to_rating(cluster).values())
     print(
         f"settled to rated, 100 whole notes at one a second: median {statistics.median(seconds):.2f} s, "
         f"95% within {seconds[94]:.2f} s, slowest {seconds[-1]:.2f} s"
@@ -109,7 +111,7 @@ def burst() -> None:
             for number, text in enumerate(texts):
                 drop(cluster.root, number, text)
             settle(cluster, BURST)
-            seconds = seconds_to_rating(cluster)
+            seconds = seconds_to_rating(cluster).values()
         print(
             f"burst of {BURST} notes of {size / 1e3:.1f} kB, workers a role: {concurrency}: "
             f"{len(seconds)} rated in {max(seconds):.0f} s, {len(seconds) / max(seconds):.0f} a second"

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from benchmarks.always_on import drop, stretched_notes
 from benchmarks.stretched import ORIGINAL, empty_workspace, enlarged
+from e1brief.workers.garbage import collect_garbage_rarely
 from e1brief.workers.jobs.runner import drain
 from e1brief.workers.jobs.runtime import Runtime
 from e1brief.workers.ledger.connection import open_ledger
@@ -30,6 +31,7 @@ MOST_ADDED_BYTES = 30_000
 def work_off(root: Path, drafts: bool) -> tuple[float, int]:
     """Give the processor time of a scan and the notes' stages, or of the drafts, and the bytes added."""
     configure_logging(logging.WARNING)
+    collect_garbage_rarely()
     with open_ledger(root) as ledger:
         runtime, before = Runtime(root, ledger, handlers_of, alone=True), stored_bytes(ledger)
         handlers_of("stephen")  # The workers of `serve` inherit their modules.

@@ -18,6 +18,7 @@ from benchmarks.always_on import drop, rated, seconds_to_rating, settle
 from benchmarks.places import E1BRIEF
 from benchmarks.stretched import ORIGINAL, empty_workspace, stretched_days, write
 from benchmarks.timing import megabytes, processor_seconds
+from e1brief.pipeline.notes.cards import CARD_MARK
 from e1brief.pipeline.windows import DAY, day_of, local
 from e1brief.workers.clock import now
 from e1brief.workers.ledger.briefs import brief_records
@@ -26,7 +27,7 @@ from tests.support.cluster import Cluster
 from tests.support.servers import RedisServer, wait_for
 
 HISTORY_DAYS = 14
-OLD_DAYS, OLD_NOTES_A_DAY = 365, 12
+OLD_DAYS, OLD_NOTES_A_DAY, OLD_CARDS_A_DAY = 365, 12, 18
 NOTES = 5
 IDLE_SECONDS = 20
 MOST_SHARE = 0.02
@@ -51,11 +52,12 @@ def is_light(cluster: Cluster, when: str) -> bool:
 
 def wakes_in_time(cluster: Cluster, texts: list[str]) -> bool:
     """Each note finds no worker running."""
-    for number, text in enumerate(texts):
-        drop(cluster.root, number, text)
+    paths = []
+    for number, text in enumerate(texts, len(cluster.ask(rated))):
+        paths.append(drop(cluster.root, number, text))
         settle(cluster, number + 1)
         come_to_rest(cluster)
-    seconds = seconds_to_rating(cluster)
+    seconds = [taken for path, taken in seconds_to_rating(cluster).items() if path in paths]
     print(f"  rated from rest: median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s")
     return max(seconds) <= MOST_SECONDS
 
@@ -86,6 +88,12 @@ def add_old_notes(cluster: Cluster) -> None:
     come_to_rest(cluster)
 
 
+def add_old_cards(cluster: Cluster) -> None:
+    for number in range(1, OLD_DAYS * OLD_CARDS_A_DAY + 1):
+        text = f"# Paper {number}\n\n{CARD_MARK}\n\n- **TLDR**: {f'It has finding {number}. ' * 12}\n"
+        write(cluster.root / f"paper_cards/{1000 + number}-2501-{number:05}.md", text)
+
+
 def measure(broker: str) -> bool:
     print(f"serve, with jobs from {'Redis' if broker == 'redis' else 'the ledger'}:")
     *days, another = islice(stretched_days(), HISTORY_DAYS + 1)
@@ -104,8 +112,10 @@ def measure(broker: str) -> bool:
         passed.append(wakes_in_time(cluster, [text for _, text in another[:NOTES]]))
         publish_after(cluster, days)
         passed.append(is_light(cluster, f"after {sum(map(len, days))} more notes and a night's briefs"))
+        add_old_cards(cluster)
         add_old_notes(cluster)
-        passed.append(is_light(cluster, f"after {OLD_DAYS * OLD_NOTES_A_DAY} more notes of a year"))
+        passed.append(is_light(cluster, "after the notes and cards of a year"))
+        passed.append(wakes_in_time(cluster, [text for _, text in another[NOTES : 2 * NOTES]]))
         httpx.get(f"{cluster.page_url()}healthz", timeout=60, trust_env=False).raise_for_status()
         is_light_with_page = is_light(cluster, "with the page started by a health check")
         # With both Celery and the web framework loaded, the figure is given but is not held to the limit.
