@@ -31,6 +31,11 @@ def slot(derive: object, *ids: int) -> list[Any]:
     return []
 
 
+def forget_identities() -> None:
+    """Drop all that `by_identity` keeps, once its objects will not be asked about again."""
+    slot.cache_clear()
+
+
 class WordCache(dict[str, Derived]):
     """Derives a value for each word that it is asked for. A hit costs half of what `lru_cache` takes."""
 

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from e1brief.pipeline.document.cache import per_document
 from e1brief.pipeline.doubts.checks import phrased_check
 from e1brief.pipeline.doubts.claim_sources import ClaimSource, source_of, sources_in
 from e1brief.pipeline.doubts.claims import Claim
 from e1brief.pipeline.doubts.document_search import search_in
 from e1brief.pipeline.doubts.quoting import short_name_of
 from e1brief.pipeline.links.key import Key, numbered_apart
-from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.text.cues import Cues
 from e1brief.pipeline.text.figures import RELATIVE_UNITS, agree
 from e1brief.pipeline.text.names import name_key, versions_in
@@ -56,20 +56,20 @@ def figure_conflicts(
     """A story gets at most one check against the document, and one against another note or a brief."""
     cues = inputs.settings.cues
     briefs = {key: one for one in told for key in one.keys}
-    names = set(_document_claims(document, cues).by_name)
+    names = set(_document_claims(document).by_name)
     conflicts: list[_Conflict] = []
     claims: list[list[_Cited]] = []
     # Papers come last. Most are told by one note and named nowhere else, and need not be read at all.
     for story in sorted(stories, key=lambda story: _is_paper(story, cues)):
         if not (sources := _sources_of(story, cues)):
             continue
-        entry, brief = _entry_claims(story, document, cues), briefs.get(story.key)
+        entry, brief = _entry_claims(story, document), briefs.get(story.key)
         if _is_paper(story, cues) and not (entry or brief or sources[1:] or _mentions(sources[0], names)):
             continue
         own = _claims_of(story, sources)
         if not _is_paper(story, cues):
             names.update(one.name for one in own)
-        conflicts += _against_document(story, own, entry, document, cues)
+        conflicts += _against_document(story, own, entry, document)
         claims.append(own + _claims_of(story, _told_source(brief, cues)))
     return _as_checks([*conflicts, *_between_texts(claims)], inputs)
 
@@ -96,10 +96,10 @@ def _as_checks(conflicts: Iterable[_Conflict], inputs: Inputs) -> Iterator[Check
 
 
 def _against_document(
-    story: Story, own: list[_Cited], entry: list[_Cited], document: Document, cues: Cues
+    story: Story, own: list[_Cited], entry: list[_Cited], document: Document
 ) -> Iterator[_Conflict]:
     """Compare each claim with the story's own entry, and with what the document says of the same name."""
-    by_name = _document_claims(document, cues).by_name
+    by_name = _document_claims(document).by_name
     for one in own:
         rivals = [other for other in entry if _comparable(one, other, same_story=True)]
         rivals += [other for other in by_name.get(one.name, ()) if _comparable(one, other, same_story=False)]
@@ -137,9 +137,9 @@ def _told_source(told: Told | None, cues: Cues) -> list[ClaimSource]:
     ]
 
 
-def _entry_claims(story: Story, document: Document, cues: Cues) -> list[_Cited]:
+def _entry_claims(story: Story, document: Document) -> list[_Cited]:
     """The claims in the document's entries on the story."""
-    by_line = _document_claims(document, cues).by_line
+    by_line = _document_claims(document).by_line
     places = [(one.match.where.path, one.match.where.lines) for one in story.tellings if one.match]
     places += [(one.path, one.lines) for one in search_in(document).entries([story.key])[:1]]
     sources = (by_line.get((path, line)) for path, (first, last) in places for line in range(first, last + 1))
@@ -152,9 +152,9 @@ class _DocumentClaims(NamedTuple):
     by_name: dict[str, list[_Cited]]
 
 
-@by_identity
-def _document_claims(document: Document, cues: Cues) -> _DocumentClaims:
-    sources = list(sources_in(document, cues))
+@per_document
+def _document_claims(document: Document) -> _DocumentClaims:
+    sources = list(sources_in(document, document.cues))
     by_line: dict[tuple[str | None, int], ClaimSource] = {}
     for source in sources:
         first, last = source.passages[0].lines

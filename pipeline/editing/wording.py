@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from e1brief.pipeline.document.cache import per_document
 from e1brief.pipeline.doubts.checks import make_check
 from e1brief.pipeline.editing.guard import common_terms, objection, terms_in
 from e1brief.pipeline.editing.meaning import distortion, retells
@@ -19,7 +20,6 @@ from e1brief.pipeline.editing.pool import (
     section_number,
     span_of,
 )
-from e1brief.pipeline.memo import by_identity
 from e1brief.pipeline.picking.placement.index import section_index_of
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.sentences import sentences_in
@@ -216,7 +216,7 @@ class _Wording:
         return term in self.terms or bool(cue("source_kinds", self.inputs.settings.cues).fullmatch(term))
 
 
-@by_identity
+@per_document
 def _vocabulary(document: Document) -> set[str]:
     return common_terms("\n".join(one.text for one in passages_of(document)))
 

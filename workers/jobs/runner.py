@@ -7,6 +7,7 @@ from typing import Unpack
 
 import structlog
 
+from e1brief.pipeline.memo import forget_identities
 from e1brief.schemas.settings import Settings
 from e1brief.workers.jobs.outcomes import EXPECTED, Obsolete, Postponed, describe
 from e1brief.workers.jobs.repeat import Repeat
@@ -77,6 +78,8 @@ def _attempt(runtime: Runtime, settings: Settings, job: Job, most_attempts: int)
             work.postpone(db, job, later.seconds, later.reason)
     except (Exception, OutOfTime) as error:  # noqa: BLE001 - whatever it is, it is this job's failure alone
         _record_failure(runtime, job, error, most_attempts)
+    finally:
+        forget_identities()  # The next job loads its own notes from the ledger.
 
 
 def _handle(runtime: Runtime, settings: Settings, job: Job) -> list[NewJob]:
