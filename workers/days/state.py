@@ -19,7 +19,6 @@ from e1brief.schemas.stories import Lesson, State, Story, Telling
 from e1brief.workers.days.archive import Archive, StoredBrief
 from e1brief.workers.days.notes import in_order, is_candidate, is_ours, told_on
 from e1brief.workers.days.store import DayStore, Wanted
-from e1brief.workers.workspace.edits import edits_path
 
 Cited = TypeVar("Cited", Cite, Quote, Telling)
 
@@ -46,9 +45,9 @@ def states_before(store: DayStore, topics: Sequence[str], day: dt.date) -> dict[
 def _lessons(store: DayStore, topic: str, day: dt.date, stories: Sequence[Story]) -> Iterator[Lesson]:
     files = store.side_files
     yield from lessons_of_corrections(holding_on(files.corrections, topic, day), stories, day)
-    if edited := files.edits.get(edits_path(topic, day)):
+    if edits := files.edits_of(topic, day).edits:
         document = read_document(store.document(topic, day), store.settings.cues)
-        yield from lessons_of_moves(edited.edits, stories, document, day)
+        yield from lessons_of_moves(edits, stories, document, day)
 
 
 def state_after_deciding(store: DayStore, topic: str, day: dt.date, state: State) -> State:

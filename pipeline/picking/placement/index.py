@@ -45,8 +45,6 @@ class IndexedSection:
     """Nothing new is filed under it."""
     is_aside: bool
     """It explains why, illustrates, or points elsewhere."""
-    is_named: bool
-    """Its whole heading is the name of one thing, such as a method or a country."""
 
 
 def bilingual_counts(folded: str) -> dict[str, float]:
@@ -165,7 +163,6 @@ class SectionIndex:
             or _is_contents_or_references(section.title, self.cues)
             or any(part.closed for part in above[1:]),
             is_aside=cue("sidelight", self.cues).search(fold(section.title)) is not None,
-            is_named=_is_a_name(section.title, "\n".join(written)),
         )
 
     def _chapters(self) -> dict[int, list[int]]:
@@ -188,10 +185,12 @@ def _is_contents_or_references(title: str, cues: Cues) -> bool:
     return rest != folded and len(terms_of(rest)) <= 1
 
 
-def _is_a_name(title: str, text: str) -> bool:
-    """Whether the heading is a coined word, or one that its text capitalises within a sentence."""
+def is_named(section: Section) -> bool:
+    """Whether its heading is one word that is coined, or that its text always capitalises."""
+    title = section.title
     if not WORD.fullmatch(title):
         return False
-    return is_coined(title) or (
-        title in names_in(text) and not re.search(rf"\b{re.escape(title.lower())}\b", text)
-    )
+    if is_coined(title):
+        return True
+    text = "\n".join(passage.text for passage in section.written)
+    return title in names_in(text) and not re.search(rf"\b{re.escape(title.lower())}\b", text)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from e1brief.pipeline.evidence.own_text import body_of
 from e1brief.pipeline.links.key import Key
-from e1brief.pipeline.picking.placement.index import SectionIndex, bilingual_counts, damped
+from e1brief.pipeline.picking.placement.index import SectionIndex, bilingual_counts, damped, is_named
 from e1brief.pipeline.picking.story_text import text_of
 from e1brief.pipeline.text.cues import cue
 from e1brief.pipeline.text.glosses import in_english
@@ -109,8 +109,8 @@ class Comparison:
 
     def is_about_another(self, number: int) -> bool:
         """Whether the section is about one named thing, which the story never mentions."""
-        part = self.index.parts[number]
-        return part.is_named and bool(part.own_heading) and not part.own_heading <= self._terms
+        is_mentioned = self.index.parts[number].own_heading <= self._terms
+        return not is_mentioned and is_named(self.index.sections[number])
 
     def _weight_in(self, heading: frozenset[str]) -> float:
         shared = heading & self._terms

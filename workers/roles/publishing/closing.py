@@ -69,10 +69,12 @@ def _await_scan(
 ) -> None:
     with runtime.ledger.reading() as db:
         scan = last_scan(db)
-    stale = scan is None or not scan.covers(cutoff)
-    # The briefs that fell due together share one scan.
-    is_fresh = scan is not None and not stale and max(since, runtime.started) < scan.started <= now()
-    if ((watcher_down and not is_fresh) or (stale and not may_wait)) and runtime.has_folder():
+    if scan is None or not scan.covers(cutoff):
+        must_scan = watcher_down or not may_wait
+    else:
+        # The briefs that fell due together share one scan.
+        must_scan = watcher_down and not max(since, runtime.started) < scan.started <= now()
+    if must_scan and runtime.has_folder():
         scan = scan_until_settled(runtime, grace=False)
     # With no scan since the cutoff, notes would be missing, and nobody could write the brief anyway.
     if scan is None or scan.started < cutoff or (may_wait and not scan.covers(cutoff)):
